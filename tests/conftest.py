@@ -1,0 +1,21 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def skip_outside_ci(reason):
+    """A missing prerequisite is a skip on a laptop, but CI must never pass by skipping."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data. Tests that use it carry the marker `reference`."""
+    if not SHARED.is_dir():
+        skip_outside_ci("the reference data in ../shared is absent")
+    return SHARED
