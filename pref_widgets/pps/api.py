@@ -1,0 +1,189 @@
+"""The functions that ppscore has: `score`, `predictors` and `matrix`."""
+
+import time
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pref_widgets.pps.blocks import check_work, scored_blocks
+from pref_widgets.pps.options import check_choice
+from pref_widgets.pps.pair import Pair
+from pref_widgets.pps.results import Scores, as_dicts, as_frame
+from pref_widgets.pps.scorer import Scorer
+
+_SECONDS_BEFORE_PROGRESS = 2.0
+
+
+def score(
+    df: Any,
+    x: Hashable,
+    y: Hashable,
+    sample: int | None = 5_000,
+    cross_validation: Any = 4,
+    random_seed: int | None = 123,
+    invalid_score: Any = 0,
+    catch_errors: bool = True,
+    *,
+    learner: str = "tree",
+    metric: str | None = None,
+    missing: str = "drop",
+    types: dict[Hashable, str] | None = None,
+    groups: Hashable | None = None,
+    **unknown: Any,
+) -> dict[str, Any]:
+    """How well column `x` predicts column `y`: from 0 (no better than naive) to 1 (perfectly).
+
+    Parameters
+    ----------
+    df
+        A pandas, Polars or Arrow frame. It is never changed.
+    sample
+        The most rows to use, or None for all of them.
+    cross_validation
+        A number of folds, or a scikit-learn splitter, which sees the rows in table order.
+    random_seed
+        Seeds sampling and shuffling. None draws a new seed.
+    invalid_score
+        What to report where no score can be calculated.
+    catch_errors
+        Whether an error in a pair becomes the case "unknown_error" or is raised.
+    learner
+        "tree", or "binned" for a regularised learner that also finds noisy relationships.
+    metric
+        None for weighted F1, or "roc_auc" for rare classes. Regression always uses absolute error.
+    missing
+        "drop" rows where the feature is missing, or treat missing as a "category" of its own.
+    types
+        Maps a column to "numeric" or "categorical". "numeric" reads numbers and dates from text.
+    groups
+        A column whose groups, such as patients, are never split between training and testing.
+
+    Returns
+    -------
+    A dict of x, y, ppscore, case, is_valid_score, metric, baseline_score, model_score, model,
+    n_rows (the rows used) and error (why the score is invalid, or None).
+    """
+    scorer = Scorer(
+        df,
+        (),
+        sample=sample,
+        cross_validation=cross_validation,
+        random_seed=random_seed,
+        invalid_score=invalid_score,
+        catch_errors=catch_errors,
+        learner=learner,
+        metric=metric,
+        missing=missing,
+        types=types,
+        groups=groups,
+        **unknown,
+    )
+    return Pair(scorer.table, x, y).result
+
+
+def predictors(
+    df: Any,
+    y: Hashable,
+    output: str = "df",
+    sorted: bool = True,
+    *,
+    columns: Iterable[Hashable] | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> Any:
+    """Score every other column as a predictor of `y`, best first. See `matrix` for the rest."""
+    scorer = Scorer(df, columns, **options)
+    scorer.table.check(y, "y")
+    features = [name for name in scorer.names if name not in (y,)]
+    return _score_all(scorer, features, [y], output, sorted, n_jobs, progress)
+
+
+def matrix(
+    df: Any,
+    output: str = "df",
+    sorted: bool = False,
+    *,
+    columns: Iterable[Hashable] | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> Any:
+    """Score every column as a predictor of every column, with one row for each pair.
+
+    Parameters
+    ----------
+    output
+        "df" for a pandas frame, or "list" for a list of dicts.
+    sorted
+        Whether the highest score comes first.
+    columns
+        The columns to score. The default is all of them.
+    n_jobs
+        The number of joblib workers; -1 is one for each core. It never changes a score.
+    progress
+        Whether to show a progress bar. By default one appears after two seconds.
+    options
+        As for `score`.
+    """
+    scorer = Scorer(df, columns, **options)
+    return _score_all(scorer, scorer.names, scorer.names, output, sorted, n_jobs, progress)
+
+
+def _score_all(
+    scorer: Scorer,
+    features: Sequence[Hashable],
+    targets: Sequence[Hashable],
+    output: str,
+    best_first: bool,
+    n_jobs: int | None,
+    progress: bool | None,
+) -> Any:
+    check_choice("output", output, ("df", "list"))
+    check_choice("sorted", best_first, (True, False))
+    check_choice("progress", progress, (None, True, False))
+    check_work(len(features), len(targets), n_jobs)
+    n_pairs = len(features) * len(targets)
+    scores = Scores.blank(n_pairs)
+    with _Progress(n_pairs, progress) as bar:
+        for x, y, block in scored_blocks(scorer.table, features, targets, n_jobs):
+            scores.put(x * len(targets) + y, block)
+            bar.advance(len(x))
+    order = np.arange(n_pairs)
+    if best_first:
+        invalid = scorer.options.invalid_score
+        rank = invalid if isinstance(invalid, int | float) else np.nan  # NaN sorts last
+        order = np.argsort(-np.nan_to_num(scores.ppscore, nan=rank), kind="stable")
+        scores = scores.take(order)
+    x, y = np.divmod(order, max(1, len(targets)))
+    present = as_frame if output == "df" else as_dicts
+    return present(scores, [*features, *targets], x, y + len(features), scorer.options)
+
+
+class _Progress:
+    """A bar that is only made, and tqdm only imported, once it is due."""
+
+    def __init__(self, total: int, wanted: bool | None) -> None:
+        delay = {None: _SECONDS_BEFORE_PROGRESS, True: 0, False: np.inf}[wanted]
+        self._due = time.monotonic() + delay
+        self._total = total
+        self._done = 0
+        self._bar: Any = None
+
+    def __enter__(self) -> "_Progress":
+        self.advance(0)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def advance(self, n_pairs: int) -> None:
+        self._done += n_pairs
+        if self._bar is not None:
+            self._bar.update(n_pairs)
+        elif time.monotonic() >= self._due and self._done < self._total:
+            from tqdm.auto import tqdm
+
+            self._bar = tqdm(desc="PPS", total=self._total, initial=self._done, unit=" pairs")

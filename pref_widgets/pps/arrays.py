@@ -1,0 +1,83 @@
+"""Grouped operations on flat arrays, shared by the learners and the metrics.
+
+Every sum of floats adds its terms in row order, whatever else is in the batch. That is why a pair
+gets the same score, to the last bit, alone and in a matrix.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which is imported on first use
+
+# Counting in a table beats sorting until the table is this many times longer than the keys.
+_TABLE_ADVANTAGE = 4
+
+
+def sparse_rows(values: Array, columns: Array, bounds: Array, width: int) -> Sparse:
+    """A sparse matrix whose row i holds the entries from `bounds[i]` to `bounds[i + 1]`."""
+    from scipy.sparse import csr_array
+
+    return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
+
+
+def group_sums(groups: Array, n_groups: int, values: Array) -> Array:
+    """Add up the rows of the two-dimensional `values` that share a group."""
+    if values.shape[1] == 1:
+        return np.bincount(groups, values[:, 0], n_groups)[:, None]
+    from scipy.sparse import csc_array
+
+    n_rows = len(groups)
+    members = csc_array((np.ones(n_rows), groups, np.arange(n_rows + 1)), (n_groups, n_rows))
+    return members @ values
+
+
+def bounds_of(lengths: Any) -> Array:
+    """Where each of consecutive runs starts, followed by where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.intp)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
+    """The ranges `starts[i] : starts[i] + lengths[i]` end to end, and their bounds."""
+    bounds = bounds_of(lengths)
+    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths), bounds
+
+
+def run_starts(keys: Array) -> Array:
+    """True where a run of equal keys begins."""
+    starts = np.empty(len(keys), bool)
+    starts[:1] = True
+    np.not_equal(keys[1:], keys[:-1], out=starts[1:])
+    return starts
+
+
+def run_lengths(starts: Array, total: int) -> Array:
+    """The lengths of consecutive runs, given the position where each begins."""
+    lengths = np.empty_like(starts)
+    lengths[:-1] = starts[1:]
+    lengths[-1:] = total
+    lengths -= starts
+    return lengths
+
+
+def tally(keys: Array, size: int) -> tuple[Array, Array]:
+    """The distinct keys, all below `size`, in order, and how often each occurs."""
+    if size <= _TABLE_ADVANTAGE * len(keys):
+        counts = np.bincount(keys)
+        distinct = (counts > 0).nonzero()[0]
+        return distinct, counts.take(distinct)
+    keys = np.sort(keys)
+    starts = run_starts(keys).nonzero()[0]
+    return keys.take(starts), run_lengths(starts, len(keys))
+
+
+def renumber(keys: Array, size: int) -> tuple[Array, Array, Array]:
+    """As `tally`, followed by each key's position among the distinct ones."""
+    distinct, counts = tally(keys, size)
+    position = np.empty(size, np.intp)
+    position[distinct] = np.arange(len(distinct))
+    return distinct, counts, position.take(keys)

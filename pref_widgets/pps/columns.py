@@ -1,0 +1,180 @@
+"""One column of the table: its type, where it has values, and those values encoded."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.pps import encoding
+from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.parsing import Parser, best_parser, parse
+from pref_widgets.pps.rows import Rows, Sampling, pack
+from pref_widgets.pps.sources import Kind, Source, Values
+
+# Encoding any rows at all costs about as much as encoding this many more.
+_ENCODING_OVERHEAD = 1_000
+_EXAMPLES = 500
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    dtype: str
+    inferred: Kind
+    kind: Kind  # after `types=`
+    choices: tuple[str, ...]  # what `types=` may say about this column
+
+
+class Column:
+    """Reads only as many rows as its pairs need, and encodes them once."""
+
+    def __init__(
+        self, name: Hashable, source: Source, sampling: Sampling, requested: Kind | None
+    ) -> None:
+        self.name = name
+        self.source = source
+        self.kind = requested or source.kind
+        self._sampling = sampling
+        self._present: dict[int, Array] = {}
+        self._bits: dict[int, int] = {}
+        self._prefix: Encoded | None = None
+        self._spent = 0
+        self._parser: Parser | None = None
+        if requested == "numeric" and source.kind not in ("numeric", "datetime"):
+            if not self._can_be_numeric():
+                found = f", only values such as {self.examples[0]!r}" if len(self.examples) else ""
+                raise ValueError(
+                    f"types= asks for {name!r} to be numeric, "
+                    f"but it holds no numbers or dates{found}."
+                )
+            self._parser = None if self._holds_booleans() else self.notation[0]
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether a correlation applies: the column holds numbers, dates or booleans."""
+        return self.kind in ("numeric", "datetime") or self.source.dtype.lower().startswith("bool")
+
+    def describe(self) -> ColumnInfo:
+        choices = ("numeric", "categorical") if self._can_be_numeric() else ("categorical",)
+        return ColumnInfo(self.source.dtype, self.source.kind, self.kind, choices)
+
+    @cached_property
+    def examples(self) -> Values:
+        """Some present values from all over the frame, the same whatever the seed."""
+        n_rows = self._sampling.n_rows
+        values = self.source.take(np.arange(0, n_rows, max(1, n_rows // _EXAMPLES)))
+        if pd.isna(values).mean() > 0.9 if n_rows else False:
+            values = self.source.take(slice(None))
+        values = values[~np.asarray(pd.isna(values))]
+        return np.asarray(values[:: max(1, len(values) // _EXAMPLES)], object)
+
+    @cached_property
+    def notation(self) -> tuple[Parser, float]:
+        """How to read this column's text as numbers or dates, and the share that can be read."""
+        return best_parser(self.examples)
+
+    def read(self, positions: Array | slice) -> Values:
+        """The values at positions in sampling order, in the user's own units and labels."""
+        values = self.source.take(self._sampling.frame_rows(positions))
+        return values if self._parser is None else parse(values, self._parser)
+
+    def shown(self, positions: Array) -> pd.Series:
+        """As `read`, in a data type that suits the kind, and with infinities missing."""
+        values = self.read(positions)
+        present = self._is_present(values)
+        series = pd.Series(values).where(present)
+        if self.kind in ("numeric", "datetime") and values.dtype.kind not in "iufmM":
+            is_date = self.source.kind == "datetime"
+            return encoding.as_dates(series) if is_date else series.astype("Float64").astype(float)
+        return series
+
+    def present(self, reach: int) -> Array:
+        """Which of the first `reach` positions hold a value."""
+        if reach not in self._present:
+            self._present[reach] = self._is_present(self.read(slice(reach)))
+        return self._present[reach]
+
+    def present_bits(self, reach: int) -> int:
+        if reach not in self._bits:
+            self._bits[reach] = pack(self.present(reach))
+        return self._bits[reach]
+
+    def coded(self, rows: Rows) -> Coded:
+        """The values on `rows`. Missing ones, if there are any, share the highest code."""
+        encoded, positions = self._covering(rows)
+        return encoded.coded.take(positions)
+
+    def numbers(self, rows: Rows) -> Array:
+        """The values on `rows` as floats, up to an offset. Dates are in seconds."""
+        encoded, positions = self._covering(rows)
+        numbers, steps_per_unit = encoded.numbers
+        floats = encoding.from_lowest(numbers.take(positions))
+        return floats if steps_per_unit == 1 else floats / steps_per_unit
+
+    def _covering(self, rows: Rows) -> "tuple[Encoded, Array]":
+        """An encoding that includes `rows`, and where they are in it.
+
+        The few complete rows of a sparse pair can lie anywhere in a long frame. They are encoded
+        on their own, until that has cost as much as encoding everything up to their reach.
+        """
+        prefix = self._prefix
+        if prefix is None or len(prefix.present) < rows.reach:
+            self._spent += len(rows) + _ENCODING_OVERHEAD
+            if rows.reach > max(self._sampling.reaches[0], self._spent):
+                values = self.read(rows.positions)
+                return Encoded(values, self._is_present(values), self.kind), np.arange(len(rows))
+            values = self.read(slice(rows.reach))
+            prefix = self._prefix = Encoded(values, self.present(rows.reach), self.kind)
+        return prefix, rows.positions
+
+    def _is_present(self, values: Values) -> Array:
+        return encoding.is_present(values, numeric=self.source.kind == "numeric")
+
+    def _holds_booleans(self) -> bool:
+        return pd.api.types.infer_dtype(self.examples) == "boolean"
+
+    def _can_be_numeric(self) -> bool:
+        if self.source.kind in ("numeric", "datetime"):
+            return True
+        return self._holds_booleans() or self.notation[1] > 0
+
+
+class Encoded:
+    """Values in the two forms that scoring needs, each made on first use."""
+
+    def __init__(self, values: Values, present: Array, kind: Kind) -> None:
+        self.present = present
+        self._complete = bool(present.all())
+        self._values = values if self._complete else values[present]
+        self._ordered = kind in ("numeric", "datetime")
+
+    @cached_property
+    def _present_numbers(self) -> tuple[Array, float]:
+        return encoding.as_numbers(self._values)
+
+    @cached_property
+    def numbers(self) -> tuple[Array, float]:
+        numbers, steps_per_unit = self._present_numbers
+        return self._spread(numbers, fill=0), steps_per_unit
+
+    @cached_property
+    def coded(self) -> Coded:
+        if self._ordered:
+            coded = encoding.code_numbers(self._present_numbers[0])
+        else:
+            coded = encoding.code_labels(self._values)
+        if self._complete:
+            return coded
+        # At infinity, missing values are nobody's nearest neighbour.
+        missing = np.array([np.inf if self._ordered else None])
+        levels = np.concatenate([coded.levels.astype(missing.dtype), missing])
+        return Coded(self._spread(coded.codes, fill=len(coded.levels)), levels, self._ordered)
+
+    def _spread(self, of_present: Array, fill: int) -> Array:
+        if self._complete:
+            return of_present
+        spread = np.full(len(self.present), fill, of_present.dtype)
+        spread[self.present] = of_present
+        return spread

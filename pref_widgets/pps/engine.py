@@ -1,0 +1,206 @@
+"""Scoring one block of features against targets, sharing all the work that pairs have in common."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.cases import CASE_NUMBER, CLASSIFICATION, REGRESSION, UNKNOWN_ERROR
+from pref_widgets.pps.columns import Column
+from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.results import Scores
+from pref_widgets.pps.rows import Rows
+from pref_widgets.pps.table import Table
+from pref_widgets.pps.targets import Target, TargetMaker
+from pref_widgets.pps.validation import Validator, mean_of_folds
+
+_Result = TypeVar("_Result")
+
+# Values in one array operation: enough to hide the cost of calling NumPy, few enough for the cache.
+_BATCH_VALUES = 60_000
+# Peeling takes as many rounds for one pair as for many, so it is best done for many at once.
+_PEELING_BATCH_VALUES = 600_000
+_MANY_CATEGORIES = 24
+# A feature with this many target values to predict is worth laying out once for all its targets.
+_PANEL_FROM = 12_000
+
+
+def score_block(table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]) -> Scores:
+    """Every feature against every target, one feature after another."""
+    return _Block(table, features, targets).run()
+
+
+def prepare_feature(column: Column, rows: Rows, validator: Validator) -> Coded | str:
+    """The feature as the learner sees it, or the case that makes a model pointless."""
+    if column.kind == "unsupported":
+        raise TypeError(f"The data type {column.source.dtype} is not supported as a feature.")
+    coded = column.coded(rows)
+    could_be_id = not coded.ordered and len(coded.levels) >= len(rows)
+    if could_be_id and np.bincount(coded.codes).max() == 1:
+        return "feature_is_id"
+    return validator.prepare(coded)
+
+
+@dataclass
+class _Batch:
+    """Pairs that wait to be scored together."""
+
+    places: list[int] = field(default_factory=list)
+    features: list[Coded] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+    n_values: int = 0
+
+
+class _Block:
+    def __init__(
+        self, table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]
+    ) -> None:
+        self._table = table
+        self._features = [table.column(name) for name in features]
+        self._targets = [table.column(name) for name in targets]
+        self._maker = TargetMaker(table)
+        self._validator = Validator(table.options)
+        self._batches: dict[Hashable, _Batch] = defaultdict(_Batch)
+        self._scores = Scores.blank(len(features) * len(targets))
+
+    def run(self) -> Scores:
+        for complete, wanted in self._pairs_by_rows().items():
+            self._score_on(self._table.sampling.rows(*complete), wanted)
+        for batch in self._batches.values():
+            self._flush(batch)
+        return self._scores
+
+    def _pairs_by_rows(self) -> dict[tuple[int, int], dict[int, list[int]]]:
+        """For each set of complete rows: the features that use it, and their targets."""
+        pairs: dict[tuple[int, int], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for i, feature in enumerate(self._features):
+            for j, target in enumerate(self._targets):
+                complete = self._table.complete(feature, target)
+                if feature is target:
+                    place = i * len(self._targets) + j
+                    self._settle(place, "predict_itself")
+                    self._scores.n_rows[place] = min(
+                        complete[0].bit_count(), self._table.sampling.size
+                    )
+                else:
+                    pairs[complete][i].append(j)
+        return pairs
+
+    def _score_on(self, rows: Rows, wanted: dict[int, list[int]]) -> None:
+        targets: dict[int, Target | str | Exception] = {}
+        ready: list[tuple[int, Coded, dict[int, Target]]] = []
+        for i, columns in wanted.items():
+            first_place = i * len(self._targets)
+            feature: Coded | str | Exception = "empty_dataframe_after_dropping_na"
+            if len(rows):
+                feature = self._attempt(prepare_feature, self._features[i], rows, self._validator)
+            fitted = {}
+            for j in columns:
+                self._scores.n_rows[first_place + j] = len(rows)
+                if not isinstance(feature, Coded):
+                    self._settle(first_place + j, feature)
+                    continue
+                if j not in targets:
+                    targets[j] = self._attempt(self._maker.target, self._targets[j], rows)
+                target = targets[j]
+                if isinstance(target, Target):
+                    fitted[j] = target
+                else:
+                    self._settle(first_place + j, target)
+            if isinstance(feature, Coded):
+                ready.append((first_place, feature, fitted))
+
+        panel = _Panel(targets, self._validator)
+        for first_place, feature, fitted in ready:
+            if panel.suits(feature, fitted):
+                shared = [j for j in fitted if j in panel.position]
+                errors = panel.errors(feature)[[panel.position[j] for j in shared]]
+                self._record(np.add(first_place, shared), [fitted.pop(j) for j in shared], errors)
+            for j, target in fitted.items():
+                self._enqueue(first_place + j, feature, target)
+
+    def _enqueue(self, place: int, feature: Coded, target: Target) -> None:
+        peels = _has_many_categories(feature)
+        batch = self._batches[self._validator.batch_key(feature, target), peels]
+        batch.places.append(place)
+        batch.features.append(feature)
+        batch.targets.append(target)
+        batch.n_values += len(target.truth) * max(1, target.folds.scheme.n_folds // 4)
+        if batch.n_values > (_PEELING_BATCH_VALUES if peels else _BATCH_VALUES):
+            self._flush(batch)
+
+    def _flush(self, batch: _Batch) -> None:
+        if batch.places:
+            fold_scores = self._validator.pairs(batch.features, batch.targets)
+            self._record(np.array(batch.places), batch.targets, fold_scores)
+        batch.places, batch.features, batch.targets, batch.n_values = [], [], [], 0
+
+    def _record(self, places: Array, targets: Sequence[Target], fold_scores: Array) -> None:
+        model = mean_of_folds(fold_scores)
+        is_regression = targets[0].n_classes == 0
+        self._scores.case[places] = CASE_NUMBER[REGRESSION if is_regression else CLASSIFICATION]
+        self._scores.model[places] = model
+        self._scores.baseline[places] = [target.baseline for target in targets]
+        for place in places[~np.isfinite(model)]:
+            error = ValueError(
+                "The target's values are too large to add up."
+                if is_regression
+                else "AUC needs two classes in a test fold, and no fold has them."
+            )
+            if not self._table.options.catch_errors:
+                raise error
+            self._settle(place, error)
+
+    def _settle(self, place: int, outcome: str | Exception) -> None:
+        if isinstance(outcome, Exception):
+            self._scores.error[place] = str(outcome)
+            outcome = UNKNOWN_ERROR
+        self._scores.case[place] = CASE_NUMBER[outcome]
+
+    def _attempt(
+        self, prepare: Callable[..., _Result], column: Column, *arguments: object
+    ) -> _Result | Exception:
+        try:
+            return prepare(column, *arguments)
+        except Exception as error:
+            if not self._table.options.catch_errors:
+                error.add_note(f"This happened in the column {column.name!r}.")
+                raise
+            return ValueError(f"Column {column.name!r}: {error}")
+
+
+class _Panel:
+    """The numeric targets on one set of rows. One layout of a feature serves all of them."""
+
+    def __init__(self, targets: dict[int, Target | str | Exception], validator: Validator) -> None:
+        numeric = {j: t for j, t in targets.items() if isinstance(t, Target) and not t.n_classes}
+        folds = next((target.folds for target in numeric.values()), None)
+        shared = {j: target for j, target in numeric.items() if target.folds is folds}
+        self.position = {j: position for position, j in enumerate(shared)}
+        self._targets = list(shared.values())
+        self._n_rows = len(folds.parts) if folds else 0
+        self._validator = validator
+        self._slices: list[list[Array]] = []
+
+    def suits(self, feature: Coded, wanted: dict[int, Target]) -> bool:
+        if len(self._targets) < 2 or _has_many_categories(feature):
+            return False
+        n_wanted = len(wanted.keys() & self.position.keys())
+        return n_wanted * self._n_rows >= _PANEL_FROM and 4 * n_wanted > len(self._targets)
+
+    def errors(self, feature: Coded) -> Array:
+        if not self._slices:
+            n_slices = -(-len(self._targets) // max(8, 2 * _BATCH_VALUES // self._n_rows))
+            width = -(-len(self._targets) // n_slices)
+            self._slices = [
+                self._validator.panel(self._targets[start : start + width])
+                for start in range(0, len(self._targets), width)
+            ]
+        return self._validator.panels(feature, self._targets[0], self._slices)
+
+
+def _has_many_categories(feature: Coded) -> bool:
+    return not feature.ordered and len(feature.levels) > _MANY_CATEGORIES

@@ -1,0 +1,98 @@
+"""A close look at one pair: its rows, predictions, folds and what chance would score."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.engine import score_block
+from pref_widgets.pps.folds import no_holdout
+from pref_widgets.pps.results import as_dicts
+from pref_widgets.pps.sentences import model_sentence
+from pref_widgets.pps.table import Table
+from pref_widgets.pps.targets import Target, TargetMaker
+from pref_widgets.pps.validation import Validator, mean_of_folds
+
+_SHUFFLED_VALUES = 200_000
+
+
+@dataclass(frozen=True)
+class Fit:
+    result: dict[str, Any]
+    rows: pd.DataFrame  # x, y and prediction, in table order and in the user's own units
+    sentence: str
+
+
+class Pair:
+    def __init__(self, table: Table, x: Hashable, y: Hashable) -> None:
+        table.check(x, "x")
+        table.check(y, "y")
+        self._table = table
+        self._x, self._y = table.column(x), table.column(y)
+        self._validator = Validator(table.options)
+        self._rows = table.rows(self._x, self._y)
+
+    @cached_property
+    def result(self) -> dict[str, Any]:
+        names = [self._x.name, self._y.name]
+        scores = score_block(self._table, names[:1], names[1:])
+        return as_dicts(scores, names, np.array([0]), np.array([1]), self._table.options)[0]
+
+    @property
+    def is_fitted(self) -> bool:
+        return self.result["metric"] is not None
+
+    @cached_property
+    def target(self) -> Target:
+        target = TargetMaker(self._table).target(self._y, self._rows)
+        assert isinstance(target, Target), "only a fitted pair has a target"
+        return target
+
+    @cached_property
+    def _feature(self) -> Coded:
+        return self._validator.prepare(self._x.coded(self._rows))
+
+    @property
+    def sentence(self) -> str:
+        return model_sentence(self.result, self.target.naive if self.is_fitted else "")
+
+    def fit(self) -> Fit:
+        positions = self._rows.positions
+        rows = pd.DataFrame({"x": self._x.shown(positions), "y": self._y.shown(positions)})
+        rows["prediction"] = self._predictions(rows["y"]) if self.is_fitted else np.nan
+        rows.index = pd.Index(self._table.sampling.frame_rows(positions))
+        return Fit(self.result, rows.sort_index(), self.sentence)
+
+    def fold_scores(self) -> Array:
+        """The model's score on each fold, in the units of its metric."""
+        return self._validator.pairs([self._feature], [self.target])[0]
+
+    def shuffled_scores(self, count: int) -> Array:
+        """The model's score when the feature is shuffled, and so says nothing of the target."""
+        generator = np.random.default_rng([self._table.options.random_seed or 0, count])
+        feature, scores = self._feature, []
+        batch = max(1, _SHUFFLED_VALUES // len(self.target.truth))
+        for done in range(0, count, batch):
+            copies = np.tile(feature.codes, (min(batch, count - done), 1))
+            shuffled = [replace(feature, codes=row) for row in generator.permuted(copies, axis=1)]
+            scores.append(self._validator.pairs(shuffled, [self.target] * len(shuffled)))
+        return mean_of_folds(np.concatenate(scores))
+
+    def _predictions(self, y: pd.Series) -> Any:
+        """What the learner predicts when it is fitted on all the rows."""
+        everything = replace(self.target, folds=no_holdout(len(y)), derived={})
+        if everything.n_classes:
+            classes = self._y.coded(self._rows).compact().codes
+            guesses = self._validator.predictions(self._feature, replace(everything, truth=classes))
+            return y.array.take(np.unique(classes, return_index=True)[1].take(guesses))
+        numbers = self._y.numbers(self._rows)
+        truth = numbers - numbers[0]
+        shifts = self._validator.predictions(self._feature, replace(everything, truth=truth))
+        if y.dtype.kind in "mM":
+            return y.iloc[0] + pd.to_timedelta(shifts, unit="s")
+        return float(y.iloc[0]) + shifts

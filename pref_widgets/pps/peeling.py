@@ -1,0 +1,117 @@
+"""Where a tree on a one-hot feature sends a category that it has never seen.
+
+Each split of such a tree peels off one category: the one whose removal lowers impurity most. An
+unseen category matches no split, so it lands in the leaf that is left at the end. Both functions
+peel many fits in step; `fit` numbers the fit of each training category, in ascending order.
+"""
+
+import numpy as np
+
+from pref_widgets.pps.arrays import Array, Sparse, bounds_of, run_lengths, run_starts, sparse_rows
+
+# Means and gains are compared as integers of this many bits, so that rounding cannot break a tie.
+_BITS = 36
+_TOP = 1 << _BITS
+_STRIDE = 2 * _TOP
+_TIE = 1e-9
+# Classification peels one category at a time once this few are left, and a share of them before.
+_EXACT_BELOW = 48
+_HASTE = 8
+
+
+def last_means(fit: Array, sizes: Array, means: Array) -> Array:
+    """The mean of each fit's last leaf in a regression.
+
+    The gain of a category with w of the n rows grows with sqrt(w / (n - w)) times its distance
+    from the mean of all. So among the categories of one size, a *queue*, only the ends compete.
+    Peeling one from below the mean raises every gain below and lowers every gain above. All that
+    beat the best of the other side are therefore certain to go, and go in one round.
+    """
+    first = run_starts(fit).nonzero()[0]
+    lowest = np.minimum.reduceat(means, first)
+    step = (np.maximum.reduceat(means, first) - lowest) / _TOP
+    step[step == 0] = 1
+    heights = np.rint((means - lowest.take(fit)) / step.take(fit)).astype(np.int64)
+
+    span = int(sizes.max()) + 1
+    queues, queue = np.unique(fit * span + sizes.astype(np.int64), return_inverse=True)
+    keys = np.sort(queue * _STRIDE + heights)
+    heights = np.append(keys & (_STRIDE - 1), 0)
+    running = bounds_of(heights)
+    bounds = bounds_of(np.bincount(queue))
+
+    # One row for each fit and one column for each of its queues, padded with empty queues.
+    owner = queues // span
+    place = owner, np.arange(len(queues)) - bounds_of(np.bincount(owner)).take(owner)
+    start, end, weight, base = np.zeros((4, len(first), place[1].max() + 1), np.int64)
+    start[place], end[place], weight[place] = bounds[:-1], bounds[1:], queues % span
+    base[place] = np.arange(len(queues)) * _STRIDE
+
+    last = np.empty(len(first))
+    active = np.arange(len(first))
+    while len(active):
+        length = end - start
+        n_rows = (weight * length).sum(axis=1, keepdims=True)
+        total = (weight * (running.take(end) - running.take(start))).sum(axis=1, keepdims=True)
+        mean = total / n_rows
+        leverage = np.sqrt(weight / np.maximum(n_rows - weight, 1)) * (length > 0)
+        low_gain = ((mean - heights.take(start)) * leverage).max(axis=1, keepdims=True)
+        high_gain = ((heights.take(end - 1) - mean) * leverage).max(axis=1, keepdims=True)
+        peels_low = low_gain > high_gain * (1 + _TIE)
+        rival = np.where(peels_low, -high_gain, low_gain * (1 - 2 * _TIE))
+        limit = np.ceil(mean + rival / np.maximum(leverage, _TIE)).clip(0, _TOP + 1)
+        cut = keys.searchsorted(base + limit.astype(np.int64)).clip(start, end)
+        start, end = np.where(peels_low, cut, start), np.where(peels_low, end, cut)
+
+        # The last two categories always tie. Pooling them is the middle of a tree's two answers.
+        before, after = length.sum(axis=1), (end - start).sum(axis=1)
+        going = (before > 2) & (after > 0) & (after < before)
+        if not going.all():
+            last[active] = mean[:, 0]
+            active, start, end, weight, base = (
+                each[going] for each in (active, start, end, weight, base)
+            )
+    return lowest + last * step
+
+
+def last_classes(fit: Array, counts: Sparse) -> Sparse:
+    """Fits by classes: the rows in each fit's last leaf, given each category's `counts`.
+
+    Categories that tie go together. If all that are left tie, they are the last leaf.
+    """
+    n_fits, width = fit[-1] + 1, counts.shape[1]
+    lengths = np.diff(counts.indptr)
+    count = counts.data
+    pools, pool = np.unique(fit.repeat(lengths) * width + counts.indices, return_inverse=True)
+    fit_of_pool = pools // width
+    sizes = np.add.reduceat(count, counts.indptr[:-1])
+    squares = np.add.reduceat(count * count, counts.indptr[:-1])
+
+    last = np.zeros(len(pools))
+    while len(fit):
+        first = run_starts(fit).nonzero()[0]
+        n_left = run_lengths(first, len(fit))
+        pooled = np.bincount(pool, count, len(pools))
+        n_rows = np.add.reduceat(sizes, first).repeat(n_left)
+        pooled_squares = np.bincount(fit_of_pool, pooled * pooled).take(fit)
+        overlap = np.add.reduceat(count * pooled.take(pool), bounds_of(lengths)[:-1])
+        distance = n_rows * (n_rows * squares - 2 * sizes * overlap) + sizes**2 * pooled_squares
+        gain = np.maximum(distance, 0) / (sizes * np.maximum(n_rows - sizes, 1))
+
+        best = np.maximum(np.maximum.reduceat(gain, first), _TIE).repeat(n_left)
+        keys = fit * _STRIDE + np.rint(gain / best * _TOP).astype(np.int64)
+        n_peeled = 1 + np.maximum(n_left - _EXACT_BELOW, 0) // _HASTE
+        ranked = np.sort(keys)
+        # Haste must not reach down to the lowest gain, which would leave nothing.
+        cut = np.maximum(ranked.take(first + n_left - n_peeled), ranked.take(first) + 1)
+        all_tie = ranked.take(first + n_left - 1) < cut
+        stays = keys < cut.repeat(n_left)
+        if all_tie.any():
+            finished = np.zeros(n_fits, bool)
+            finished[fit.take(first[all_tie])] = True
+            last += pooled * finished.take(fit_of_pool)
+            stays &= ~finished.take(fit)
+        kept = stays.repeat(lengths)
+        count, pool = count[kept], pool[kept]
+        fit, lengths, sizes, squares = fit[stays], lengths[stays], sizes[stays], squares[stays]
+    return sparse_rows(last, pools % width, bounds_of(np.bincount(fit_of_pool)), width)

@@ -1,0 +1,153 @@
+"""Scores as arrays, and their public form: ppscore's nine fields, then `n_rows` and `error`."""
+
+import sys
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, fields
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.cases import CASE_REASONS, CASES, SPECIAL_SCORES, VALID_CASES
+from pref_widgets.pps.options import Options
+from pref_widgets.pps.validation import normalise
+
+_FIXED_SCORES = np.array([SPECIAL_SCORES.get(case, (np.nan,) * 3) for case in CASES])
+_REASONS = np.array([None if case in VALID_CASES else CASE_REASONS[case] for case in CASES])
+_CASE_NAMES = pd.Index(CASES)
+
+
+@dataclass
+class Scores:
+    """One entry for each pair."""
+
+    case: Array  # positions in CASES
+    model: Array
+    baseline: Array
+    n_rows: Array
+    error: Array  # the message of an unknown error
+
+    @classmethod
+    def blank(cls, n: int) -> "Scores":
+        return cls(np.zeros(n, np.int8), *np.zeros((2, n)), np.zeros(n, int), np.empty(n, object))
+
+    def put(self, places: Array, other: "Scores") -> None:
+        for field in fields(self):
+            getattr(self, field.name)[places] = getattr(other, field.name)
+
+    def take(self, places: Array) -> "Scores":
+        return Scores(*(getattr(self, field.name)[places] for field in fields(self)))
+
+    @property
+    def is_fitted(self) -> Array:
+        return self.case < 2
+
+    @property
+    def ppscore(self) -> Array:
+        """NaN where the score is invalid."""
+        fitted = normalise(self.model, self.baseline, is_regression=self.case == 0)
+        return np.where(self.is_fitted, fitted, _FIXED_SCORES[self.case, 0])
+
+
+class _UnfittedTree:
+    """Stands in for the scikit-learn tree that ppscore reports as `model`.
+
+    Importing scikit-learn takes longer than scoring most tables, so it waits for the first use.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._estimator = None
+
+    def __repr__(self) -> str:
+        return f"{self._name}()"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _tree_named, (self._name,)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return getattr(sys.modules.get("sklearn.tree"), self._name, _UnfittedTree)
+
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute.startswith("_") and "sklearn.tree" not in sys.modules:
+            raise AttributeError(attribute)  # pandas and IPython probe for such names
+        if self._estimator is None:
+            self._estimator = getattr(import_module("sklearn.tree"), self._name)()
+        return getattr(self._estimator, attribute)
+
+
+_TREES = {name: _UnfittedTree(name) for name in ("DecisionTreeRegressor", "DecisionTreeClassifier")}
+
+
+def _tree_named(name: str) -> _UnfittedTree:
+    return _TREES[name]
+
+
+def as_frame(
+    scores: Scores, names: Sequence[Hashable], x: Array, y: Array, options: Options
+) -> pd.DataFrame:
+    """`x` and `y` are each pair's positions in `names`."""
+    labels = name_index(names)
+    columns = {"x": labels.take(x).array, "y": labels.take(y).array}
+    for field, values in _fields(scores, options).items():
+        if field == "case":
+            values = _CASE_NAMES.take(scores.case).array
+        elif field in ("metric", "error"):  # as objects, so that pandas keeps None
+            values = pd.Series(values, dtype=object, copy=False)
+        columns[field] = values
+    return pd.DataFrame(columns, copy=False)
+
+
+def as_dicts(
+    scores: Scores, names: Sequence[Hashable], x: Array, y: Array, options: Options
+) -> list[dict[str, Any]]:
+    columns = {"x": [names[i] for i in x], "y": [names[i] for i in y]}
+    columns |= {field: values.tolist() for field, values in _fields(scores, options).items()}
+    dicts = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    for result in dicts:
+        if not result["is_valid_score"]:
+            result |= dict.fromkeys(
+                ("ppscore", "baseline_score", "model_score"), options.invalid_score
+            )
+    return dicts
+
+
+def name_index(names: Sequence[Hashable]) -> pd.Index:
+    """Column names as they are: 1 does not become 1.0 beside 2.5, nor a tuple a level."""
+    is_mixed = len({type(name) for name in names}) > 1
+    return pd.Index(names, dtype=object if is_mixed else None, tupleize_cols=False)
+
+
+def _fields(scores: Scores, options: Options) -> dict[str, Any]:
+    case, is_fitted = scores.case, scores.is_fitted
+    is_valid = case < len(VALID_CASES)
+    invalid_score = np.nan if options.invalid_score is None else options.invalid_score
+
+    def or_invalid(values: Array) -> Array:
+        if is_valid.all():
+            return values
+        if not isinstance(invalid_score, int | float | np.number):
+            values = values.astype(object)
+        filler = np.empty(1, values.dtype)
+        filler[0] = invalid_score
+        return np.where(is_valid, values, filler)
+
+    def if_fitted(regression: object, classification: object) -> Array:
+        return np.fromiter((regression, classification, None), object).take(np.minimum(case, 2))
+
+    class_metric = "ROC AUC" if options.metric == "roc_auc" else "weighted F1"
+    models = _TREES.values() if options.learner == "tree" else (options.learner,) * 2
+    return {
+        "ppscore": or_invalid(scores.ppscore),
+        "case": np.array(CASES, object).take(case),
+        "is_valid_score": is_valid,
+        "metric": if_fitted("mean absolute error", class_metric),
+        "baseline_score": or_invalid(np.where(is_fitted, scores.baseline, _FIXED_SCORES[case, 1])),
+        "model_score": or_invalid(np.where(is_fitted, scores.model, _FIXED_SCORES[case, 2])),
+        "model": if_fitted(*models),
+        "n_rows": scores.n_rows,
+        "error": np.where(scores.error.astype(bool), scores.error, _REASONS.take(case)),
+    }

@@ -1,0 +1,82 @@
+"""Which rows score a pair, and in what order.
+
+A frame longer than `sample` is read in the order of one seeded permutation. A *position* counts
+along that order, and a pair takes the first `sample` positions at which it is complete. Sets of
+positions are Python integers, one bit each, so that intersecting and comparing them is cheap.
+"""
+
+import threading
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.options import Options
+
+_CACHED_POSITIONS = 4_000_000
+_generators = threading.local()
+
+
+@dataclass(slots=True, eq=False)
+class Rows:
+    positions: Array  # in the order in which the folds see them
+    reach: int  # every position is below this
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+
+def pack(mask: Array) -> int:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+def unpack(bits: int) -> Array:
+    packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0]
+
+
+def permutation(n: int, seed: int | None) -> Array:
+    """`RandomState(seed).permutation(n)`, which is how pandas samples and shuffles."""
+    if not hasattr(_generators, "state"):
+        _generators.state = np.random.RandomState()  # twenty times dearer than seeding one
+    _generators.state.seed(seed)
+    return _generators.state.permutation(n)
+
+
+class Sampling:
+    def __init__(self, n_rows: int, options: Options) -> None:
+        self.n_rows = n_rows
+        self.size = min(options.sample or n_rows, n_rows)
+        self._options = options
+        self._shuffles: dict[int, Array] = {}
+        # How far to look for complete rows. The first reach has room for some missing values.
+        self.reaches = [min(n_rows, self.size + self.size // 4 + 1)]
+        while self.reaches[-1] < n_rows:
+            self.reaches.append(min(n_rows, 4 * self.reaches[-1]))
+
+    @cached_property
+    def _order(self) -> Array:
+        return permutation(self.n_rows, self._options.random_seed)
+
+    def frame_rows(self, positions: Array | slice) -> Array | slice:
+        return positions if self.size == self.n_rows else self._order[positions]
+
+    def shuffle(self, n: int) -> Array:
+        order = self._shuffles.get(n)
+        if order is None:
+            if len(self._shuffles) * self.size > _CACHED_POSITIONS:
+                self._shuffles = {}
+            order = self._shuffles[n] = permutation(n, self._options.random_seed)
+        return order
+
+    def rows(self, complete: int, reach: int) -> Rows:
+        """The rows to score, given the complete positions below `reach`."""
+        positions = unpack(complete)
+        is_sample = len(positions) > self.size
+        positions = positions[: self.size]
+        if self.size < self.n_rows and not (is_sample and self._options.shuffles):
+            positions = positions.take(self._order.take(positions).argsort())
+        if self._options.shuffles:
+            positions = positions.take(self.shuffle(len(positions)))
+        return Rows(positions, reach)

@@ -1,0 +1,131 @@
+"""Reading chosen rows of one column from the frames that users bring."""
+
+import datetime
+from collections.abc import Hashable
+from decimal import Decimal
+from typing import Any, Literal, Protocol, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.pps.arrays import Array
+
+Kind: TypeAlias = Literal["numeric", "categorical", "datetime", "unsupported"]
+Values: TypeAlias = Any  # a NumPy array or a pandas extension array
+
+_DATES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+
+
+class Source(Protocol):
+    """One column of the user's frame."""
+
+    dtype: str
+    kind: Kind
+
+    def take(self, rows: Array | slice) -> Values: ...
+
+
+class Frame(Protocol):
+    names: list[Hashable]
+    n_rows: int
+
+    def source(self, position: int) -> Source: ...
+
+
+def open_frame(df: Any, argument: str = "df") -> Frame:
+    if isinstance(df, pd.DataFrame):
+        return PandasFrame(df)
+    import narwhals as nw
+
+    frame = nw.from_native(df, pass_through=True)
+    if isinstance(frame, nw.DataFrame):
+        return NarwhalsFrame(frame)
+    hint = " Collect it first." if isinstance(frame, nw.LazyFrame) else ""
+    raise TypeError(
+        f"{argument!r} should be a pandas, Polars or Arrow data frame, "
+        f"not {type(df).__name__}.{hint}"
+    )
+
+
+class PandasFrame:
+    def __init__(self, df: pd.DataFrame) -> None:
+        self._df = df.copy(deep=False)  # columns are read later, when the user may have moved some
+        self.names = df.columns.tolist()
+        self.n_rows = len(df)
+
+    def source(self, position: int) -> Source:
+        return PandasSource(self._df.iloc[:, position])
+
+
+class PandasSource:
+    def __init__(self, series: pd.Series) -> None:
+        self._dtype = series.dtype
+        self._values = series.to_numpy() if isinstance(self._dtype, np.dtype) else series.array
+        self.kind = self._infer_kind()
+
+    @property
+    def dtype(self) -> str:
+        return str(self._dtype)
+
+    def take(self, rows: Array | slice) -> Values:
+        return self._values[rows] if isinstance(rows, slice) else self._values.take(rows)
+
+    def _infer_kind(self) -> Kind:
+        dtype = self._dtype
+        if dtype.kind in "iuf" or dtype.type is Decimal:
+            return "numeric"
+        if dtype.kind in "mM":
+            return "datetime"
+        if isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype) or dtype.kind == "c":
+            return "unsupported"
+        if pd.api.types.is_object_dtype(dtype):
+            return _kind_of_objects(self._values)
+        return "categorical"
+
+
+def _kind_of_objects(values: Array) -> Kind:
+    """Objects are labels, as in ppscore, unless all of them are decimals or all are dates."""
+    if len(values) == 0 or isinstance(values[0], str):
+        return "categorical"
+    types = set(map(type, values[pd.notna(values)]))
+    if Decimal in types and all(issubclass(each, Decimal | int | float) for each in types):
+        return "numeric"
+    if types and all(issubclass(each, _DATES) for each in types):
+        return "datetime"
+    return "categorical"
+
+
+class NarwhalsFrame:
+    def __init__(self, frame: Any) -> None:
+        self._frame = frame
+        self.names = list(frame.columns)
+        self.n_rows = len(frame)
+
+    def source(self, position: int) -> Source:
+        return NarwhalsSource(self._frame.get_column(self.names[position]))
+
+
+class NarwhalsSource:
+    """A Polars or Arrow column. Only the rows that are asked for are ever converted."""
+
+    def __init__(self, series: Any) -> None:
+        import narwhals as nw
+
+        dtype = series.dtype
+        self._series = series
+        self._is_nested = dtype.is_nested()
+        self._is_coded = dtype in (nw.Categorical, nw.Enum)
+        self.dtype = str(dtype)
+        self.kind: Kind = "categorical"
+        if dtype.is_numeric():
+            self.kind = "numeric"
+        elif dtype in (nw.Date, nw.Datetime, nw.Duration):
+            self.kind = "datetime"
+        elif self._is_nested:
+            self.kind = "unsupported"
+
+    def take(self, rows: Array | slice) -> Values:
+        chosen = self._series[rows]
+        if self._is_nested or self._is_coded:  # NumPy would get a matrix, or lose the nulls
+            return np.fromiter(chosen.to_list(), object, len(chosen))
+        return chosen.to_numpy()

@@ -1,0 +1,68 @@
+"""The user's frame together with the options: its columns by name, and each pair's rows."""
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import Any, cast
+
+from pref_widgets._names import did_you_mean
+from pref_widgets.pps.columns import Column
+from pref_widgets.pps.options import Options
+from pref_widgets.pps.rows import Rows, Sampling
+from pref_widgets.pps.sources import Frame, Kind
+
+
+class Table:
+    def __init__(self, frame: Frame, options: Options) -> None:
+        self.frame = frame
+        self.options = options
+        self.sampling = Sampling(frame.n_rows, options)
+        self._positions = {name: position for position, name in enumerate(frame.names)}
+        self._occurrences = Counter(frame.names)
+        self._columns: dict[Hashable, Column] = {}
+        for name in options.types or ():
+            self.check(name, "types")
+            self.column(name)
+        self.groups: Column | None = None
+        if options.groups is not None:
+            self.check(options.groups, "groups")
+            self.groups = self.column(options.groups)
+
+    def check(self, name: Any, argument: str) -> None:
+        """Raise what ppscore raises unless exactly one column has this name."""
+        occurrences = self._occurrences[name] if isinstance(name, Hashable) else 0
+        if occurrences == 0:
+            hint = did_you_mean(name, self.frame.names) if isinstance(name, Hashable) else ""
+            shown = repr(name) if isinstance(name, Hashable) else f"a {type(name).__name__}"
+            raise ValueError(f"{argument!r} should name a column, and {shown} is not one.{hint}")
+        if occurrences > 1:
+            raise AssertionError(
+                f"The data frame has {occurrences} columns named {name!r}. Rename or drop the rest."
+            )
+
+    def column(self, name: Hashable) -> Column:
+        if name not in self._columns:
+            self.check(name, "name")
+            source = self.frame.source(self._positions[name])
+            requested = cast(Kind | None, (self.options.types or {}).get(name))
+            self._columns[name] = Column(name, source, self.sampling, requested)
+        return self._columns[name]
+
+    def complete(
+        self, feature: Column, target: Column, keep_missing: bool = True
+    ) -> tuple[int, int]:
+        """Enough of the pair's complete positions for a sample, and how far they reach.
+
+        With `keep_missing`, the `missing` option may let in rows that lack the feature.
+        """
+        for reach in self.sampling.reaches:
+            bits = target.present_bits(reach)
+            if self.options.missing == "drop" or not keep_missing:
+                bits &= feature.present_bits(reach)
+            if self.groups is not None:
+                bits &= self.groups.present_bits(reach)
+            if bits.bit_count() > self.sampling.size:
+                break
+        return bits, reach
+
+    def rows(self, feature: Column, target: Column) -> Rows:
+        return self.sampling.rows(*self.complete(feature, target))
