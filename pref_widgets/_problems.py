@@ -1,0 +1,67 @@
+"""What the preference engine raises and warns, and how it lists things in those messages."""
+
+import sys
+import warnings
+from collections.abc import Collection, Hashable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pref_widgets._names import did_you_mean
+
+
+class TaskError(ValueError):
+    """A table that cannot be read as asked.
+
+    `role` names the argument at fault: table, alternatives, target, correspondence, scores,
+    decision, availability, features, weights, groups, secondary_table, link or type_kwargs.
+    `column` is the column at fault, and `rows` the index labels of the first bad rows.
+    """
+
+    def __init__(
+        self, message: str, role: str = "table", column: Any = None, rows: Sequence[Any] = ()
+    ) -> None:
+        super().__init__(message)
+        self.role = role
+        self.column = column
+        self.rows = list(rows)
+
+
+class DataWarning(UserWarning):
+    """The data leave something open, and the result says how that was settled."""
+
+
+def warn(message: str, category: type[Warning] = DataWarning) -> None:
+    """Warn, pointing at the first caller outside this package."""
+    package, frame, level = str(Path(__file__).parent), sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def plain(value: Any) -> Any:
+    """A NumPy scalar as the Python value that the user wrote."""
+    return value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
+
+
+def listing(values: Collection[Any], most: int = 5) -> str:
+    """The first few values: "'a', 'b' and 7 more"."""
+    shown = ", ".join(repr(plain(value)) for value in islice(values, most))
+    return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def option(value: Any, name: str, choices: Collection[str]) -> str:
+    """The choice that `value` spells, whatever its letter case, hyphens or underscores."""
+
+    def spelling(text: Hashable) -> str:
+        return str(text).casefold().replace("_", " ").replace("-", " ")
+
+    for choice in choices:
+        if spelling(choice) == spelling(value):
+            return choice
+    raise ValueError(
+        f"{name} must be one of {listing(choices, 10)}, not {value!r}."
+        + did_you_mean(str(value), choices)
+    )

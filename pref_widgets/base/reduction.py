@@ -1,0 +1,97 @@
+"""Any task as pairs or as single alternatives, and predictions on pairs as scores again."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._problems import TaskError, option
+from pref_widgets.data_processing import PosetVector, RowPairs
+from pref_widgets.task import PrefTask
+from pref_widgets.task.encoding import Encoding, require_room
+
+LUCE, INDEPENDENT_TRANSITIVE = "Luce", "independent transitive"
+
+
+@dataclass
+class Alternatives:
+    """A row per offered alternative. In prediction, `chosen` is None."""
+
+    decision: np.ndarray
+    alternative: np.ndarray
+    chosen: np.ndarray | None  # 1 or 0; in a drawn pair, 0.5.
+    weights: np.ndarray
+    features: pd.DataFrame
+
+
+@dataclass
+class Pairs:
+    """A row per pair: those that a decision placed apart, or in prediction all of them."""
+
+    decision: np.ndarray
+    first: np.ndarray
+    second: np.ndarray
+    first_wins: np.ndarray | None  # 1 or 0, or the first's share; None in prediction.
+    weights: np.ndarray
+    features: pd.DataFrame  # Decision features, then each other feature for both sides.
+
+
+def as_alternatives(task: PrefTask, encoding: Encoding) -> Alternatives:
+    truth = task.truth
+    owner = truth.segments.owner
+    columns = [(name, values[owner]) for name, values in encoding.decision_columns(task).items()]
+    columns += encoding.alternative_columns(task).items()
+    chosen = None if len(truth.unknown_decisions()) else truth.wins
+    features = _frame(columns, len(owner))
+    return Alternatives(owner, truth.labels, chosen, task.decision_weights[owner], features)
+
+
+def as_pairs(
+    task: PrefTask, encoding: Encoding, sides: Sequence[Hashable], differences: bool = False
+) -> Pairs:
+    truth = task.truth
+    known = not len(truth.unknown_decisions())
+    first, second, decision, share = truth.decided_pairs() if known else truth.all_pairs()
+    alternative = encoding.alternative_columns(task)
+    require_room(2 * len(alternative), len(first))
+    columns = [(name, values[decision]) for name, values in encoding.decision_columns(task).items()]
+    if differences:
+        columns += [(f"{name}_diff", x[first] - x[second]) for name, x in alternative.items()]
+    else:
+        for side, rows in zip(sides, (first, second), strict=True):
+            columns += [(f"{name}_{side}", values[rows]) for name, values in alternative.items()]
+    labels, weights = truth.labels, task.decision_weights[decision]
+    return Pairs(
+        decision, labels[first], labels[second], share, weights, _frame(columns, len(first))
+    )
+
+
+def _frame(columns: list[tuple[str, np.ndarray]], n_rows: int) -> pd.DataFrame:
+    names = pd.Index([name for name, _ in columns])
+    if names.has_duplicates:
+        name = names[names.duplicated()][0]
+        raise TaskError(f"Two features would both be named {name!r}. Rename one.", "features", name)
+    return pd.DataFrame(dict(columns), index=pd.RangeIndex(n_rows))
+
+
+def aggregation(method: str) -> str:
+    return option(method, "aggregation_method", (LUCE, INDEPENDENT_TRANSITIVE))
+
+
+def aggregate(
+    offers: PosetVector, pairs: RowPairs, log_odds: np.ndarray, method: str
+) -> np.ndarray:
+    """A log score per row, from the log-odds that the first of each pair beats the second.
+
+    Independent transitive: an alternative's score is the product of its chances against each other.
+    Luce: 1 / (1 + the sum of the odds against it), which for Bradley-Terry is exp(u) / sum(exp(u)).
+    """
+    rows = np.concatenate([pairs.first, pairs.second])
+    against = np.concatenate([-log_odds, log_odds])
+    if method == INDEPENDENT_TRANSITIVE or offers.segments.width == 2:
+        return -np.bincount(rows, np.logaddexp(0, against), len(offers.codes))
+    largest = np.zeros(len(offers.codes))
+    np.maximum.at(largest, rows, against)
+    odds = np.bincount(rows, np.exp(against - largest[rows]), len(largest))
+    return -largest - np.log(np.exp(-largest) + odds)

@@ -1,0 +1,165 @@
+"""Second derivatives, and how to solve with them.
+
+Parameters are the entities' strengths, then the rest. Entities can be many, so their block of the
+matrix is an operator, formed densely only on request.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+MOST_ENTITIES_FOR_CHOLESKY = 400
+
+Solve = Callable[[np.ndarray], np.ndarray]
+
+
+class EntityBlock(Protocol):
+    @property
+    def cheap_to_form(self) -> bool: ...
+
+    def dense(self) -> np.ndarray: ...
+
+    def diagonal(self) -> np.ndarray: ...
+
+    def dot(self, columns: np.ndarray) -> np.ndarray: ...
+
+
+@dataclass
+class Laplacian:
+    """The sum over pairs of weight * (e_first - e_second)(e_first - e_second)'."""
+
+    size: int
+    first: np.ndarray
+    second: np.ndarray
+    weights: np.ndarray
+    cheap_to_form = True
+
+    def dense(self) -> np.ndarray:
+        cells = np.bincount(self.first * self.size + self.second, self.weights, self.size**2)
+        return laplacian_of(cells.reshape(self.size, self.size))
+
+    def diagonal(self) -> np.ndarray:
+        return self._degrees
+
+    def dot(self, columns: np.ndarray) -> np.ndarray:
+        links = self._links if columns.shape[1] == 1 else self._sorted_links
+        linked = links[0] @ columns + links[1] @ columns
+        return self._degrees[:, None] * columns - linked.reshape(columns.shape)
+
+    @cached_property
+    def _degrees(self) -> np.ndarray:
+        return sum(np.bincount(ends, self.weights, self.size) for ends in (self.first, self.second))
+
+    @cached_property
+    def _links(self) -> tuple[Any, Any]:
+        links = sparse.coo_array((self.weights, (self.first, self.second)), (self.size, self.size))
+        return links, links.T
+
+    @cached_property
+    def _sorted_links(self) -> tuple[Any, Any]:
+        """Worth its sort only when many columns are multiplied."""
+        links = self._links[0].tocsr()
+        return links, links.T
+
+
+def laplacian_of(links: np.ndarray) -> np.ndarray:
+    matrix = -(links + links.T).astype(float, copy=False)
+    matrix.flat[:: len(matrix) + 1] -= matrix.sum(axis=1)
+    return matrix
+
+
+@dataclass
+class SparseBlock:
+    matrix: Any
+    cheap_to_form = True
+
+    def dense(self) -> np.ndarray:
+        return self.matrix.toarray()
+
+    def diagonal(self) -> np.ndarray:
+        return self.matrix.diagonal()
+
+    def dot(self, columns: np.ndarray) -> np.ndarray:
+        return self.matrix @ columns
+
+
+@dataclass
+class Curvature:
+    """The symmetric matrix [[entities + ridge * I, cross], [cross', rest]]."""
+
+    entities: EntityBlock
+    cross: np.ndarray
+    rest: np.ndarray
+    ridge: float = 0.0
+
+    def dense(self) -> np.ndarray:
+        n = len(self.cross)
+        if n == 0:
+            return self.rest.copy()
+        entities = self.entities.dense()
+        entities.flat[:: n + 1] += self.ridge
+        if len(self.rest) == 0:
+            return entities
+        return np.block([[entities, self.cross], [self.cross.T, self.rest]])
+
+    def diagonal(self) -> np.ndarray:
+        return np.concatenate([self.entities.diagonal() + self.ridge, self.rest.diagonal()])
+
+    def dot(self, columns: np.ndarray) -> np.ndarray:
+        top, bottom = np.split(columns, [len(self.cross)])
+        upper = self.entities.dot(top) + self.ridge * top + self.cross @ bottom
+        return np.concatenate([upper, self.cross.T @ top + self.rest @ bottom])
+
+    def solver(self, tolerance: float) -> Solve:
+        """By Cholesky when that is cheap, else by conjugate gradients to a relative `tolerance`."""
+        n = len(self.cross)
+        if n == 0 or (n <= MOST_ENTITIES_FOR_CHOLESKY and self.entities.cheap_to_form):
+            return partial(cholesky_solve, cholesky(self.dense()))
+        return partial(_conjugate_gradients, self, tolerance)
+
+
+def cholesky(matrix: np.ndarray, most_damping: float = 1e3) -> np.ndarray:
+    """The lower factor, raising the diagonal by as small a share as rounding makes necessary."""
+    diagonal = matrix.diagonal().copy()
+    damping = 1e-13
+    while damping <= most_damping:
+        matrix.flat[:: len(matrix) + 1] = diagonal + damping * np.abs(diagonal) + 1e-100
+        factor, failed = lapack.dpotrf(matrix.T, lower=True)
+        if not failed:
+            return factor
+        damping *= 100
+    raise np.linalg.LinAlgError("The curvature is not positive definite.")
+
+
+def cholesky_solve(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return lapack.dpotrs(factor, right, lower=True)[0]
+
+
+def _conjugate_gradients(matrix: Curvature, tolerance: float, right: np.ndarray) -> np.ndarray:
+    """Preconditioned by the diagonal. SciPy's takes one column at a time; this takes many."""
+    diagonal = matrix.diagonal()[:, None]
+    scale = 1 / np.where(diagonal > 0, diagonal, 1)
+    residual = right.reshape(len(right), -1).copy()
+    solution, direction = np.zeros_like(residual), scale * residual
+    size = np.einsum("ij,ij->j", residual, direction)
+    target = tolerance**2 * size
+    for _ in range(2 * len(right) + 20):
+        if (size <= target).all():
+            break
+        moved = matrix.dot(direction)
+        bend = np.einsum("ij,ij->j", direction, moved)
+        active = (size > target) & (bend > 0)
+        step = np.divide(size, bend, out=np.zeros_like(size), where=active)
+        solution += step * direction
+        residual -= step * moved
+        scaled = scale * residual
+        previous, size = size, np.einsum("ij,ij->j", residual, scaled) * active
+        direction = (
+            scaled + np.divide(size, previous, out=np.zeros_like(size), where=active) * direction
+        )
+    return solution.reshape(right.shape)

@@ -1,0 +1,101 @@
+"""From a likelihood to an estimate: choose the penalty, minimise, and find what is left open."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pref_widgets.random_utility.curvature import Curvature
+from pref_widgets.random_utility.likelihoods import Likelihood
+from pref_widgets.random_utility.penalty import NEGLIGIBLE_ALPHA, WEAK_ALPHA, Penalty, centred
+from pref_widgets.random_utility.solver import Settings, minimise
+from pref_widgets.task.check import null_directions
+
+
+@dataclass
+class Estimate:
+    """A fit in the solver's scaled parameters, with all that inference needs."""
+
+    likelihood: Likelihood
+    penalty: Penalty
+    components: np.ndarray
+    params: np.ndarray
+    loss: float
+    n_iter: int
+    converged: bool
+    flat: np.ndarray  # Directions, as columns, that trade terms off with no effect on the fit.
+    runaway: np.ndarray  # Which parameters beyond the strengths only the penalty keeps finite.
+    automatic: bool = False  # Whether the penalty was chosen from the data.
+    posterior_root: np.ndarray | None = None  # A Bayesian fit's covariance is root @ root.T.
+
+    @property
+    def n_identified(self) -> int:
+        levels = self.components.max() + 1 if self.likelihood.n_strengths else 0
+        return int(len(self.params) - levels - self.flat.shape[1])
+
+
+def default_penalty(likelihood: Likelihood, strengths_exist: bool) -> Penalty:
+    n_rest = likelihood.n_params - likelihood.n_strengths
+    alpha = NEGLIGIBLE_ALPHA if strengths_exist else WEAK_ALPHA
+    return Penalty(alpha, np.zeros((likelihood.n_strengths, n_rest)), np.eye(n_rest))
+
+
+def estimate(
+    likelihood: Likelihood,
+    penalty: Penalty,
+    automatic: bool,
+    components: np.ndarray,
+    start: np.ndarray,
+    settings: Settings,
+) -> Estimate:
+    """Minimise. An `automatic` penalty is raised to the weak prior if some term runs away."""
+    solution = minimise(likelihood, penalty, start, settings)
+    n, n_rest = penalty.shift.shape
+    params = penalty.levelled(solution.params, components)
+    flat, runaway = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
+    if n_rest:
+        curvature = solution.evaluation.curvature()
+        # Scores can line up by accident at an optimum, as when a spread is 0; at the start not.
+        generic = curvature if likelihood.convex else likelihood.evaluate(start).curvature()
+        flat = penalty.levelled(_flat_directions(generic, components), components)
+        if likelihood.convex and penalty.alpha > 0:
+            params = _least_penalised(params, flat, penalty)
+        if penalty.alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
+            runaway = _runaway(curvature, penalty, params, flat)[n:]
+    if automatic and runaway.any():
+        weak = replace(penalty, alpha=WEAK_ALPHA)
+        refit = estimate(likelihood, weak, automatic, components, start, settings)
+        return replace(refit, runaway=runaway)
+    loss, n_iter, converged = solution.evaluation.loss, solution.n_iter, solution.converged
+    return Estimate(
+        likelihood, penalty, components, params, loss, n_iter, converged, flat, runaway, automatic
+    )
+
+
+def _flat_directions(curvature: Curvature, components: np.ndarray) -> np.ndarray:
+    """Combinations of terms that the strengths, or nothing at all, can stand in for."""
+    cross, rest = curvature.cross, curvature.rest
+    stand_ins = cross
+    if len(cross):
+        ridge = 1e-13 * curvature.entities.diagonal().max()
+        entities = Curvature(curvature.entities, cross[:, :0], rest[:0, :0], ridge)
+        stand_ins = centred(entities.solver(1e-8)(centred(cross, components)), components)
+    directions = null_directions(rest - cross.T @ stand_ins, rest.diagonal())
+    return np.vstack([-stand_ins @ directions, directions])
+
+
+def _least_penalised(params: np.ndarray, flat: np.ndarray, penalty: Penalty) -> np.ndarray:
+    """Along flat directions only the penalty decides, and it may be too small for the solver."""
+    pull = penalty.gradient(flat)
+    scale = 1 / np.sqrt(np.einsum("ij,ij->j", flat, pull))
+    flat, pull = flat * scale, pull * scale
+    return params - flat @ (np.linalg.pinv(flat.T @ pull) @ (pull.T @ params))
+
+
+def _runaway(
+    curvature: Curvature, penalty: Penalty, params: np.ndarray, flat: np.ndarray
+) -> np.ndarray:
+    """Which parameters would move visibly if a tiny penalty were tinier still."""
+    probe = replace(penalty, alpha=max(penalty.alpha, NEGLIGIBLE_ALPHA))
+    drift = probe.added_to(curvature).solver(1e-3)(probe.gradient(params))
+    drift -= flat @ (np.linalg.pinv(flat) @ drift)
+    return np.abs(drift) > max(0.01, 0.1 * np.abs(drift).max())

@@ -1,0 +1,101 @@
+"""What a likelihood is given, and what it must provide."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.random_utility.curvature import Curvature, SparseBlock
+
+
+@dataclass(frozen=True)
+class Design:
+    """Row r has the utility strengths[truth.codes[r]] + coefficients @ features[:, r]."""
+
+    truth: PosetVector
+    features: np.ndarray  # Terms x rows, scaled.
+    n_strengths: int  # 0 in a model with no intercepts.
+    weights: np.ndarray  # Per decision.
+    groups: np.ndarray | None
+
+
+class Evaluation(NamedTuple):
+    loss: float
+    gradient: np.ndarray
+    curvature: Callable[[], Curvature]  # Built only if asked for.
+
+
+class Scores(NamedTuple):
+    """The gradient of each unit's loss, at a weight of 1: a row per unit, in two blocks."""
+
+    entities: Any  # Sparse.
+    rest: np.ndarray
+
+    def summed(self, into: np.ndarray, count: int, weights: np.ndarray | None = None) -> "Scores":
+        """Weighted sums of the rows, by the row of the result that each goes `into`."""
+        weights = np.ones(len(into)) if weights is None else weights
+        adder = sparse.csr_array((weights, (into, np.arange(len(into)))), (count, len(into)))
+        return Scores(adder @ self.entities, adder @ self.rest)
+
+    def total(self, weights: np.ndarray) -> np.ndarray:
+        return np.concatenate([self.entities.T @ weights, self.rest.T @ weights])
+
+    def outer_product(self, weights: np.ndarray) -> Curvature:
+        weighted = (sparse.diags_array(weights) @ self.entities).T
+        rest = (self.rest.T * weights) @ self.rest
+        return Curvature(SparseBlock(weighted @ self.entities), weighted @ self.rest, rest)
+
+
+def entity_scores(
+    units: np.ndarray, codes: np.ndarray, values: np.ndarray, shape: tuple[int, int]
+) -> Any:
+    """The sparse block of `Scores`: sums of `values` by unit and entity."""
+    if shape[1] == 0:
+        return sparse.csr_array(shape)
+    return sparse.csr_array((values.ravel(), (units.ravel(), codes.ravel())), shape)
+
+
+class Likelihood(ABC):
+    """The parameters are the strengths, the coefficients, then `n_extra` of the model's own.
+
+    The loss is a weighted sum over units, which are the design's decisions, or its groups if
+    `by_group`. Unless `convex`, the curvature is the outer product of the units' scores.
+    """
+
+    convex = True
+    by_group = False
+    repeats_decisions = False  # Whether one decision counts as several, as if independent.
+    n_extra = 0
+
+    def __init__(self, design: Design) -> None:
+        self.n_strengths = design.n_strengths
+        self.n_terms = len(design.features)
+        self.weights = design.weights
+
+    @property
+    def n_params(self) -> int:
+        return self.n_strengths + self.n_terms + self.n_extra
+
+    def split(self, params: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        end = self.n_strengths + self.n_terms
+        return params[: self.n_strengths], params[self.n_strengths : end], params[end:]
+
+    @abstractmethod
+    def evaluate(self, params: np.ndarray) -> Evaluation: ...
+
+    @abstractmethod
+    def scores(self, params: np.ndarray) -> Scores: ...
+
+    def reweighted(self, weights: np.ndarray) -> Self:
+        likelihood = copy.copy(self)
+        likelihood.weights = weights
+        return likelihood
+
+    def null_loss(self) -> float:
+        """The loss when every outcome is as likely as any other."""
+        return self.evaluate(np.zeros(self.n_params)).loss

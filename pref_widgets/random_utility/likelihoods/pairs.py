@@ -1,0 +1,162 @@
+"""Games, whose outcome depends on the gap between two utilities.
+
+Each family is only its per-game derivatives.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from pref_widgets.random_utility.curvature import Curvature, Laplacian
+from pref_widgets.random_utility.likelihoods.base import (
+    Design,
+    Evaluation,
+    Likelihood,
+    Scores,
+    entity_scores,
+)
+from pref_widgets.task.graph import ComparisonGraph
+
+
+class Tally(NamedTuple):
+    """Weighted results of the first side. A draw is half won and half lost, and also `drawn`."""
+
+    won: np.ndarray
+    lost: np.ndarray
+    drawn: np.ndarray
+
+
+class Derivatives(NamedTuple):
+    loss: float
+    slope: np.ndarray  # By the gap.
+    bend: np.ndarray
+    tie: tuple[np.ndarray, np.ndarray, float] | None = None  # By tie; by tie and gap; by tie twice.
+
+
+def logistic(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
+    """P(first wins) = 1 / (1 + exp(-gap))."""
+    games, size = tally.won + tally.lost, np.abs(gap)
+    odds = np.exp(-size)
+    upset = odds / (1 + odds)
+    ahead = gap > 0
+    upsets = np.where(ahead, tally.lost, tally.won)
+    expected = games * upset
+    slope = upsets - expected
+    np.negative(slope, out=slope, where=~ahead)
+    return Derivatives(games @ np.log1p(odds) + upsets @ size, slope, expected * (1 - upset))
+
+
+def probit(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
+    """P(first wins) = Phi(gap)."""
+    log_density = -(gap**2 + np.log(2 * np.pi)) / 2
+    log_win, log_loss = log_ndtr(gap), log_ndtr(-gap)
+    up, down = np.exp(log_density - log_win), np.exp(log_density - log_loss)
+    bend = tally.won * up * (up + gap) + tally.lost * down * (down - gap)
+    loss = -tally.won @ log_win - tally.lost @ log_loss
+    return Derivatives(loss, tally.lost * down - tally.won * up, bend)
+
+
+def davidson_chances(gap: np.ndarray, tie: float) -> tuple[np.ndarray, np.ndarray]:
+    """Win, loss and draw are as exp(gap / 2), exp(-gap / 2) and exp(tie). Also their log total."""
+    largest = np.maximum(np.abs(gap) / 2, tie)
+    odds = np.exp(np.array([gap / 2 - largest, -gap / 2 - largest, tie - largest]))
+    total = odds.sum(axis=0)
+    return odds / total, largest + np.log(total)
+
+
+def davidson(gap: np.ndarray, tally: Tally, extra: np.ndarray) -> Derivatives:
+    (win, loss, draw), log_total = davidson_chances(gap, extra[0])
+    games, lead, expected = tally.won + tally.lost, (tally.won - tally.lost) / 2, (win - loss) / 2
+    return Derivatives(
+        games @ log_total - lead @ gap - tally.drawn.sum() * extra[0],
+        games * expected - lead,
+        games * ((win + loss) / 4 - expected**2),
+        (games * draw - tally.drawn, -games * draw * expected, games @ (draw * (1 - draw))),
+    )
+
+
+class PairLikelihood(Likelihood):
+    """Every pair that a decision placed apart is a game. With no features, games between the same
+    two entities fold into one row.
+    """
+
+    def __init__(self, design: Design, family: Callable[..., Derivatives]) -> None:
+        super().__init__(design)
+        self.family = family
+        self.n_extra = int(family is davidson)
+        first_rows, second_rows, self.decision, share = design.truth.decided_pairs()
+        assert share is not None
+        self.repeats_decisions = bool((self.decision[1:] == self.decision[:-1]).any())
+        self.features = design.features[:, first_rows] - design.features[:, second_rows]
+        first, second = (
+            design.truth.codes[rows].astype(np.intp) for rows in (first_rows, second_rows)
+        )
+        self.row_of_game: np.ndarray | None = None
+        n = self.n_strengths
+        if self.n_terms == 0 and n * n <= 4 * len(first):
+            share = np.where(first < second, share, 1 - share)
+            keys = np.minimum(first, second) * n + np.maximum(first, second)
+            met = np.bincount(keys, minlength=n * n) > 0
+            self.row_of_game = (np.cumsum(met) - 1)[keys]
+            first, second = np.divmod(np.flatnonzero(met), n)
+            self.features = np.empty((0, len(first)))
+        self.first, self.second, self.share = first, second, share
+        self.tally = self._tally(self.weights)
+
+    def reweighted(self, weights: np.ndarray) -> Self:
+        likelihood = super().reweighted(weights)
+        likelihood.tally = self._tally(weights)
+        return likelihood
+
+    def graph(self) -> ComparisonGraph:
+        won, lost = self.tally.won > 0, self.tally.lost > 0
+        return ComparisonGraph.of_games(self.n_strengths, self.first, self.second, won, lost)
+
+    def evaluate(self, params: np.ndarray) -> Evaluation:
+        loss, slope, bend, tie = self.family(self._gaps(params), self.tally, self.split(params)[2])
+        gradient = [self._by_entity(slope), self.features @ slope, [tie[0].sum()] if tie else []]
+
+        def curvature() -> Curvature:
+            # Each row is the derivative of the games' slopes by one parameter.
+            rows = np.vstack([self.features * bend, tie[1]]) if tie else self.features * bend
+            cross = np.array([self._by_entity(row) for row in rows]).reshape(-1, self.n_strengths)
+            rest = self.features @ rows.T
+            if tie:
+                rest = np.vstack([rest, np.append(rest[:, -1], tie[2])])
+            return Curvature(
+                Laplacian(self.n_strengths, self.first, self.second, bend), cross.T, rest
+            )
+
+        return Evaluation(loss, np.concatenate(gradient), curvature)
+
+    def scores(self, params: np.ndarray) -> Scores:
+        rows = slice(None) if self.row_of_game is None else self.row_of_game
+        tally = Tally(self.share, 1 - self.share, self.share == 0.5)
+        _, slope, _, tie = self.family(self._gaps(params)[rows], tally, self.split(params)[2])
+        entities = entity_scores(
+            np.repeat(np.arange(len(slope)), 2),
+            np.column_stack([self.first[rows], self.second[rows]]),
+            np.column_stack([slope, -slope]),
+            (len(slope), self.n_strengths),
+        )
+        rest = np.vstack([self.features[:, rows] * slope, *([tie[0]] if tie else [])]).T
+        return Scores(entities, rest).summed(self.decision, len(self.weights))
+
+    def _tally(self, weights: np.ndarray) -> Tally:
+        games = weights[self.decision]
+        won = games * self.share
+        parts = [won, games - won, *([games * (self.share == 0.5)] if self.n_extra else [])]
+        if self.row_of_game is not None:
+            parts = [np.bincount(self.row_of_game, part, len(self.first)) for part in parts]
+        return Tally(parts[0], parts[1], parts[2] if self.n_extra else np.empty(0))
+
+    def _gaps(self, params: np.ndarray) -> np.ndarray:
+        strengths, coefficients, _ = self.split(params)
+        gaps = strengths.take(self.first) - strengths.take(self.second)
+        return gaps + coefficients @ self.features if self.n_terms else gaps
+
+    def _by_entity(self, values: np.ndarray) -> np.ndarray:
+        n = self.n_strengths
+        return np.bincount(self.first, values, n) - np.bincount(self.second, values, n)

@@ -1,0 +1,185 @@
+"""Choices and rankings, as stages that each pick from what is left.
+
+With a decision's rows sorted best first, a stage that starts at row s picks row j with probability
+exp(u_j) / sum(exp(u_s), exp(u_s+1), ...). A choice has one stage. Tied rows are all picked in the
+same stage (Breslow's method), and the last level is never picked.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.random_utility.curvature import Curvature, laplacian_of
+from pref_widgets.random_utility.likelihoods.base import (
+    Design,
+    Evaluation,
+    Likelihood,
+    Scores,
+    entity_scores,
+)
+
+_LOWEST_UTILITY = -340  # Below the best of its decision; the square of its odds is still a float.
+_BLOCK_CELLS = 1 << 17
+
+
+def stage_order(truth: PosetVector) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows in stage order; how much of a pick each is; and the row where its stage starts."""
+    segments, levels = truth.segments, truth.levels
+    order = np.arange(len(levels))
+    start = segments.spread(segments.starts)
+    if truth.paired:
+        return order, truth.wins, start
+    if levels.max() > 1:
+        order = segments.argsort(levels)
+        levels = levels[order]
+        tiers = segments.split_by(levels)
+        start = tiers.spread(tiers.starts)
+    return order, (levels < segments.spread(segments.max(levels))).astype(float), start
+
+
+class _Block(NamedTuple):
+    """Decisions of one size. Arrays are positions x decisions, so sums run over whole rows."""
+
+    decisions: np.ndarray
+    codes: np.ndarray
+    features: np.ndarray  # Terms x positions x decisions.
+    picked: np.ndarray
+    picks: np.ndarray  # Stages x decisions: how many picks start at each position.
+
+    def tails(self, values: np.ndarray) -> np.ndarray:
+        """For each stage, the sum over the positions that are left."""
+        if len(self.picks) == 1:
+            return values.sum(axis=-2, keepdims=True)
+        return np.cumsum(values[..., ::-1, :], axis=-2)[..., ::-1, :][..., : len(self.picks), :]
+
+    def so_far(self, values: np.ndarray) -> np.ndarray:
+        """For each position, the sum over the stages that it takes part in."""
+        if len(self.picks) == 1:
+            return values
+        last_stage = np.arange(len(self.codes)).clip(max=len(self.picks) - 1)
+        return np.cumsum(values, axis=-2).take(last_stage, axis=-2)
+
+
+class _State(NamedTuple):
+    """A block at given parameters."""
+
+    block: _Block
+    odds: np.ndarray
+    expected: np.ndarray  # Picks of each row.
+    bend: np.ndarray  # Per stage: picks / (the odds that are left)^2.
+
+    def curvature_times(self, utilities: np.ndarray) -> np.ndarray:
+        shared = self.block.so_far(self.bend * self.block.tails(self.odds * utilities))
+        return self.expected * utilities - self.odds * shared
+
+
+@dataclass
+class _EntityCurvature:
+    """Multiplies in time linear in a ranking's length; forming it takes the square."""
+
+    size: int
+    states: list[_State]
+
+    @cached_property
+    def cheap_to_form(self) -> bool:
+        rows = [state.odds.size for state in self.states]
+        return np.average([len(state.odds) for state in self.states], weights=rows) <= 8
+
+    def dense(self) -> np.ndarray:
+        links = np.zeros(self.size**2)
+        for block, odds, _, bend in self.states:
+            lead = odds * block.so_far(bend)
+            for place in range(len(odds) - 1):
+                cells = block.codes[place] * self.size + block.codes[place + 1 :]
+                np.add.at(links, cells.ravel(), (lead[place] * odds[place + 1 :]).ravel())
+        return laplacian_of(links.reshape(self.size, self.size))
+
+    def diagonal(self) -> np.ndarray:
+        total = np.zeros(self.size)
+        for block, odds, expected, bend in self.states:
+            total += _by_entity(block, expected - odds**2 * block.so_far(bend), self.size)
+        return total
+
+    def dot(self, columns: np.ndarray) -> np.ndarray:
+        result = np.zeros(columns.shape[::-1])
+        for state in self.states:
+            for total, column in zip(result, columns.T, strict=True):
+                moved = state.curvature_times(column.take(state.block.codes))
+                total += _by_entity(state.block, moved, self.size)
+        return result.T
+
+
+def _by_entity(block: _Block, values: np.ndarray, size: int) -> np.ndarray:
+    return np.bincount(block.codes.ravel(), values.ravel(), size) if size else np.empty(0)
+
+
+class StageLikelihood(Likelihood):
+    def __init__(self, design: Design) -> None:
+        super().__init__(design)
+        order, picked, start = stage_order(design.truth)
+        picks = np.bincount(start, picked, len(order))
+        self.blocks = []
+        for decisions, rows in design.truth.segments.blocks(
+            max(4096, _BLOCK_CELLS // (self.n_terms + 2))
+        ):
+            rows = np.ascontiguousarray(rows.T)
+            n_stages = np.flatnonzero(picks[rows].any(axis=1)).max(initial=0) + 1
+            codes = design.truth.codes[order[rows]].astype(np.intp)
+            features = design.features.take(order[rows], axis=1)
+            self.blocks.append(
+                _Block(decisions, codes, features, picked[rows], picks[rows[:n_stages]])
+            )
+
+    def evaluate(self, params: np.ndarray) -> Evaluation:
+        loss, gradient, states = 0.0, np.zeros(self.n_params), []
+        by_strength, by_coefficient, _ = self.split(gradient)
+        for block in self.blocks:
+            block_loss, residual, state = self._at(block, params, self.weights[block.decisions])
+            loss += block_loss
+            by_strength += _by_entity(block, residual, self.n_strengths)
+            by_coefficient += _flat(block.features) @ residual.ravel()
+            states.append(state)
+        return Evaluation(loss, gradient, lambda: self._curvature(states))
+
+    def scores(self, params: np.ndarray) -> Scores:
+        rest, cells = np.empty((len(self.weights), self.n_terms)), []
+        for block in self.blocks:
+            residual = self._at(block, params, 1.0)[1]
+            rest[block.decisions] = np.einsum("tpd,pd->dt", block.features, residual)
+            cells.append(
+                (np.tile(block.decisions, len(residual)), block.codes.ravel(), residual.ravel())
+            )
+        units, codes, values = map(np.concatenate, zip(*cells, strict=True))
+        return Scores(entity_scores(units, codes, values, (len(rest), self.n_strengths)), rest)
+
+    def _at(
+        self, block: _Block, params: np.ndarray, weights: np.ndarray | float
+    ) -> tuple[float, np.ndarray, _State]:
+        """The loss, its derivative by each utility, and what the curvature needs."""
+        strengths, coefficients, _ = self.split(params)
+        utilities = (coefficients @ _flat(block.features)).reshape(block.codes.shape)
+        if self.n_strengths:
+            utilities += strengths.take(block.codes)
+        utilities -= utilities.max(axis=0)
+        odds = np.exp(np.maximum(utilities, _LOWEST_UTILITY))
+        left, picks, picked = block.tails(odds), block.picks * weights, block.picked * weights
+        loss = np.vdot(picks, np.log(left)) - np.vdot(picked, utilities)
+        rate = picks / left
+        expected = odds * block.so_far(rate)
+        return float(loss), expected - picked, _State(block, odds, expected, rate / left)
+
+    def _curvature(self, states: list[_State]) -> Curvature:
+        cross, rest = np.zeros((self.n_terms, self.n_strengths)), np.zeros((self.n_terms,) * 2)
+        for state in states if self.n_terms else []:
+            moved = state.curvature_times(state.block.features)
+            rest += _flat(state.block.features) @ _flat(moved).T
+            for total, term in zip(cross, moved, strict=True):
+                total += _by_entity(state.block, term, self.n_strengths)
+        return Curvature(_EntityCurvature(self.n_strengths, states), cross.T, (rest + rest.T) / 2)
+
+
+def _flat(by_term: np.ndarray) -> np.ndarray:
+    return by_term.reshape(len(by_term), by_term.shape[1] * by_term.shape[2])

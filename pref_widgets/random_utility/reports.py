@@ -1,0 +1,376 @@
+"""What a fitted random utility model says about its entities and coefficients."""
+
+from collections.abc import Callable, Hashable, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from pref_widgets._labels import positions_in
+from pref_widgets._names import did_you_mean
+from pref_widgets._problems import option, warn
+from pref_widgets.base import Model
+from pref_widgets.base.model import Progress
+from pref_widgets.random_utility.bootstrap import resampled_params
+from pref_widgets.random_utility.covariance import covariance_root
+from pref_widgets.random_utility.estimation import Estimate
+from pref_widgets.random_utility.likelihoods import Design, Likelihood
+from pref_widgets.random_utility.penalty import centred
+from pref_widgets.random_utility.scaling import Scaling
+from pref_widgets.random_utility.summary import Summary
+from pref_widgets.random_utility.tables import (
+    best_first,
+    critical_value,
+    estimates_table,
+    rank_ranges,
+)
+from pref_widgets.task import DataCheck
+from pref_widgets.task.check import is_mirrored
+
+MAX_WIN_MATRIX_ENTITIES = 5000
+_ELO_CENTRE, _ELO_PER_LOG_ODDS = 1000, 400 / np.log(10)
+
+
+class Reports(Model):
+    """Functions of the scaled parameters take one set per column, and return one per column.
+
+    `errors` is "classical", "robust" (each decision on its own) or "clustered" (by the task's
+    groups). The default is clustered where there are groups, robust where a decision became
+    several pairs, and classical otherwise.
+    """
+
+    _scaling: Scaling
+    _estimate: Estimate
+    _roots: dict[str, np.ndarray]
+    _values: np.ndarray  # The estimates of all terms, in raw units.
+    log_likelihood_: float
+    notes_: list[str]
+    _log_odds_per_strength = 1.0
+
+    def leaderboard(
+        self,
+        level: float = 0.95,
+        reference: Hashable = None,
+        scale: str = "strength",
+        errors: str | None = None,
+        bootstrap: int = 0,
+        *,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """Entities, best first, with an interval for each one's strength and for its rank.
+
+        Strengths are centred within each component, or measured from the entity `reference`.
+        `scale` is "strength", "elo", or "probability" of beating an entity at 0. With `bootstrap`
+        rounds, intervals are percentiles of refits on resampled decisions, or groups.
+        """
+        self._require_fit()
+        scale = option(scale, "scale", ("strength", "elo", "probability"))
+        origin = None if reference is None else self._entity_numbers([reference])[0]
+        z, fit = critical_value(level), self._estimate
+        strengths = self._standings()
+        if bootstrap:
+            samples = self._bootstrap(bootstrap, errors, random_state, n_jobs, progress)
+            spread = centred(self._total_strengths(samples), fit.components)
+        else:
+            spread = self._strength_root(self._errors(errors))
+
+        def interval() -> tuple[np.ndarray, ...]:
+            if bootstrap:
+                lower, upper = np.quantile(spread, [(1 - level) / 2, (1 + level) / 2], axis=1)
+                return spread.std(axis=1, ddof=1), lower, upper
+            error = np.sqrt(np.vecdot(spread, spread))
+            return error, strengths - z * error, strengths + z * error
+
+        error, lower, upper = interval()
+        order, ranks = best_first(strengths)
+        rank_best, rank_worst = rank_ranges(lower, upper, fit.components)
+        if origin is not None:
+            strengths, spread = strengths - strengths[origin], spread - spread[origin]
+            spread[fit.components != fit.components[origin]] = np.nan
+            error, lower, upper = interval()
+        rescale, step = self._scale(scale), 1e-4
+        table = {
+            "entity": self.entities_,
+            "strength": rescale(strengths),
+            "std_error": error
+            if scale == "strength"
+            else error * (rescale(strengths + step) - rescale(strengths - step)) / (2 * step),
+            "lower": rescale(lower),
+            "upper": rescale(upper),
+            "rank": ranks,
+            "rank_best": np.minimum(rank_best, ranks),
+            "rank_worst": np.maximum(rank_worst, ranks),
+            "comparisons": self._comparisons(),
+            "component": fit.components,
+        }
+        return pd.DataFrame({name: values[order] for name, values in table.items()})
+
+    def rank_entities(self, ascending: bool = True) -> np.ndarray:
+        """The entities from the weakest to the strongest, or the reverse."""
+        self._require_fit()
+        order = best_first(self._standings())[0]
+        return self.entities_.to_numpy()[order[::-1] if ascending else order]
+
+    def coefficients(self, errors: str | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Every term but the strengths. One that the data cannot identify has no standard error."""
+        self._require_fit()
+        names = self._term_names
+        root = self._delta(self._estimates, self._errors(errors))
+        error = np.where(self._identified, np.linalg.norm(root, axis=1), np.nan)
+        return estimates_table(names, self._values, error, level, self._no_effect)
+
+    def willingness_to_pay(
+        self, price: str, errors: str | None = None, level: float = 0.95
+    ) -> pd.DataFrame:
+        """What one unit of each other term is worth, in units of the term `price`.
+
+        It is -coefficient / price coefficient, on the means of any that are random.
+        """
+        self._require_fit()
+        names = self._scaling.terms.names
+        if price not in names:
+            raise ValueError(f"The model has no term {price!r}.{did_you_mean(price, names)}")
+        cost = names.index(price)
+        if not self._identified[cost]:
+            raise ValueError(f"The data do not identify the coefficient of {price!r}.")
+
+        def worth(rest: np.ndarray) -> np.ndarray:
+            effects = self._mean_effects(rest)
+            return -effects / effects[cost]
+
+        error = np.linalg.norm(self._delta(worth, self._errors(errors)), axis=1)
+        error[~self._identified[: len(names)]] = np.nan
+        values = worth(self._estimate.params[self._scaling.n_strengths :, None])[:, 0]
+        return estimates_table(names, values, error, level, np.zeros(len(names))).drop(price)
+
+    def win_matrix(self, entities: Sequence[Any] | None = None) -> pd.DataFrame:
+        """The probability that the row's entity beats the column's, all else being equal.
+
+        Entities come best first, unless given. Those in separate components have NaN.
+        """
+        self._require_fit()
+        strengths, components = self._standings(), self._estimate.components
+        codes = best_first(strengths)[0] if entities is None else self._entity_numbers(entities)
+        if len(codes) > MAX_WIN_MATRIX_ENTITIES:
+            raise ValueError(
+                f"A win matrix takes up to {MAX_WIN_MATRIX_ENTITIES:,} entities, not "
+                f"{len(codes):,}. Name those to compare, with entities=."
+            )
+        chances = self._win_chances(self._gaps_between(strengths, codes))
+        chances[components[codes, None] != components[codes]] = np.nan
+        labels = self.entities_[codes]
+        return pd.DataFrame(chances, labels.rename("entity"), labels.rename("opponent"))
+
+    def summary(self, errors: str | None = None) -> Summary:
+        """Fit statistics, notes on the data, the coefficients and the leaderboard."""
+        self._require_fit()
+        fit = self._estimate
+        statistics = {
+            "Decisions": _whole(self.task_.decision_weights.sum(keepdims=True)).item(),
+            "Entities": len(self.entities_),
+            "Log-likelihood": self.log_likelihood_,
+            "Null log-likelihood": self.null_log_likelihood_,
+            "McFadden's rho squared": self.rho_squared_,
+            "AIC": self.aic_,
+            "BIC": self.bic_,
+            "alpha": fit.penalty.alpha,
+            "Errors": self._errors(errors),
+            "Converged": fit.converged,
+        }
+        notes = self.notes_ + DataCheck(mirrored=is_mirrored(self.task_)).messages
+        tables = self.coefficients(errors), self.leaderboard(errors=errors)
+        return Summary(type(self).__name__, statistics, notes, *tables)
+
+    @property
+    def null_log_likelihood_(self) -> float:
+        self._require_fit()
+        return -float(self._estimate.likelihood.null_loss())
+
+    @property
+    def rho_squared_(self) -> float:
+        null = self.null_log_likelihood_
+        return 1 - self.log_likelihood_ / null if null else 0.0
+
+    @property
+    def aic_(self) -> float:
+        self._require_fit()
+        return 2 * self._estimate.n_identified - 2 * self.log_likelihood_
+
+    @property
+    def bic_(self) -> float:
+        self._require_fit()
+        per_parameter = float(np.log(self.task_.decision_weights.sum()))
+        return per_parameter * self._estimate.n_identified - 2 * self.log_likelihood_
+
+    # What a model may redefine.
+
+    def _likelihood(self, design: Design) -> Likelihood:
+        raise NotImplementedError
+
+    @property
+    def _extra_terms(self) -> list[str]:
+        return []
+
+    @property
+    def _no_effect(self) -> np.ndarray:
+        return np.zeros(len(self._term_names))
+
+    def _estimates(self, rest: np.ndarray) -> np.ndarray:
+        """The terms as they are reported, from the scaled parameters beyond the strengths."""
+        n_kept = len(self._scaling.kept)
+        return np.vstack([self._scaling.units @ rest[:n_kept], rest[n_kept:]])
+
+    def _mean_effects(self, rest: np.ndarray) -> np.ndarray:
+        """How much one unit of each feature's term adds to a utility, on average."""
+        return self._estimates(rest)[: len(self._scaling.units)]
+
+    def _gaps_between(self, strengths: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        return strengths[codes, None] - strengths[codes]
+
+    def _win_chances(self, gaps: np.ndarray) -> np.ndarray:
+        return expit(gaps)
+
+    # Terms and strengths.
+
+    @property
+    def _term_names(self) -> list[str]:
+        return self._scaling.terms.names + self._extra_terms
+
+    @property
+    def _solved_terms(self) -> np.ndarray:
+        """The term that each scaled parameter beyond the strengths stands for."""
+        extra = np.arange(len(self._scaling.units), len(self._term_names))
+        return np.concatenate([self._scaling.kept, extra])
+
+    @property
+    def _tangled(self) -> np.ndarray:
+        return self._estimate.flat[self._scaling.n_strengths :].any(axis=1)
+
+    @property
+    def _identified(self) -> np.ndarray:
+        return np.isin(np.arange(len(self._term_names)), self._solved_terms[~self._tangled])
+
+    def _own_strengths(self, params: np.ndarray) -> np.ndarray:
+        n, shift = self._scaling.n_strengths, self._scaling.shift
+        return params[:n] + shift @ params[n : n + shift.shape[1]]
+
+    def _total_strengths(self, params: np.ndarray) -> np.ndarray:
+        """With what features that are constant for an entity add to it."""
+        n = self._scaling.n_strengths
+        added = self._scaling.profiles @ self._mean_effects(params[n:])
+        return added + self._own_strengths(params) if n else added
+
+    def _standings(self) -> np.ndarray:
+        fit = self._estimate
+        return centred(self._total_strengths(fit.params[:, None]), fit.components)[:, 0]
+
+    def _scale(self, scale: str) -> Callable[[np.ndarray], np.ndarray]:
+        if scale == "elo":
+            return lambda x: _ELO_CENTRE + _ELO_PER_LOG_ODDS * self._log_odds_per_strength * x
+        return self._win_chances if scale == "probability" else lambda x: x
+
+    def _comparisons(self) -> np.ndarray:
+        """The decisions in which each entity met another."""
+        task = self.task_.merged()
+        segments = task.truth.segments
+        weights = segments.spread(task.decision_weights * (segments.sizes > 1))
+        return _whole(np.bincount(task.truth.codes, weights, len(self.entities_)))
+
+    def _entity_numbers(self, entities: Sequence[Any]) -> np.ndarray:
+        codes = positions_in(self.entities_, list(entities))
+        if (codes < 0).any():
+            name = list(entities)[codes.argmin()]
+            raise ValueError(
+                f"The model has no entity {name!r}.{did_you_mean(name, self.entities_)}"
+            )
+        return codes
+
+    # Uncertainty.
+
+    def _errors(self, errors: str | None) -> str:
+        """The kind of errors that was asked for, or the default."""
+        grouped = self.task_.groups is not None
+        if self._estimate.posterior_root is not None and errors is None:
+            return "posterior"
+        if errors is None:
+            several = self._estimate.likelihood.repeats_decisions
+            return "clustered" if grouped else "robust" if several else "classical"
+        errors = option(errors, "errors", ("classical", "robust", "clustered"))
+        if errors == "clustered" and not grouped:
+            raise ValueError("Clustered errors need a task with groups=.")
+        return errors
+
+    def _units(self, errors: str) -> tuple[Likelihood, np.ndarray | None]:
+        """A likelihood, and the groups of its units if those depend on each other."""
+        likelihood, task = self._estimate.likelihood, self.task_
+        if errors != "clustered" or likelihood.by_group:
+            return likelihood, None
+        assert task.groups is not None
+        groups = np.unique(task.groups, return_inverse=True)[1]
+        if groups.max() == 0:
+            raise ValueError("Clustered errors need two or more groups. Pass errors='classical'.")
+        if task.merged() is not task:
+            likelihood = self._likelihood(self._scaling.apply(task))
+        return likelihood, groups
+
+    def _root(self, errors: str) -> np.ndarray:
+        fit = self._estimate
+        if errors == "posterior":
+            assert fit.posterior_root is not None
+            return fit.posterior_root
+        if errors not in self._roots:
+            for message in DataCheck(mirrored=is_mirrored(self.task_)).messages:
+                warn(message)
+            independent = None
+            if errors != "classical":
+                likelihood, groups = self._units(errors)
+                scores, weights = likelihood.scores(fit.params), likelihood.weights
+                if groups is not None:
+                    count = groups.max() + 1
+                    scores = scores.summed(groups, count, weights)
+                    weights = np.full(count, count / (count - 1))
+                independent = scores, weights
+            self._roots[errors] = covariance_root(fit, independent)
+        return self._roots[errors]
+
+    def _delta(self, function: Callable[[np.ndarray], np.ndarray], errors: str) -> np.ndarray:
+        """The covariance root of a smooth function of the parameters beyond the strengths."""
+        n = self._scaling.n_strengths
+        rest = self._estimate.params[n:, None]
+        if len(rest) == 0:
+            return np.zeros((len(function(rest)), 1))
+        # An imaginary step gives derivatives with no subtraction, and so with no rounding error.
+        slopes = function(rest + 1e-30j * np.eye(len(rest))).imag * 1e30
+        return slopes @ self._root(errors)[n:]
+
+    def _strength_root(self, errors: str) -> np.ndarray:
+        scaling = self._scaling
+        root = self._own_strengths(self._root(errors)) if scaling.n_strengths else 0
+        if scaling.profiles.any() or not scaling.n_strengths:
+            root = root + scaling.profiles @ self._delta(self._mean_effects, errors)
+        return centred(root, self._estimate.components)
+
+    def _bootstrap(
+        self,
+        rounds: int,
+        errors: str | None,
+        seed: int,
+        n_jobs: int | None,
+        progress: Progress | None,
+    ) -> np.ndarray:
+        if not isinstance(rounds, Integral) or rounds < 2:
+            raise ValueError(f"bootstrap is a number of rounds, 2 or more, not {rounds!r}.")
+        errors = self._errors(errors)
+        if errors == "posterior":
+            raise ValueError("method='EP' gives its own intervals, so it takes no bootstrap.")
+        return resampled_params(
+            self._estimate, *self._units(errors), rounds, seed, n_jobs, progress
+        )
+
+
+def _whole(counts: np.ndarray) -> np.ndarray:
+    return counts if (counts % 1).any() else counts.astype(np.int64)

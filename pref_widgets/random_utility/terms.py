@@ -1,0 +1,115 @@
+"""Which coefficients a model has, and the column that each one multiplies."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._names import did_you_mean
+from pref_widgets._problems import TaskError, warn
+from pref_widgets.task import PrefTask
+from pref_widgets.task.encoding import Encoding, require_room
+
+MAX_TERMS = 2000
+
+
+@dataclass(frozen=True)
+class Term:
+    """An encoded feature, counted in every row, for the first side only, or for one entity only."""
+
+    name: str
+    column: str | None  # None stands for a column of ones.
+    level: Literal["alternative", "decision"]
+    first_side: bool = False
+    entity: int | None = None
+
+
+class Terms:
+    """Learned from the training task, and applied alike to any other."""
+
+    def __init__(
+        self,
+        task: PrefTask,
+        encoding: Encoding,
+        position_effect: Any,
+        per_alternative: Collection[Hashable],
+    ) -> None:
+        self.encoding, self.n_entities = encoding, len(task.entities)
+        self.terms: list[Term] = []
+        if _fits_position(task, position_effect):
+            self.terms.append(Term("position", None, "decision", first_side=True))
+        for feature in per_alternative:
+            if feature not in task.features.names:
+                hint = did_you_mean(feature, task.features.names)
+                raise ValueError(f"per_alternative names {feature!r}, which is no feature.{hint}")
+        for feature in task.features.names:
+            level: Any = "decision" if feature in task.features.decision else "alternative"
+            for column in encoding.column_names(feature):
+                if level == "decision" and task.truth.paired:
+                    self.terms.append(Term(column, column, level, first_side=True))
+                elif level == "decision" or feature in per_alternative:
+                    self._add_by_entity(column, level, task.entities)
+                else:
+                    self.terms.append(Term(column, column, level))
+        self.names = [term.name for term in self.terms]
+        if (repeated := pd.Index(self.names).duplicated()).any():
+            name = self.names[repeated.argmax()]
+            raise TaskError(
+                f"Two terms would be named {name!r}. Rename the column.", "features", name
+            )
+
+    def _add_by_entity(self, column: str, level: Any, entities: pd.Index) -> None:
+        # What is the same for all alternatives cancels, so the first entity is its baseline.
+        numbers = range(level == "decision", len(entities))
+        if len(self.terms) + len(numbers) > MAX_TERMS:
+            raise TaskError(
+                f"Feature {column!r} needs a coefficient for each of {len(entities):,} entities, "
+                f"which passes the limit of {MAX_TERMS:,} terms. Leave it out.",
+                "features",
+                column,
+            )
+        self.terms += [Term(f"{column}:{entities[n]}", column, level, entity=n) for n in numbers]
+
+    def matrix(
+        self, task: PrefTask, codes: np.ndarray, centres: dict[str, float] | None = None
+    ) -> np.ndarray:
+        """Terms x rows. `codes` are entity numbers from training, with -1 for an average entity."""
+        segments = task.truth.segments
+        require_room(len(self.terms), segments.n_rows)
+        # Only a game has a first side, so elsewhere its terms are 0 and need no feature.
+        used = [term for term in self.terms if task.truth.paired or not term.first_side]
+        columns: dict[Any, np.ndarray] = {}
+        if any(term.level == "decision" for term in used):
+            decision = {None: np.ones(len(task)), **self.encoding.decision_columns(task)}
+            for name, values in decision.items():
+                columns["decision", name] = segments.spread(values - (centres or {}).get(name, 0))
+        for name, values in self.encoding.alternative_columns(task).items():
+            columns["alternative", name] = values
+        matrix = np.zeros((len(self.terms), segments.n_rows))
+        for row, term in zip(matrix, self.terms, strict=True):
+            if term.first_side:
+                if task.truth.paired:
+                    row[::2] = columns[term.level, term.column][::2]
+            elif term.entity is None:
+                row[:] = columns[term.level, term.column]
+            else:
+                share = np.where(codes < 0, 1 / self.n_entities, codes == term.entity)
+                row[:] = columns[term.level, term.column] * share
+        return matrix
+
+
+def _fits_position(task: PrefTask, position_effect: Any) -> bool:
+    if position_effect not in ("auto", True, False):
+        raise ValueError(f"position_effect must be 'auto', True or False, not {position_effect!r}.")
+    if position_effect == "auto":
+        return task.truth.paired and bool(task.features.decision) and not task.constant_winner
+    if position_effect and not task.truth.paired:
+        raise ValueError(
+            "position_effect=True needs a pairwise task, whose games have a first side."
+        )
+    if position_effect and task.constant_winner:
+        warn("One column always holds the winner, so the position effect is not fitted.")
+        return False
+    return bool(position_effect)

@@ -1,0 +1,176 @@
+"""What in a task's data would spoil a fit, named before or after it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._problems import listing
+from pref_widgets._ragged import equal_groups
+from pref_widgets.task.encoding import Encoding
+from pref_widgets.task.graph import ComparisonGraph
+
+if TYPE_CHECKING:
+    from pref_widgets.task.core import PrefTask
+
+_FEWEST_MIRRORED_GAMES = 10
+
+
+@dataclass(frozen=True)
+class DataCheck:
+    """Findings about a task. It is false when there are none; `messages` words them."""
+
+    unbeaten: list[Any] = field(default_factory=list)
+    winless: list[Any] = field(default_factory=list)
+    # Sets of entities that lost only to each other, where no single entity stands out.
+    unbeaten_sets: list[list[Any]] = field(default_factory=list)
+    # Groups that never meet, largest first. Empty when all entities are linked.
+    separate_groups: list[list[Any]] = field(default_factory=list)
+    collinear_features: list[str] = field(default_factory=list)
+    constant_features: list[str] = field(default_factory=list)
+    entity_features: list[str] = field(default_factory=list)  # Constant for each entity.
+    similar_labels: list[list[str]] = field(default_factory=list)
+    mirrored: bool = False  # Whether every game is listed twice, once from each side.
+
+    def __bool__(self) -> bool:
+        return bool(self.messages)
+
+    def __str__(self) -> str:
+        return "\n".join(self.messages) or "No problems found."
+
+    @property
+    def messages(self) -> list[str]:
+        groups = "; ".join(listing(group, 3) for group in self.separate_groups[:4])
+        findings = [
+            (self.unbeaten, "Unbeaten: {}."),
+            (self.winless, "Never won: {}."),
+            *[(names, "Unbeaten except by each other: {}.") for names in self.unbeaten_sets[:4]],
+            (
+                self.collinear_features,
+                "Collinear features, whose effects cannot be told apart: {}.",
+            ),
+            (self.constant_features, "Features that never vary: {}."),
+            (self.entity_features, "Constant for each entity, so part of its strength: {}."),
+            *[
+                (names, "Labels that differ only in letter case or spaces: {}.")
+                for names in self.similar_labels[:10]
+            ],
+        ]
+        messages = [text.format(listing(names, 10)) for names, text in findings if names]
+        if self.separate_groups:
+            count = len(self.separate_groups)
+            messages.append(f"{count:,} groups never meet, so they cannot be compared: {groups}.")
+        if self.mirrored:
+            messages.append(
+                "Every game seems to be listed twice, once from each side, which makes standard "
+                "errors too small by a factor of 1.41. Keep one row per game, or pass groups=."
+            )
+        return messages
+
+
+def check_data(task: "PrefTask") -> DataCheck:
+    if len(task) == 0:
+        return DataCheck()
+    return DataCheck(
+        **graph_findings(ComparisonGraph.of_decisions(task.merged().truth), task.entities),
+        **_feature_findings(task),
+        similar_labels=similar_labels(task.entities),
+        mirrored=is_mirrored(task),
+    )
+
+
+def graph_findings(graph: ComparisonGraph, entities: pd.Index) -> dict[str, Any]:
+    if graph.strongly_connected:
+        return {}
+    alone = np.bincount(graph.tiers)[graph.tiers] == 1
+    top, bottom = graph.unbeaten_tiers(), graph.winless_tiers()
+    # A set on top is news only if a set is at the bottom; else the winless explain it.
+    stuck = np.isin(graph.components, graph.components[bottom & ~alone])
+    sets = np.flatnonzero(top & ~alone & stuck)
+    labels = entities.to_numpy()
+    groups = equal_groups(graph.components) if graph.components.any() else []
+    return {
+        "unbeaten": labels[top & alone].tolist(),
+        "winless": labels[bottom & alone].tolist(),
+        "unbeaten_sets": [labels[sets[tier]].tolist() for tier in equal_groups(graph.tiers[sets])],
+        "separate_groups": [labels[group].tolist() for group in groups],
+    }
+
+
+def similar_labels(entities: pd.Index) -> list[list[str]]:
+    if entities.dtype.kind != "O":
+        return []
+    spellings = defaultdict(list)
+    for label in entities.tolist():
+        spellings[" ".join(str(label).casefold().split())].append(label)
+    return [labels for labels in spellings.values() if len(labels) > 1]
+
+
+def is_mirrored(task: "PrefTask") -> bool:
+    """Whether turning every game around leaves the table as it was, ungrouped."""
+    if not task.truth.paired or task.groups is not None:
+        return False
+    games, n = task.merged(), len(task.entities)
+    first, second = games.truth.codes[::2], games.truth.codes[1::2]
+    share, weights = games.truth.first_share, games.decision_weights
+    if not np.allclose(
+        np.bincount(first, weights * share, n), np.bincount(second, weights * (1 - share), n)
+    ):
+        return False
+    outcome = np.sign(share - 0.5).astype(np.intp)
+    listed = pd.Series(weights).groupby((first * np.intp(n) + second) * 3 + outcome).sum()
+    turned = pd.Series(weights).groupby((second * np.intp(n) + first) * 3 - outcome).sum()
+    return len(listed) >= 2 * _FEWEST_MIRRORED_GAMES and listed.equals(turned)
+
+
+def entity_values(codes: np.ndarray, n_entities: int, column: np.ndarray) -> np.ndarray | None:
+    """Each entity's value, if the column holds just one for each."""
+    values = np.zeros(n_entities)
+    for rows in (slice(4096), slice(None)):  # Most columns give themselves away early.
+        values[codes[rows]] = column[rows]
+        if (values[codes[rows]] != column[rows]).any():
+            return None
+    return values
+
+
+def null_directions(gram: np.ndarray, norms: np.ndarray) -> np.ndarray:
+    """The combinations of columns that vanish, as columns, for columns of these squared norms."""
+    scale = 1 / np.sqrt(np.where(norms > 0, norms, 1))
+    sizes, directions = np.linalg.eigh(gram * scale * scale[:, None])
+    directions = directions[:, sizes < 1e-9]
+    directions[np.abs(directions) < 1e-4] = 0
+    return directions * scale[:, None]
+
+
+def _feature_findings(task: "PrefTask") -> dict[str, Any]:
+    if not task.features:
+        return {}
+    encoding, truth = Encoding(task), task.truth
+    alternative = encoding.alternative_columns(task)
+    contrasts = [
+        {name: truth.segments.centre(column) for name, column in alternative.items()},
+        {
+            name: column - column[0] - (column - column[0]).mean()
+            for name, column in encoding.decision_columns(task).items()
+        },
+    ]
+    constant, collinear = [], []
+    for columns in contrasts:
+        constant += [name for name, column in columns.items() if not column.any()]
+        if names := [name for name in columns if name not in constant]:
+            matrix = np.array([columns[name] for name in names])
+            gram = matrix @ matrix.T
+            involved = null_directions(gram, gram.diagonal()).any(axis=1)
+            collinear += [name for name, flag in zip(names, involved, strict=True) if flag]
+    return {
+        "constant_features": constant,
+        "collinear_features": collinear,
+        "entity_features": [
+            name
+            for name, column in alternative.items()
+            if name not in constant
+            and entity_values(truth.codes, len(truth.entities), column) is not None
+        ],
+    }

@@ -1,0 +1,233 @@
+"""What every task is, whichever table it was read from."""
+
+import copy
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._labels import sorted_codes
+from pref_widgets._problems import TaskError, listing
+from pref_widgets._ragged import ForgetsCaches, Segments
+from pref_widgets.data_processing import PosetVector, RankingPosetVec
+from pref_widgets.task import scenarios
+from pref_widgets.task.check import DataCheck, check_data
+from pref_widgets.task.features import Features, read_features
+from pref_widgets.task.linking import Link
+from pref_widgets.task.offers import Offers
+
+Kind = Literal["pairwise", "choice", "subset", "ranking"]
+
+
+class PrefTask(ForgetsCaches):
+    """Decisions with their outcomes, features, weights and groups.
+
+    truth:    the offers and outcomes; `subset_vec` is the same object.
+    features: `.alternative` has a value per offered alternative, `.decision` one per decision.
+    weights:  how many times each decision counts, or None.
+    groups:   each decision's group number, or None. Decisions of a group may depend on each other.
+    """
+
+    target_name: Hashable = None
+    positive_position = 0  # In a pair, the side that a target of 1 stands for.
+    secondary_table: pd.DataFrame | None = None
+    _table: pd.DataFrame | None = None
+    _long_rows: np.ndarray | None = None  # The table's row for each alternative, if it is long.
+    _wide_rows: np.ndarray | None = None  # Otherwise for each decision, once some were taken.
+    _taken = False
+
+    def __init__(
+        self,
+        truth: PosetVector,
+        features: Features | None = None,
+        weights: np.ndarray | None = None,
+        groups: np.ndarray | None = None,
+    ) -> None:
+        self.truth = truth
+        self.features = Features() if features is None else features
+        self.weights = weights
+        self.groups = groups
+
+    def _read(
+        self,
+        offers: Offers,
+        truth: PosetVector,
+        target_name: Hashable,
+        features_to_use: Any = None,
+        secondary_table: Any = None,
+        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
+        weights: Hashable = None,
+        groups: Hashable = None,
+    ) -> Self:
+        """Finish any layout: everything but the offers and outcomes is read the same way."""
+        link = None
+        if secondary_table is not None:
+            link = Link(offers, secondary_table, secondary_to_primary_link)
+            self.secondary_table = link.table.frame
+        elif secondary_to_primary_link:
+            raise TaskError("There is a link, but no secondary table.", "secondary_table")
+        self.truth, self.target_name = truth, target_name
+        self.weights = None if weights is None else _read_weights(offers, weights)
+        self.groups = None if groups is None else _read_groups(offers, groups)
+        self.features = read_features(offers, link, features_to_use)
+        self._table, self._long_rows = offers.table.frame, offers.long_rows
+        return self
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    def __repr__(self) -> str:
+        features = f", features {listing(self.features.names)}" if self.features else ""
+        counts = f"{len(self):,} decisions, {len(self.entities):,} entities"
+        return f"{type(self).__name__}({counts}{features})"
+
+    @property
+    def subset_vec(self) -> PosetVector:
+        return self.truth
+
+    @property
+    def entities(self) -> pd.Index:
+        return self.truth.entities
+
+    @property
+    def decision_weights(self) -> np.ndarray:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def table_rows(self) -> np.ndarray:
+        """For each decision, the position of its (first) row in the table that was read."""
+        if self._long_rows is not None:
+            return self._long_rows[self.truth.segments.starts]
+        return np.arange(len(self)) if self._wide_rows is None else self._wide_rows
+
+    @property
+    def primary_table(self) -> pd.DataFrame | None:
+        """The table that was read; after `take`, its rows that remain."""
+        if self._table is None or not self._taken:
+            return self._table
+        return self._table.iloc[self._wide_rows if self._long_rows is None else self._long_rows]
+
+    @property
+    def constant_winner(self) -> bool:
+        """Whether one column holds the winner of every decided game, as a winner column does."""
+        if not self.truth.paired:
+            return False
+        levels = self.truth.levels
+        return bool(levels[::2].any()) != bool(levels[1::2].any())
+
+    @cached_property
+    def kind(self) -> Kind:
+        truth = self.truth
+        if truth.paired:
+            return "pairwise"
+        if isinstance(truth, RankingPosetVec):
+            return "ranking"
+        known = truth.levels[truth.segments.starts] >= 0
+        return "choice" if (truth.segments.sum(truth.chosen)[known] == 1).all() else "subset"
+
+    @cached_property
+    def check(self) -> DataCheck:
+        """What in these data would spoil a fit."""
+        known = np.delete(np.arange(len(self)), self.truth.unknown_decisions())
+        return check_data((self if len(known) == len(self) else self.take(known)).counted())
+
+    def require_outcomes(self) -> None:
+        """Outcomes may be missing for prediction, but not for fitting or scoring."""
+        unknown = self.truth.unknown_decisions()
+        if len(unknown) and self.target_name is None:
+            raise TaskError("The task has no target, so it serves only for prediction.", "target")
+        if len(unknown):
+            rows = self.table_rows[unknown]
+            rows = rows if self._table is None else self._table.index[rows]
+            raise TaskError(
+                f"Column {self.target_name!r} has a missing value (NaN) in rows {listing(rows)}. "
+                "Such rows can be predicted, but not fitted or scored.",
+                "target",
+                self.target_name,
+                rows[:20].tolist(),
+            )
+
+    def take(self, indices: Any) -> Self:
+        """A task of whole decisions, selected by position, mask or slice."""
+        decisions = np.arange(len(self))[indices].reshape(-1)
+        rows = self.truth.segments.take(decisions)[1]
+        return self.replace(
+            truth=self.truth.take(decisions),
+            features=self.features.take(decisions, rows),
+            weights=None if self.weights is None else self.weights[decisions],
+            groups=None if self.groups is None else self.groups[decisions],
+            _long_rows=None if self._long_rows is None else self._long_rows[rows],
+            _wide_rows=self.table_rows[decisions],
+            _taken=True,
+        )
+
+    def replace(self, **attributes: Any) -> Self:
+        """A copy with other attributes, which forgets whatever was computed from the old ones."""
+        task = copy.copy(self)
+        vars(task).update(attributes)
+        return task
+
+    def without_tables(self) -> Self:
+        """The task alone, so that a model does not keep, or pickle, the user's other columns."""
+        return self.replace(_table=None, secondary_table=None)
+
+    def counted(self) -> Self:
+        """The decisions that count: those whose weight is not 0."""
+        return self if self.weights is None or self.weights.all() else self.take(self.weights > 0)
+
+    def merged(self) -> "PrefTask":
+        """Identical games as one weighted decision, where that saves work. Groups are dropped."""
+        return self if self._merged is None else self._merged
+
+    @cached_property
+    def _merged(self) -> "PrefTask | None":
+        truth, n = self.truth, len(self.entities)
+        if not truth.paired or self.features or truth.shares is not None or n * n > 2 * len(self):
+            return None
+        keys = truth.codes[::2] * np.intp(n)
+        keys += truth.codes[1::2]
+        keys *= 3
+        keys += truth.levels[1::2] - truth.levels[::2] + 1
+        counts = np.bincount(keys, self.weights)
+        keys = np.flatnonzero(counts)
+        pairs, outcomes = np.divmod(keys, 3)
+        distinct = truth.from_arrays(
+            self.entities,
+            Segments(len(keys), 2),
+            np.column_stack(np.divmod(pairs, n)).ravel(),
+            np.column_stack([outcomes == 0, outcomes == 2]).ravel().view(np.int8),
+            paired=True,
+            columns=truth.columns,
+        )
+        return PrefTask(distinct, weights=counts[keys].astype(float))
+
+    def with_feature(self, name: Hashable, value: Any, alternative: Any = None) -> Self:
+        """A scenario: the task with one feature changed, for one alternative or for all.
+
+        `value` is the new value, or a function from the old values to the new.
+        """
+        return self.replace(features=scenarios.change_feature(self, name, value, alternative))
+
+    def offer(
+        self, entities: Sequence[Any], features: Mapping[Hashable, Any] | None = None
+    ) -> "PrefTask":
+        """One imagined decision among `entities`, for prediction.
+
+        `features` gives a value, or a value by entity; the others take their typical values here.
+        """
+        return PrefTask(*scenarios.imagine_offer(self, entities, features or {}))
+
+
+def _read_weights(offers: Offers, name: Hashable) -> np.ndarray:
+    weights = offers.table.numbers(name, "weights")
+    if (bad := ~np.isfinite(weights) | (weights < 0)).any():
+        raise offers.table.bad_values("weights", name, bad, "A weight is a number, 0 or more.")
+    if not weights.any():
+        raise TaskError(f"Every weight in column {name!r} is 0.", "weights", name)
+    return offers.per_decision(weights, name, "weights")
+
+
+def _read_groups(offers: Offers, name: Hashable) -> np.ndarray:
+    return offers.per_decision(sorted_codes(offers.table.labels(name, "groups"))[0], name, "groups")

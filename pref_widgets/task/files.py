@@ -1,0 +1,102 @@
+"""Whatever the user hands over as a table becomes a pandas DataFrame."""
+
+import csv
+import os
+from collections.abc import Hashable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._problems import TaskError
+
+_HEADER_SEARCH_LINES = 30
+_MISSING_NUMBERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+
+
+def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
+    """Accept a pandas, Polars or Arrow frame, the path of a CSV or ARFF file, or ARFF data.
+
+    `label_columns` must be in the table, and hold labels: a file's "01" or "NA" stays as it is.
+    """
+    if isinstance(source, pd.DataFrame):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return _read_file(Path(source), role, label_columns)
+    records = source[0] if isinstance(source, tuple) and source else source
+    if isinstance(records, np.ndarray) and records.dtype.names:
+        return _from_arff(records)
+    import narwhals
+
+    frame = narwhals.from_native(source, eager_only=True, pass_through=True)
+    if not isinstance(frame, narwhals.DataFrame):
+        raise TaskError(
+            "A table must be a pandas, Polars or Arrow frame, the path of a CSV or ARFF file, "
+            f"or SciPy's ARFF data, not {type(source).__name__}.",
+            role,
+        )
+    return frame.to_pandas()
+
+
+def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
+    try:
+        if path.suffix.lower() != ".arff":
+            return _read_csv(path, label_columns)
+        from scipy.io import arff
+
+        with path.open(encoding="utf-8-sig") as file:
+            return _from_arff(arff.loadarff(file)[0])
+    except UnicodeDecodeError as error:
+        raise TaskError(f"{path.name} is not UTF-8 text. Save it as UTF-8.", role) from error
+    except (ValueError, NotImplementedError, StopIteration, csv.Error) as error:
+        raise TaskError(f"{path.name} cannot be read as a table: {error}", role) from error
+
+
+def _from_arff(records: np.ndarray) -> pd.DataFrame:
+    frame = pd.DataFrame(records)
+    for name in frame.columns[frame.dtypes.map(lambda dtype: dtype.kind in "OS")]:
+        text = pd.Series(np.char.decode(records[name].astype(bytes), "utf-8"), dtype=object)
+        frame[name] = text.mask(text == "?")
+    return frame
+
+
+def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
+    line, separator, header = _find_header(path, label_columns)
+    labels = [name for name in header if name in label_columns]
+    frame = pd.read_csv(
+        path,
+        sep=separator,
+        skiprows=line,
+        encoding="utf-8-sig",
+        dtype=dict.fromkeys(labels, str),
+        keep_default_na=False,
+        na_values={name: [""] if name in labels else _MISSING_NUMBERS for name in header},
+        low_memory=False,
+    )
+    if not isinstance(frame.index, pd.RangeIndex):
+        raise ValueError("its rows have more fields than its header.")
+    frame = frame.dropna(how="all")
+    # Labels are integers only if all of them are, or the same id would differ between columns.
+    spellings = [pd.Series(frame[name].dropna().unique(), dtype=object) for name in labels]
+    if all(text.str.fullmatch(r"-?[1-9]\d{0,17}|0").all() for text in spellings):
+        frame = frame.astype(dict.fromkeys(labels, "Int64"))
+    return frame
+
+
+def _find_header(path: Path, wanted: Sequence[Hashable]) -> tuple[int, str, list[str]]:
+    """The line and the separator that show most of the wanted column names."""
+    with path.open(encoding="utf-8-sig") as file:
+        lines = list(islice(file, _HEADER_SEARCH_LINES))
+    readings = [
+        (number, separator, next(csv.reader([line], delimiter=separator)))
+        for number, line in enumerate(lines)
+        for separator in ",;\t|"
+    ]
+    if not readings:
+        raise ValueError("it is empty.")
+    names = {str(name).casefold() for name in wanted}
+    return max(
+        readings, key=lambda reading: len(names & {cell.strip().casefold() for cell in reading[2]})
+    )

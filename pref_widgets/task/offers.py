@@ -1,0 +1,147 @@
+"""Which alternatives each decision offered, from columns, lists or a long table."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._labels import Cells, positions_in, sorted_codes, sorted_union
+from pref_widgets._names import did_you_mean
+from pref_widgets._problems import TaskError, listing
+from pref_widgets._ragged import Segments
+from pref_widgets.data_processing import repeated_rows
+from pref_widgets.task.table import Table
+
+
+@dataclass
+class Offers:
+    """The offered alternatives, and the rows of the table that they came from."""
+
+    table: Table
+    columns: Sequence[Hashable]  # The columns that name the alternatives.
+    entities: pd.Index
+    segments: Segments
+    codes: np.ndarray
+    long_rows: np.ndarray | None = None  # In a long table, the row of each alternative.
+    slots: np.ndarray | None = None  # Which of `columns` each came from, if some were empty.
+    features: dict[Hashable, dict[int, Hashable]] = field(default_factory=dict)  # Slot: column.
+
+    def __post_init__(self) -> None:
+        if len(repeats := repeated_rows(self.segments, self.codes)):
+            names = listing(self.entities[pd.unique(self.codes[repeats])])
+            problem = f"repeats {names} within one decision"
+            raise self.table.error(
+                "alternatives", self.columns[-1], problem, self.table_rows()[repeats]
+            )
+
+    def table_rows(self) -> np.ndarray:
+        """The table's row for each offered alternative."""
+        return self.segments.owner if self.long_rows is None else self.long_rows
+
+    def row_slots(self) -> np.ndarray:
+        return self.segments.positions() if self.slots is None else self.slots
+
+    def per_decision(self, values: np.ndarray, name: Hashable, role: str) -> np.ndarray:
+        """One value per decision, from one per row of the table."""
+        if self.long_rows is None:
+            return values
+        values = values[self.long_rows]
+        first = values[self.segments.starts]
+        if (varies := values != self.segments.spread(first)).any():
+            raise self.table.error(role, name, "changes within a decision", self.long_rows[varies])
+        return first
+
+    def locate(self, picks: Cells, name: Hashable) -> np.ndarray:
+        """The row of each label that the decisions' cells in column `name` pick."""
+        decisions = np.repeat(np.arange(self.segments.count), picks.sizes.clip(0))
+        labels = picks.items.labels
+        known = positions_in(self.entities, labels)
+        if (known < 0).all():  # A file's ids can be numbers inside lists and text outside them.
+            spellings = self.entities.astype(str)
+            known = spellings.get_indexer(labels.astype(str)) if spellings.is_unique else known
+        codes = picks.items.lookup(known)
+        if (picks.sizes == 1).all():
+            hits = np.flatnonzero(self.codes == self.segments.spread(codes))
+            rows = np.full(len(codes), -1)
+            rows[self.segments.owner[hits]] = hits
+        else:
+            order = self.segments.argsort(self.codes)
+            offered = self.segments.owner * len(self.entities) + self.codes[order]
+            wanted = decisions * len(self.entities) + codes
+            found = np.searchsorted(offered, wanted).clip(max=len(order) - 1)
+            rows = np.where((offered[found] == wanted) & (codes >= 0), order[found], -1)
+        if (absent := rows < 0).any():
+            values = pd.unique(picks.items.lookup(labels.astype(object), None)[absent])
+            unknown = values[0] not in self.entities
+            advice = did_you_mean(values[0], self.entities) if unknown else ""
+            problem = f"holds {listing(values)}, which was not offered,"
+            raise self.table.error("target", name, problem, decisions[absent], advice.strip())
+        if (twice := np.bincount(rows, minlength=1)[rows] > 1).any():
+            problem = f"repeats {listing(self.entities[pd.unique(self.codes[rows[twice]])])}"
+            raise self.table.error("target", name, problem, decisions[twice])
+        return rows
+
+
+def offers_in_columns(table: Table, names: Sequence[Hashable], gaps_ok: bool = False) -> Offers:
+    """One alternative per column. With `gaps_ok`, an empty cell offers nothing."""
+    columns = [table.labels(name, "alternatives", missing_ok=gaps_ok) for name in names]
+    entities = sorted_union([column.labels for column in columns])
+    codes = np.empty((len(table), len(names)), dtype=np.int32)
+    for slot, column in enumerate(columns):
+        codes[:, slot] = column.lookup(positions_in(entities, column.labels).astype(np.int32))
+    if gaps_ok and codes.min() < 0:
+        return offers_where(table, names, entities, codes, codes >= 0)
+    return Offers(table, names, entities, Segments(*codes.shape), codes.ravel())
+
+
+def offers_where(
+    table: Table,
+    names: Sequence[Hashable],
+    entities: pd.Index,
+    codes: np.ndarray,
+    offered: np.ndarray,
+) -> Offers:
+    """The cells of a decisions x slots grid that are on offer."""
+    sizes = offered.sum(axis=1)
+    if not sizes.all():
+        raise table.error("alternatives", names[0], "and its neighbours are all empty", sizes == 0)
+    codes = codes[offered]
+    used = np.bincount(codes, minlength=len(entities)) > 0
+    codes = (np.cumsum(used) - 1)[codes]
+    segments = Segments.of_sizes(sizes)
+    return Offers(table, names, entities[used], segments, codes, slots=np.nonzero(offered)[1])
+
+
+def offers_in_lists(table: Table, name: Hashable, cells: Cells | None = None) -> Offers:
+    """A list of alternatives per cell."""
+    sizes, items = cells or table.cells(name, "alternatives")
+    if (sizes <= 0).any():
+        raise table.error("alternatives", name, "lists no alternatives", sizes <= 0)
+    if sizes.max() == 1 and any("," in str(label) for label in items.labels):
+        advice = "Cells must be lists: split the text first, as with Series.str.split(',')."
+        raise table.bad_values("alternatives", name, np.arange(min(3, len(table))), advice)
+    segments = Segments.of_sizes(sizes)
+    codes, entities = sorted_codes(items)
+    if codes.min() < 0:
+        raise table.error("alternatives", name, "lists a missing value", segments.owner[codes < 0])
+    return Offers(table, [name], entities, segments, codes)
+
+
+def offers_in_rows(table: Table, decision: Sequence[Hashable], alternative: Hashable) -> Offers:
+    """One alternative per row. Decisions are numbered as they first appear."""
+    if not decision:
+        raise TaskError("Name the column that identifies each decision.", "decision")
+    numbers = joint_codes([table.labels(name, "decision").codes for name in decision])
+    rows = np.argsort(numbers, kind="stable")
+    codes, entities = sorted_codes(table.labels(alternative, "alternatives"))
+    segments = Segments.of_sizes(np.bincount(numbers))
+    return Offers(table, [alternative], entities, segments, codes[rows], long_rows=rows)
+
+
+def joint_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """Number the distinct combinations of several columns of codes, as they first appear."""
+    joint = pd.factorize(columns[0])[0]
+    for codes in columns[1:]:
+        joint = pd.factorize(joint * (int(codes.max()) + 2) + codes + 1)[0]
+    return joint

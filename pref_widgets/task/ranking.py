@@ -1,0 +1,163 @@
+"""Decisions that put alternatives in order."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+
+from pref_widgets._labels import COLLECTIONS, Cells, flatten
+from pref_widgets._problems import TaskError
+from pref_widgets._ragged import Segments, ranges
+from pref_widgets.data_processing import UNKNOWN, RankingPosetVec
+from pref_widgets.task.core import PrefTask
+from pref_widgets.task.offers import Offers, offers_in_lists, offers_in_rows, offers_where
+from pref_widgets.task.table import Table, as_list
+
+
+class RankingTask(PrefTask):
+    """One ranking per row: a list, best first. A list inside it holds tied alternatives.
+
+    `alternatives` names a column that lists everything on offer, for top-k rankings: what was
+    offered but not ranked comes after all that was ranked.
+    """
+
+    def __init__(
+        self,
+        table: Any,
+        ranking: Hashable = None,
+        features_to_use: Any = None,
+        *,
+        alternatives: Hashable = None,
+        secondary_table: Any = None,
+        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
+        weights: Hashable = None,
+        groups: Hashable = None,
+    ) -> None:
+        if ranking is None and alternatives is None:
+            raise TaskError("Name the column of rankings.", "target")
+        source = Table(table, [ranking, alternatives])
+        if ranking is None:
+            offers, ranks = offers_in_lists(source, alternatives), None
+        elif alternatives is None:
+            cells, ranks = _read_rankings(source, ranking)
+            offers = offers_in_lists(source, ranking, cells)
+            # These lists are the outcome, so their order must not pass for the order presented.
+            order = offers.segments.argsort(offers.codes)
+            offers.codes, ranks = offers.codes[order], ranks[order]
+        else:
+            cells, places = _read_rankings(source, ranking)
+            offers = offers_in_lists(source, alternatives)
+            ranks = np.full(len(offers.codes), np.nan)
+            ranks[offers.locate(cells, ranking)] = places
+        truth, link = _rankings(offers, ranks), secondary_to_primary_link
+        self._read(offers, truth, ranking, features_to_use, secondary_table, link, weights, groups)
+
+    @classmethod
+    def from_long(
+        cls,
+        table: Any,
+        decision: Hashable | Sequence[Hashable],
+        alternative: Hashable,
+        rank: Hashable = None,
+        features_to_use: Any = None,
+        *,
+        ascending: bool = True,
+        secondary_table: Any = None,
+        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
+        weights: Hashable = None,
+        groups: Hashable = None,
+    ) -> Self:
+        """One row per offered alternative, in any order.
+
+        The lowest `rank` is best; with `ascending=False` the highest is, as with points. Equal
+        ranks are ties, and an alternative with no rank comes after all that have one.
+        """
+        offers = offers_in_rows(Table(table, [alternative]), as_list(decision), alternative)
+        ranks = None
+        if rank is not None:
+            ranks = offers.table.numbers(rank, "target")[offers.table_rows()]
+            ranks = ranks if ascending else -ranks
+        truth, link = _rankings(offers, ranks), secondary_to_primary_link
+        return cls.__new__(cls)._read(
+            offers, truth, rank, features_to_use, secondary_table, link, weights, groups
+        )
+
+    @classmethod
+    def from_wide(
+        cls,
+        table: Any,
+        ranks: Sequence[Hashable],
+        features_to_use: Any = None,
+        *,
+        ascending: bool = True,
+        unranked_last: bool = True,
+        secondary_table: Any = None,
+        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
+        weights: Hashable = None,
+        groups: Hashable = None,
+    ) -> Self:
+        """One row per decision, and a column of ranks for each alternative, named after it.
+
+        An empty cell comes last, or with `unranked_last=False` was not on offer. A link matches
+        the alternatives through the list `ranks`.
+        """
+        names = as_list(ranks)
+        if len(names) < 2:
+            raise TaskError("Name two or more columns of ranks.", "target")
+        source = Table(table, names)
+        grid = np.column_stack([source.numbers(name, "target") for name in names])
+        offered = ~np.isnan(grid) | unranked_last
+        slots = RankingPosetVec([names])
+        codes = np.broadcast_to(slots.codes, grid.shape)
+        offers = offers_where(source, names, slots.entities, codes, offered)
+        truth = _rankings(offers, grid[offered] if ascending else -grid[offered])
+        link = secondary_to_primary_link
+        return cls.__new__(cls)._read(
+            offers, truth, names[0], features_to_use, secondary_table, link, weights, groups
+        )
+
+
+def _read_rankings(table: Table, name: Hashable) -> tuple[Cells, np.ndarray]:
+    """The ranked labels, and a number for each that rises down its list."""
+    column = table.column(name, "target")
+    lists = column.dropna().tolist() if column.dtype == object else []
+    if not {set, frozenset}.isdisjoint(map(type, lists)):
+        unordered = column.map(lambda cell: isinstance(cell, set | frozenset)).to_numpy(bool)
+        raise table.error("target", name, "holds a set, which has no order,", unordered)
+    try:
+        cells = table.cells(name, "target")
+    except TaskError:
+        if not all(isinstance(cell, COLLECTIONS) for cell in lists):
+            raise
+    else:
+        if not any(isinstance(label, tuple | frozenset) for label in cells.items.labels):
+            return cells, np.arange(len(cells.items.codes), dtype=float)
+    tiers = flatten(chain.from_iterable(lists))
+    tier_sizes = np.abs(tiers.sizes)
+    lengths = np.fromiter(map(len, lists), dtype=np.intp)
+    owners = np.repeat(np.arange(len(lists)), lengths)
+    if (tiers.sizes < 0).any():
+        rows = np.flatnonzero(column.notna())[owners[tiers.sizes < 0]]
+        raise table.error("target", name, "lists a missing value", rows)
+    sizes = np.full(len(table), -1)
+    sizes[column.notna()] = np.bincount(owners, tier_sizes, len(lists))
+    return Cells(sizes, tiers.items), np.repeat(np.arange(len(tier_sizes), dtype=float), tier_sizes)
+
+
+def _rankings(offers: Offers, ranks: np.ndarray | None) -> RankingPosetVec:
+    levels = None if ranks is None else _dense_levels(offers.segments, ranks)
+    return RankingPosetVec.from_arrays(offers.entities, offers.segments, offers.codes, levels)
+
+
+def _dense_levels(segments: Segments, ranks: np.ndarray) -> np.ndarray:
+    """0, 1, 2... within each decision, with no rank last."""
+    unranked = np.isnan(ranks)
+    ranks = np.where(unranked, np.inf, ranks)
+    order = segments.argsort(ranks)
+    tier = segments.split_by(ranks[order]).owner
+    levels = np.empty(len(ranks), dtype=np.int32)
+    levels[order] = tier - segments.spread(tier[segments.starts])
+    blank = ~segments.max(~unranked)
+    levels[ranges(segments.starts[blank], segments.sizes[blank])] = UNKNOWN
+    return levels

@@ -1,0 +1,94 @@
+"""Decisions that did not happen: changed features, and imagined offers."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._labels import as_index, factorize, positions_in, sorted_codes
+from pref_widgets._names import did_you_mean
+from pref_widgets._problems import TaskError
+from pref_widgets._ragged import Segments
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.task.features import Features, Values
+
+if TYPE_CHECKING:
+    from pref_widgets.task.core import PrefTask
+
+
+def change_feature(task: "PrefTask", name: Hashable, value: Any, alternative: Any) -> Features:
+    _require_feature(task, name)
+    features = task.features
+    level = "alternative" if name in features.alternative else "decision"
+    old = getattr(features, level)[name]
+    rows: Any = slice(None)
+    if alternative is not None:
+        if level == "decision":
+            raise TaskError(f"Feature {name!r} describes whole decisions.", "features", name)
+        if alternative not in task.entities:
+            hint = did_you_mean(alternative, task.entities)
+            raise TaskError(f"No decision offers {alternative!r}.{hint}", "alternatives")
+        rows = task.truth.codes == task.entities.get_loc(alternative)
+    new = np.array(old, dtype=object if isinstance(old, pd.Categorical) else float)
+    new[rows] = value(new[rows]) if callable(value) else value
+    changed: Any = {level: {**getattr(features, level), name: _like(old, new, name)}}
+    return replace(features, **changed)
+
+
+def imagine_offer(
+    task: "PrefTask", entities: Sequence[Any], given: Mapping[Hashable, Any]
+) -> tuple[PosetVector, Features]:
+    for name in given:
+        _require_feature(task, name)
+    codes, labels = sorted_codes(factorize(as_index(entities).to_numpy()))
+    if len(labels) != len(entities) or not len(labels):
+        raise TaskError("An offer lists one or more entities, each once.", "alternatives")
+    paired = task.truth.paired and len(codes) == 2
+    truth = task.truth.from_arrays(
+        labels,
+        Segments(1, len(codes)),
+        codes,
+        paired=paired,
+        columns=task.truth.columns if paired else (),
+    )
+    features = Features()
+    for name, values in task.features.decision.items():
+        features.decision[name] = _like(values, [given.get(name, _typical(values))], name)
+    known = positions_in(task.entities, entities)
+    for name, values in task.features.alternative.items():
+        value = given.get(name, {})
+        by_entity = value if isinstance(value, Mapping) else dict.fromkeys(entities, value)
+        new = [
+            by_entity[entity]
+            if entity in by_entity
+            else _typical(values[task.truth.codes == code] if code >= 0 else values)
+            for entity, code in zip(entities, known, strict=True)
+        ]
+        features.alternative[name] = _like(values, new, name)
+    return truth, features
+
+
+def _require_feature(task: "PrefTask", name: Hashable) -> None:
+    if name not in task.features.names:
+        hint = did_you_mean(name, task.features.names)
+        raise TaskError(f"The task has no feature {name!r}.{hint}", "features", name)
+
+
+def _typical(values: Values) -> Any:
+    if isinstance(values, pd.Categorical):
+        return values.categories[np.bincount(values.codes).argmax()]
+    return values.mean()
+
+
+def _like(old: Values, new: Any, name: Hashable) -> Values:
+    if isinstance(old, pd.Categorical):
+        values = pd.Categorical(new)
+        usable = (values.codes >= 0).all()
+    else:
+        values = np.asarray(pd.to_numeric(new, errors="coerce"), dtype=float)
+        usable = np.isfinite(values).all()
+    if not usable:
+        raise TaskError(f"A new value of {name!r} is missing or not a number.", "features", name)
+    return values

@@ -1,0 +1,125 @@
+"""A user's table, read column by column, with errors that say where the fault is."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._labels import Cells, Coded, factorize, flatten, parse_list
+from pref_widgets._names import did_you_mean
+from pref_widgets._problems import TaskError, listing, plain
+from pref_widgets._ragged import Segments
+from pref_widgets.task.files import as_frame
+
+_TRUTH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+
+class Table:
+    """Remembers which columns were given a role, so that the rest can serve as features."""
+
+    def __init__(self, source: Any, labels: Sequence[Hashable], role: str = "table") -> None:
+        self.frame = as_frame(source, role, [name for name in labels if name is not None])
+        self.title = "the table" if role == "table" else "the secondary table"
+        self.roles: dict[Hashable, str] = {}
+        if len(self.frame) == 0:
+            raise TaskError(f"There are no rows in {self.title}.", role)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def column(self, name: Hashable, role: str) -> pd.Series:
+        known = self.frame.columns
+        if not isinstance(name, Hashable) or name not in known:
+            hint = did_you_mean(str(name), known) or f" Its columns are {listing(known, 12)}."
+            raise TaskError(f"There is no column {name!r} in {self.title}.{hint}", role, name)
+        values = self.frame[name]
+        if isinstance(values, pd.DataFrame):
+            raise TaskError(f"Several columns of {self.title} are named {name!r}.", role, name)
+        self.roles.setdefault(name, role)
+        return values
+
+    def error(
+        self, role: str, column: Hashable, problem: str, rows: np.ndarray, advice: str = ""
+    ) -> TaskError:
+        """`rows` are positions, or a mask; the message shows their index labels."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else pd.unique(rows)
+        labels = self.frame.index[rows]
+        where = f"row{'s' * (len(rows) > 1)} {listing(labels)}"
+        message = f"Column {column!r} of {self.title} {problem} in {where}. {advice}"
+        return TaskError(message.strip(), role, column, [plain(label) for label in labels[:20]])
+
+    def bad_values(self, role: str, column: Hashable, rows: np.ndarray, advice: str) -> TaskError:
+        values = pd.unique(self.frame[column].iloc[rows].to_numpy())
+        return self.error(role, column, f"holds {listing(values)}", rows, advice)
+
+    def labels(self, name: Hashable, role: str, missing_ok: bool = False) -> Coded:
+        """A column with one label per cell."""
+        values = self.column(name, role)
+        try:
+            coded = factorize(values)
+        except (TypeError, NotImplementedError) as error:
+            message = f"Column {name!r} must hold one label per cell, not lists."
+            raise TaskError(message, role, name) from error
+        if not missing_ok and coded.codes.min() < 0:
+            raise self.error(role, name, "has no value", coded.codes < 0)
+        return coded
+
+    def cells(self, name: Hashable, role: str, known: pd.Index | None = None) -> Cells:
+        """A column with any number of labels per cell. Text may spell a list, unless `known`."""
+        try:
+            cells = flatten(self.column(name, role))
+        except TypeError as error:
+            message = f"Column {name!r} must hold labels or flat lists of labels."
+            raise TaskError(message, role, name) from error
+        codes, labels = cells.items
+        if labels.dtype != object or (np.abs(cells.sizes) != 1).any():
+            return cells
+        parsed = [
+            text if known is not None and text in known else parse_list(text) for text in labels
+        ]
+        if not any(isinstance(cell, list) for cell in parsed):
+            return cells
+        distinct = flatten(parsed)
+        spelt, rows = Segments.of_sizes(distinct.sizes).take(codes)
+        sizes = cells.sizes.copy()
+        sizes[sizes > 0] = spelt.sizes
+        return Cells(sizes, Coded(distinct.items.codes[rows], distinct.items.labels))
+
+    def numbers(self, name: Hashable, role: str) -> np.ndarray:
+        """A column of numbers or truth values, as a new array with NaN where one is missing."""
+        values = self.column(name, role)
+        if values.dtype.kind in "iufb":
+            return values.to_numpy(dtype=float, na_value=np.nan, copy=True)
+        coded = self.labels(name, role, missing_ok=True)
+        numbers = coded.lookup(as_numbers(coded.labels), np.nan)
+        if (bad := np.isnan(numbers) & (coded.codes >= 0)).any():
+            raise self.bad_values(role, name, bad, "It must hold numbers.")
+        return numbers
+
+    def flags(self, name: Hashable, role: str) -> np.ndarray:
+        """A column of 1 and 0, with NaN where one is missing."""
+        numbers = self.numbers(name, role)
+        if (bad := (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)).any():
+            raise self.bad_values(role, name, bad, "It must hold 1 and 0, or True and False.")
+        return numbers
+
+
+def as_numbers(labels: np.ndarray) -> np.ndarray:
+    """The number that each label is or spells (yes and true are 1), or NaN."""
+    if labels.dtype.kind in "iufb":
+        return labels.astype(float)
+    words = [_TRUTH_WORDS.get(text, text) for text in map(folded, labels)]
+    return pd.to_numeric(pd.Series(words, dtype=object), errors="coerce").to_numpy(dtype=float)
+
+
+def folded(label: Any) -> str:
+    """A label's text without letter case or surrounding spaces."""
+    return str(label).strip().casefold()
+
+
+def as_list(names: Any) -> list[Any]:
+    """One name or several, as a list."""
+    if names is None:
+        return []
+    return list(names) if pd.api.types.is_list_like(names) else [names]
