@@ -1,3 +1,30 @@
 """Predictive Power Scores and preference rankings, explored live in Jupyter."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pref_widgets.widgets.explorer import PPSExplorer
+
 __version__ = "0.1.0"
+__all__ = ["PPSExplorer"]
+
+# Loaded on first use, so that the engines import no UI library.
+_WIDGET_MODULES = {"PPSExplorer": "explorer"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _WIDGET_MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.widgets.{_WIDGET_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    """Called by `%load_ext pref_widgets`."""
+    from pref_widgets.magic import PPSMagics
+
+    ipython.register_magics(PPSMagics)

@@ -1,0 +1,65 @@
+import { Icon } from "../controls/icons";
+import { Button } from "../controls/inputs";
+import { Section } from "../controls/layout";
+import { Chart } from "../runtime/Chart";
+import { useTrait } from "../runtime/model";
+import { type Direction, type Pair, type PairDetail, pairKey } from "./state";
+
+export function PairName({ pair }: { pair: Pair }) {
+  return (
+    <span class="pw-pair-name" title={pair.join(" → ")}>
+      <span>{pair[0]}</span>
+      <Icon name="arrow" />
+      <span>{pair[1]}</span>
+    </span>
+  );
+}
+
+function Score(props: { pair: Pair; direction: Direction; open: boolean; onClick: () => void }) {
+  const { score, note } = props.direction;
+  return (
+    <button
+      type="button"
+      class="pw-score"
+      aria-pressed={props.open}
+      title={note}
+      onClick={props.onClick}
+    >
+      <PairName pair={props.pair} />
+      <strong>{score === null ? "no score" : score.toFixed(2)}</strong>
+    </button>
+  );
+}
+
+export function PairCard({ selected }: { selected: Pair }) {
+  const [, select] = useTrait<Pair | null>("selected");
+  const [detail] = useTrait<PairDetail | null>("_pair");
+  const close = <Button look="icon" icon="close" label="Close pair" onClick={() => select(null)} />;
+  if (!detail) {
+    return (
+      <Section title="Pair" aside={close}>
+        <p class="pw-muted">Waiting for the kernel…</p>
+      </Section>
+    );
+  }
+  const { pair } = detail;
+  const reverse: Pair = [pair[1], pair[0]];
+  return (
+    <div class="pw-pair" aria-busy={pairKey(...pair) !== pairKey(...selected)}>
+      <Section title="Pair" testId="pair" aside={close}>
+        <div class="pw-scores">
+          <Score pair={pair} direction={detail.forward} open onClick={() => select(pair)} />
+          <Score
+            pair={reverse}
+            direction={detail.backward}
+            open={false}
+            onClick={() => select(reverse)}
+          />
+        </div>
+        {detail.spec && <Chart spec={detail.spec} />}
+        <p>{detail.sentence}</p>
+        <p class="pw-muted">{detail.facts}</p>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+/** Requests to `pref_widgets/widgets/workspace.py`. */
+import { type Kernel, KernelMessage } from "@jupyterlab/services";
+
+const PROTOCOL = 1;
+const REQUEST_KEY = "pref_widgets";
+
+export type View = "explorer" | "builder" | "viewer";
+
+export interface Variable {
+  name: string;
+  kind: "frame" | "task" | "model";
+  type: string;
+  shape: number[];
+}
+
+export interface Opened {
+  view: View;
+  name: string;
+  modelId: string;
+  stale: boolean;
+  gone: boolean;
+}
+
+export type Request =
+  | { action: "list"; slots: string[] }
+  | { action: "open"; slot: string; view: View; name: string }
+  | { action: "move"; slot: string; to: string }
+  | { action: "close" | "code"; slot: string };
+
+export interface Answer {
+  protocol: number;
+  variables: Variable[];
+  opened: Record<string, Opened | undefined>;
+  /** Whether `askWhileBusy` will work from now on. */
+  listening: boolean;
+  code?: string;
+  error?: string;
+}
+
+export class PackageMissing extends Error {}
+
+function parse(text: string): Answer {
+  const answer: Answer = JSON.parse(text);
+  if (answer.protocol !== PROTOCOL) {
+    throw new Error("This kernel and JupyterLab have different versions of pref_widgets.");
+  }
+  return answer;
+}
+
+/** A silent, empty execution: it leaves no history, name or execution count. */
+export async function ask(kernel: Kernel.IKernelConnection, request: Request): Promise<Answer> {
+  // The JSON of a string is also a Python string, so the request can only ever be text.
+  const text = JSON.stringify(JSON.stringify(request));
+  const expression = `__import__("pref_widgets.widgets.workspace", fromlist=["ask"]).ask(${text})`;
+  const { content } = await kernel.requestExecute({
+    code: "",
+    silent: true,
+    store_history: false,
+    stop_on_error: false,
+    user_expressions: { [REQUEST_KEY]: expression },
+  }).done;
+  // A cell that fails aborts the requests queued behind it.
+  if (content.status !== "ok") return ask(kernel, request);
+  const result = content.user_expressions[REQUEST_KEY] as {
+    status: string;
+    data: Record<string, string>;
+    ename: string;
+    evalue: string;
+  };
+  if (result.status === "ok") return parse(result.data["text/plain"]);
+  if (result.evalue === "No module named 'pref_widgets'") throw new PackageMissing();
+  throw new Error(`${result.ename}: ${result.evalue}`);
+}
+
+/** Answered beside a running cell. workspace.py says why this is not sent to a subshell. */
+export async function askWhileBusy(kernel: Kernel.IKernelConnection, request: Request) {
+  const message = KernelMessage.createMessage<KernelMessage.IInfoRequestMsg>({
+    msgType: "kernel_info_request",
+    channel: "control" as never,
+    session: kernel.clientId,
+    content: { [REQUEST_KEY]: JSON.stringify(request) } as never,
+  });
+  const reply = await kernel.sendControlMessage(message as never, true).done;
+  const text = (reply.content as unknown as Record<string, string | undefined>)[REQUEST_KEY];
+  return text === undefined ? ask(kernel, request) : parse(text);
+}
+
+export const isOurs = ({ content }: KernelMessage.IMessage) =>
+  REQUEST_KEY in ((content as { user_expressions?: object }).user_expressions ?? {});

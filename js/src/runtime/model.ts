@@ -1,0 +1,40 @@
+/** Hooks over the widget's traits, which are the only store of shared state. */
+import type { AnyModel } from "@anywidget/types";
+import { createContext } from "preact";
+import { useCallback, useContext, useLayoutEffect, useState } from "preact/hooks";
+import { call } from "./call";
+
+export const ModelContext = createContext<AnyModel>(null as never);
+
+/** Set several traits in one message, so that Python refreshes once. */
+export function useSetTraits(): (traits: Record<string, unknown>) => void {
+  const model = useContext(ModelContext);
+  return useCallback(
+    (traits) => {
+      for (const [name, value] of Object.entries(traits)) model.set(name, value);
+      model.save_changes();
+    },
+    [model],
+  );
+}
+
+export function useTrait<T>(name: string): [T, (value: T) => void] {
+  const model = useContext(ModelContext);
+  const setTraits = useSetTraits();
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const onChange = () => redraw({});
+    model.on(`change:${name}`, onChange);
+    return () => model.off(`change:${name}`, onChange);
+  }, [model, name]);
+  return [model.get(name), (value) => setTraits({ [name]: value })];
+}
+
+/** Calls a Python action. If it fails, the widget shows the error and the result is undefined. */
+export function useAction(): <T = void>(action: string, args?: object) => Promise<T | undefined> {
+  const model = useContext(ModelContext);
+  return useCallback(
+    <T>(action: string, args?: object) => call<T>(model, action, args).catch(() => undefined),
+    [model],
+  );
+}

@@ -1,0 +1,14 @@
+/** A frame as `widgets/transport.py` packs it: by column, with repeated text sent once. */
+export type PackedTable = Record<string, unknown[] | { values: unknown[]; codes: number[] }>;
+
+export function unpack<Row>(table: PackedTable): Row[] {
+  const columns = Object.entries(table).map(
+    ([field, column]) =>
+      [field, Array.isArray(column) ? column : column.codes.map((c) => column.values[c])] as const,
+  );
+  return Array.from({ length: columns[0]?.[1].length ?? 0 }, (_, index) => {
+    const row: Record<string, unknown> = {};
+    for (const [field, values] of columns) row[field] = values[index];
+    return row as Row;
+  });
+}

@@ -1,0 +1,267 @@
+"""Many pairs at once: the heatmap, its overview, and one target's ranked bars.
+
+Each chart takes what varies (names, threshold, selection) as parameters, so that the explorer
+builds it once and the browser updates it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from pref_widgets.charts import palette
+from pref_widgets.charts.data import inline, labels_for
+from pref_widgets.charts.pps_cells import MEASURES, score_cells
+from pref_widgets.charts.pps_order import column_order
+
+SLASH = "M-1,1L1,-1"
+CROSS = "M-1,1L1,-1M-1,-1L1,1"
+CORNER = "M-1,0L0,0L0,1Z"
+IS_SHOWN = "datum.state == 'scored' && abs(datum.value) >= threshold"
+ROW_HEIGHT = 24
+
+
+def pps_heatmap(
+    scores: pd.DataFrame,
+    *,
+    order: str = "table",
+    threshold: float = 0,
+    measure: str = "ppscore",
+    search: str = "",
+) -> alt.LayerChart:
+    """The result of `pps.matrix`, ordered as in the "table", by "strength" or by "cluster".
+
+    Cells below `threshold` are left blank, and `search` keeps the targets whose names hold it.
+    """
+    labels = labels_for(column_order(scores, order))
+    cells = _matching(score_cells(scores, labels, measure), "target", search)
+    features, targets = (_present(labels.values(), cells[axis]) for axis in ("feature", "target"))
+    side = max(12, min(44, 640 // max(len(features), 1)))
+    chart = heatmap(inline(cells), measure, features, targets, threshold, legend=True)
+    chart.width, chart.height = side * len(features), side * len(targets)
+    return chart
+
+
+def pps_bars(
+    scores: pd.DataFrame, *, threshold: float = 0, measure: str = "ppscore", search: str = ""
+) -> alt.LayerChart:
+    """The result of `pps.predictors`: the features that reach `threshold`, strongest first."""
+    if scores["y"].nunique() > 1:
+        raise ValueError("These scores have several targets. Keep the rows of one value of 'y'.")
+    cells = score_cells(scores, labels_for([*scores["x"], *scores["y"]]), measure)
+    cells = cells[(cells["state"] != "itself") & (cells["value"].abs() >= threshold)]
+    cells = _matching(cells, "feature", search)
+    cells = cells.sort_values("value", key=abs, ascending=False, kind="stable")
+    chart = bars(inline(cells), measure, cells["feature"].tolist())
+    chart.width, chart.height = 420, ROW_HEIGHT * len(cells)
+    return chart
+
+
+def heatmap(
+    data: dict[str, Any],
+    measure: str,
+    features: Sequence[str] = (),
+    targets: Sequence[str] = (),
+    threshold: float = 0,
+    legend: bool = False,
+) -> alt.LayerChart:
+    labels = {"ticks": False, "domain": False, "labelLimit": _expr("label_room"), "labelPadding": 6}
+    slant = {
+        "orient": "top",
+        "labelAngle": _expr("label_angle"),
+        "labelAlign": _expr("label_angle == 0 ? 'center' : 'left'"),
+        "labelBaseline": _expr("label_angle == 0 ? 'bottom' : 'middle'"),
+    }
+    grid = alt.Chart().encode(
+        x=_band("feature", "features", {**labels, **slant, "title": "feature"}),
+        y=_band("target", "targets", {**labels, "title": "target"}),
+    )
+    side = "bandwidth('x')"
+    tiles = {"cornerRadius": _expr(f"{side} > 20 ? 3 : 1.5"), **_interactive(measure)}
+    layers = [
+        grid.transform_filter(IS_SHOWN).mark_rect(**tiles).encode(fill=_shade(measure, legend)),
+        grid.transform_filter(f"!({IS_SHOWN})").mark_rect(
+            fill=palette.LINE,
+            fillOpacity=_expr("datum.state == 'itself' ? 1 : 0"),
+            stroke=palette.LINE,
+            strokeWidth=_expr("datum.state == 'scored' ? 0 : 0.75"),
+            **tiles,
+        ),
+        grid.transform_filter("datum.state == 'special' || datum.state == 'invalid'").mark_point(
+            shape=_expr(f"datum.state == 'special' ? '{SLASH}' : '{CROSS}'"),
+            size=_expr(f"pow(min({side} * 0.4, 11), 2)"),
+            stroke=palette.FAINT,
+            strokeWidth=1.25,
+            opacity=1,
+            aria=False,
+        ),
+        *(
+            grid.transform_filter(f"{IS_SHOWN} && abs(datum.value) >= 0.005 && {tone}").mark_text(
+                text=_expr(f"{side} < 24 ? '' : {_short_number(side)}"),
+                fontSize=_expr(f"{side} > 44 ? 12 : 10"),
+                color=colour,
+                aria=False,
+            )
+            for tone, colour in [
+                ("abs(datum.value) < 0.6", palette.INK),
+                ("abs(datum.value) >= 0.6", palette.SURFACE),
+            ]
+        ),
+        grid.transform_filter("datum.flag").mark_point(
+            shape=CORNER,
+            size=_expr(f"pow(min({side} * 0.9, 18), 2)"),
+            xOffset=_expr(f"{side} / 2"),
+            yOffset=_expr(f"-{side} / 2"),
+            fill=palette.HIGHLIGHT,
+            strokeWidth=0,
+            opacity=1,
+            aria=False,
+        ),
+        *_outlines(grid),
+    ]
+    return _layered(
+        layers,
+        data,
+        features=list(features),
+        targets=list(targets),
+        threshold=threshold,
+        label_angle=-45,
+    )
+
+
+def overview(data: dict[str, Any], measure: str) -> alt.LayerChart:
+    """The heatmap with no labels, small enough to show hundreds of columns whole."""
+    cells = (
+        alt.Chart()
+        .mark_rect(aria=False)
+        .encode(
+            x=_band("feature", "features", None, gap=0),
+            y=_band("target", "targets", None, gap=0),
+            fill=_shade(measure, legend=False),
+        )
+    )
+    return _layered([cells], data, features=[], targets=[])
+
+
+def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> alt.LayerChart:
+    names = {"title": None, "ticks": False, "domain": False, "labelLimit": _expr("label_room")}
+    rows = alt.Chart().encode(y=_band("feature", "features", {**names, "labelPadding": 8}, 0.12))
+    axis = {"title": MEASURES[measure], "orient": "top", "tickCount": 5, "domain": False}
+    value = {
+        "field": "value",
+        "type": "quantitative",
+        "stack": None,
+        "scale": {"domain": [0 if measure == "ppscore" else -1, 1]},
+        "axis": {**axis, "ticks": False, "labelPadding": 6},
+    }
+    label = "datum.state == 'scored' ? format(datum.value, '.2f') : datum.note"
+    inside = "abs(datum.value) > 0.8"
+    layers = [
+        rows.mark_bar(height=14, cornerRadiusEnd=3, color=palette.ACCENT, aria=False).encode(
+            x=value
+        ),
+        *(
+            rows.transform_filter(which)
+            .mark_text(
+                text=_expr(label),
+                align=_expr(f"(datum.value < 0) == ({inside}) ? 'left' : 'right'"),
+                dx=_expr(f"(datum.value < 0) == ({inside}) ? 6 : -6"),
+                limit=_expr("width - scale('x', 0) - 20"),
+                fontSize=11,
+                aria=False,
+                color=colour,
+                fontStyle=style,
+            )
+            .encode(x=value)
+            for which, colour, style in [
+                (f"datum.state == 'scored' && !({inside})", palette.INK, "normal"),
+                (inside, palette.SURFACE, "normal"),
+                ("datum.state != 'scored'", palette.MUTED, "italic"),
+            ]
+        ),
+        rows.transform_filter("datum.flag").mark_point(
+            x=_expr("width"),
+            shape=CORNER,
+            yOffset=_expr("-bandwidth('y') / 2"),
+            size=324,
+            fill=palette.HIGHLIGHT,
+            strokeWidth=0,
+            opacity=1,
+            aria=False,
+        ),
+        # The whole row takes the click, since a weak feature's bar has no length.
+        rows.mark_rect(fill="transparent", **_interactive(measure)),
+        *_outlines(rows),
+    ]
+    return _layered(layers, data, features=list(features))
+
+
+def _layered(layers: list[alt.Chart], data: dict[str, Any], **values: Any) -> alt.LayerChart:
+    values = {"label_room": 160, "picked": [], "cursor_at": [], **values}
+    params = [alt.VariableParameter(name=name, value=value) for name, value in values.items()]
+    return alt.LayerChart(data=data, layer=layers, params=params)
+
+
+def _outlines(grid: alt.Chart) -> list[alt.Chart]:
+    """Around the open pair, and around the keyboard's position."""
+    return [
+        grid.transform_filter(f"datum.feature === {at}[0] && datum.target === {at}[1]").mark_rect(
+            filled=False, stroke=colour, strokeWidth=1.5, cornerRadius=3, aria=False
+        )
+        for at, colour in [("picked", palette.INK), ("cursor_at", palette.HIGHLIGHT)]
+    ]
+
+
+def _interactive(measure: str) -> dict[str, Any]:
+    number = "format(datum.value, '.3f')"
+    # The tooltip leaves out rows that are undefined.
+    rows = {
+        "Feature": "datum.feature",
+        "Target": "datum.target",
+        MEASURES[measure]: f"datum.state == 'scored' ? {number} : datum.note",
+        "Rows": "datum.rows ? format(datum.rows, ',') : datum.absent",
+        "Finding": "datum.flag || datum.absent",
+    }
+    return {
+        "cursor": "pointer",
+        "tooltip": _expr("{" + ", ".join(f"'{key}': {row}" for key, row in rows.items()) + "}"),
+        "description": _expr(
+            f"datum.feature + ' → ' + datum.target + ': ' + (datum.note || {number})"
+        ),
+    }
+
+
+def _band(field: str, names: str, axis: dict[str, Any] | None, gap: float = 0.07) -> Any:
+    scale = {"type": "band", "domain": _expr(names), "paddingInner": gap, "paddingOuter": gap / 2}
+    return {"field": field, "type": "nominal", "scale": scale, "axis": axis}
+
+
+def _shade(measure: str, legend: bool) -> Any:
+    signed = measure != "ppscore"
+    scale = {
+        "domain": [-1, -0.5, 0, 0.5, 1] if signed else [0, 0.25, 0.5, 0.75, 1],
+        "range": palette.DIVERGING if signed else palette.SEQUENTIAL,
+        "interpolate": "rgb",
+    }
+    key = {"title": MEASURES[measure]} if legend else None
+    return {"field": "value", "type": "quantitative", "scale": scale, "legend": key}
+
+
+def _short_number(side: str) -> str:
+    """Two decimals, without the leading zero where the cell is small."""
+    number = "format(datum.value, '.2f')"
+    return f"{side} < 34 ? replace(replace({number}, '0.', '.'), '1.00', '1') : {number}"
+
+
+def _matching(cells: pd.DataFrame, axis: str, search: str) -> pd.DataFrame:
+    return cells.loc[[search.strip().lower() in name.lower() for name in cells[axis]]]
+
+
+def _present(names: Any, cells: pd.Series) -> list[str]:
+    present = set(cells)
+    return [name for name in names if name in present]
+
+
+def _expr(expression: str) -> Any:
+    return {"expr": expression}

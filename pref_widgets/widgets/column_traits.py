@@ -1,0 +1,90 @@
+"""Traits that hold column names. A name is any hashable; the browser knows it by a text label."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import traitlets
+
+from pref_widgets._names import did_you_mean
+from pref_widgets.charts.data import labels_for
+
+
+class BadValue(traitlets.TraitError, ValueError):
+    """What traitlets rolls back on, and what callers of the plain functions already catch."""
+
+
+class ColumnLabels:
+    def __init__(self, names: Iterable[Hashable]) -> None:
+        names = list(names)
+        self.by_name = labels_for(names)
+        if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
+            raise BadValue(f"Several columns are named {repeated[0]!r}. Give each its own name.")
+        self._by_label = {label: name for name, label in self.by_name.items()}
+
+    def checked(self, name: Any) -> Hashable:
+        if not isinstance(name, Hashable) or name not in self.by_name:
+            raise BadValue(f"There is no column {name!r}.{did_you_mean(name, self.by_name)}")
+        return name
+
+    def name(self, label: str) -> Hashable:
+        return self.checked(self._by_label.get(label, label))
+
+
+class ColumnName(traitlets.TraitType[Any, Any]):
+    """One column or None, for a widget that has `_labels: ColumnLabels`."""
+
+    default_value: Any = None
+    allow_none = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tag(
+            sync=True,
+            to_json=lambda value, w: self._convert(value, w._labels.by_name.__getitem__),
+            from_json=lambda value, w: self._convert(value, w._labels.name),
+        )
+
+    def validate(self, obj: Any, value: Any) -> Any:
+        return self._convert(value, obj._labels.checked)
+
+    def _convert(self, value: Any, each: Any) -> Any:
+        return None if value is None else each(value)
+
+
+class ColumnNames(ColumnName):
+    """A list of columns, or None."""
+
+    def _convert(self, value: Any, each: Any) -> Any:
+        if value is None:
+            return None
+        return list(dict.fromkeys(map(each, [value] if isinstance(value, str) else value)))
+
+
+class ColumnPair(ColumnName):
+    """A (feature, target) tuple, or None."""
+
+    def _convert(self, value: Any, each: Any) -> Any:
+        if value is not None and (not isinstance(value, tuple | list) or len(value) != 2):
+            raise BadValue(f"{self.name} must be a (feature, target) pair, not {value!r}.")
+        return None if value is None else tuple(map(each, value))
+
+
+class ByColumn(ColumnName):
+    """A dict with columns as keys. It travels as pairs, since JavaScript reserves some keys."""
+
+    default_value = traitlets.Undefined
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tag(to_json=lambda value, w: [[w._labels.by_name[k], v] for k, v in value.items()])
+
+    def make_dynamic_default(self) -> dict[Hashable, Any]:
+        return {}
+
+    def _validate(self, obj: Any, value: Any) -> Any:
+        return super()._validate(obj, value or {})
+
+    def _convert(self, value: Any, each: Any) -> Any:
+        items = value.items() if isinstance(value, Mapping) else value or ()
+        return {each(name): setting for name, setting in items}

@@ -1,0 +1,89 @@
+"""The explorer's controls, and the engine options that they amount to."""
+
+from collections.abc import Hashable
+from numbers import Integral
+from typing import Any
+
+import traitlets
+
+from pref_widgets.charts.pps_cells import MEASURES
+from pref_widgets.charts.pps_order import ORDERS
+from pref_widgets.widgets.column_traits import (
+    BadValue,
+    ByColumn,
+    ColumnLabels,
+    ColumnName,
+    ColumnNames,
+    ColumnPair,
+)
+
+
+def _folds_to_json(folds: Any, _widget: object) -> int | str:
+    return int(folds) if isinstance(folds, Integral) else type(folds).__name__
+
+
+def _whole_number(default: int) -> Any:
+    return traitlets.Int(default, allow_none=True).tag(sync=True, input=True, option=True)
+
+
+class ExplorerInputs(traitlets.HasTraits):
+    """Traits tagged `option` go to the engine under their own names."""
+
+    _labels: ColumnLabels
+
+    target = ColumnName().tag(input=True)
+    columns = ColumnNames().tag(input=True)
+    selected = ColumnPair().tag(input=True)
+    measure = traitlets.Enum(list(MEASURES), "ppscore").tag(sync=True, input=True)
+    compare_with = traitlets.Any(None).tag(input=True)
+    compare_name = traitlets.Unicode(None, allow_none=True).tag(sync=True, input=True)
+
+    # The browser applies these itself.
+    order = traitlets.Enum(ORDERS, "table").tag(sync=True)
+    threshold = traitlets.Float(0, min=0, max=1).tag(sync=True)
+    search = traitlets.Unicode().tag(sync=True)
+
+    sample = _whole_number(5000)
+    cross_validation = traitlets.Any(4).tag(
+        sync=True, input=True, option=True, to_json=_folds_to_json
+    )
+    random_seed = _whole_number(123)
+    invalid_score = traitlets.Any(0).tag(input=True, option=True)
+    catch_errors = traitlets.Bool(True).tag(input=True, option=True)
+    learner = traitlets.Unicode("tree").tag(sync=True, input=True, option=True)
+    metric = traitlets.Unicode(None, allow_none=True).tag(sync=True, input=True, option=True)
+    missing = traitlets.Unicode("drop").tag(sync=True, input=True, option=True)
+    types = ByColumn().tag(input=True, option=True)
+    groups = ColumnName().tag(input=True, option=True)
+    split = traitlets.Enum(["shuffled", "time"], "shuffled").tag(sync=True, input=True)
+    n_jobs = traitlets.Int(None, allow_none=True)
+
+    def _options(self) -> dict[str, Any]:
+        """Those that differ from the engine's defaults."""
+        options = {
+            name: getattr(self, name)
+            for name, trait in vars(ExplorerInputs).items()
+            if name in self.trait_names(option=True) and getattr(self, name) != trait.default(self)
+        }
+        if self.split == "time":
+            from sklearn.model_selection import TimeSeriesSplit
+
+            if self.groups is not None or not isinstance(self.cross_validation, Integral):
+                raise BadValue('split="time" cannot be combined with groups or with a splitter.')
+            options["cross_validation"] = TimeSeriesSplit(self.cross_validation)
+        return options
+
+    def _chosen_columns(self) -> tuple[Hashable, ...]:
+        return tuple(self._labels.by_name if self.columns is None else self.columns)
+
+    def _apply_fix(self, fix: dict[str, Any]) -> None:
+        """Take on the options that a finding suggests."""
+        for name, value in fix.items():
+            if name == "types":
+                self.types = {**self.types, **value}
+            elif (name, value) == ("cross_validation", "time"):
+                self.groups, self.split = None, "time"
+            else:
+                setattr(self, name, value)
+                if name == "groups":
+                    self.split = "shuffled"

@@ -1,0 +1,33 @@
+"""What the explorer shows about the open pair."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from pref_widgets import charts
+from pref_widgets.pps import CASE_REASONS, Scorer
+from pref_widgets.widgets.transport import to_spec
+
+
+def pair_detail(
+    scorer: Scorer, x: Hashable, y: Hashable, labels: Mapping[Hashable, str]
+) -> dict[str, Any]:
+    """The `PairDetail` of js/src/explorer/state.ts."""
+    fit = scorer.fit(x, y)
+    (backward,) = scorer.blocks([y], [x])
+    kinds = (scorer.describe(x).kind, scorer.describe(y).kind)
+    drawable = len(fit.rows) and "unsupported" not in kinds and x != y
+    chart = charts.pps_pair(fit.rows, labels[x], labels[y], kinds) if drawable else None
+    return {
+        "pair": [labels[x], labels[y]],
+        "forward": _direction(fit.result),
+        "backward": _direction(backward.iloc[0]),
+        "facts": f"{fit.result['n_rows']:,} of {scorer.n_rows:,} rows used · {' → '.join(kinds)}",
+        "sentence": fit.sentence,
+        "spec": chart and to_spec(chart),
+    }
+
+
+def _direction(result: Mapping[str, Any]) -> dict[str, Any]:
+    if not result["is_valid_score"]:
+        return {"score": None, "note": result["error"]}
+    return {"score": float(result["ppscore"]), "note": CASE_REASONS.get(result["case"], "")}

@@ -1,0 +1,345 @@
+"""The PPS explorer."""
+
+from collections.abc import Hashable
+from functools import cache
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import traitlets
+
+from pref_widgets import charts, pps
+from pref_widgets.charts import pps_scores
+from pref_widgets.charts.pps_cells import MEASURES, score_cells
+from pref_widgets.charts.pps_order import column_order
+from pref_widgets.widgets import codegen, export, still
+from pref_widgets.widgets.base import PrefWidget, action, output
+from pref_widgets.widgets.column_traits import ColumnLabels
+from pref_widgets.widgets.explorer import summary
+from pref_widgets.widgets.explorer.code import scores_code
+from pref_widgets.widgets.explorer.inputs import ExplorerInputs
+from pref_widgets.widgets.explorer.pair import pair_detail
+from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
+from pref_widgets.widgets.frames import column_names, frames_in, is_frame
+from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.transport import pack, to_spec
+
+WIDEST_OPENING_MATRIX = 200
+WIDEST_MATRIX = 500
+# Work that ends this soon arrives whole, with no progress bar flashing by.
+QUICK_SECONDS = 0.35
+# Leaves the browser time to paint before the checks compete for the processor.
+FINDINGS_DELAY = 0.3
+CORRELATIONS = ("pearson", "spearman")
+
+
+@cache
+def _specs(measure: str) -> dict[str, Any]:
+    templates = (pps_scores.heatmap, pps_scores.overview, pps_scores.bars)
+    return {draw.__name__: to_spec(draw({"name": "cells"}, measure)) for draw in templates}
+
+
+class PPSExplorer(PrefWidget, ExplorerInputs):
+    """Which columns of `df` predict which: a heatmap, or ranked bars for one `target`.
+
+    Takes the options of `pps.matrix`. Each is a trait, as are `target`, `selected`, `measure`,
+    `order`, `threshold`, `search`, `split` and `compare_with`: setting one updates the view.
+    `name` is how `.code` refers to the table, by default the caller's variable.
+    """
+
+    _kind = traitlets.Unicode("pps-explorer").tag(sync=True)
+    code = output("")
+    _subtitle = output("")
+    _column_info = output({})
+    _measures = output([])
+    _other_tables = output([])
+    _layout = output()
+    _specs = output({})
+    _cells = output({})
+    _orders = output({})
+    _pair = output()
+    _findings = output()
+    _cancelled = output(False)
+
+    _scoring: Scoring | None = None
+    _other: Scoring | None = None
+
+    def __init__(
+        self, df: Any, target: Hashable | None = None, *, name: str | None = None, **options: Any
+    ) -> None:
+        if not is_frame(df):
+            raise TypeError(f"PPSExplorer takes a DataFrame, not a {type(df).__name__}.")
+        # Its own index of columns, so that later cells can add to the user's frame or drop from it.
+        self._table = df.copy(deep=False) if isinstance(df, pd.DataFrame) else df
+        self._name = name or codegen.variable_name(df, "df")
+        self._labels = ColumnLabels(column_names(df))
+        self._namespace = codegen.caller_scopes()[-1]
+        self._shown: tuple[Any, ...] = ()
+        self._pairs = Pairs((), None)
+        self._scores = no_scores()
+        self._found: list[Any] | None = None
+        self._detailed: tuple[Any, ...] = ()
+        columns = options.get("columns")
+        chosen = column_names(df) if columns is None else list(columns)
+        if target is None and len(chosen) > WIDEST_OPENING_MATRIX:
+            target = chosen[-1]
+        if options.get("compare_with") is not None:
+            options.setdefault("measure", "difference")
+        super().__init__(target=target, **options)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """What `pps.matrix`, or `pps.predictors`, gives for the view. Waits for work under way.
+
+        Another `measure` adds its own column. After Cancel, it holds the pairs that were scored.
+        """
+        self._wait(until=lambda: self._progress is None)
+        if not self._shown and self.error:
+            raise ValueError(self.error)
+        return self._scores.copy()
+
+    @property
+    def chart(self) -> alt.LayerChart:
+        """The heatmap or the bars as a plain Altair chart."""
+        view = {"threshold": self.threshold, "measure": self.measure, "search": self.search}
+        if self.target is None:
+            return charts.pps_heatmap(self.scores, order=self.order, **view)
+        return charts.pps_bars(self.scores, **view)
+
+    @property
+    def findings(self) -> list[Any]:
+        """What the scores may hide or invent, most important first. Waits for the checks."""
+        self._wait()
+        return list(self._found or [])
+
+    def _refresh(self) -> None:
+        shown, self._shown = self._shown, ()
+        pairs = Pairs(self._chosen_columns(), self.target)
+        try:
+            scoring = self._update_scorings()
+            problem = self._nothing_to_show(pairs, scoring)
+        except Exception:
+            self._clear()
+            raise
+        if problem:
+            self._clear()
+            self._publish(error=problem)
+            return
+        self._shown = (scoring, pairs, self.measure, self._other)
+        if self._shown != shown:
+            self._score(scoring, pairs)
+        if self._detailed != (scoring, self.selected):
+            self._detailed = (scoring, self.selected)
+            labels = self._labels.by_name
+            self._publish(
+                _pair=self.selected and pair_detail(scoring.scorer, *self.selected, labels)
+            )
+
+    def _clear(self) -> None:
+        self._stop_job()
+        self._found = None
+        self._publish(_layout=None, _cells={}, _findings=None, _cancelled=False, code="")
+
+    def _update_scorings(self) -> Scoring:
+        options = self._options()
+        # By their text, since scikit-learn's splitters are equal only to themselves.
+        if self._scoring is None or repr(options) != repr(self._scoring.options):
+            self._scoring, self._other = Scoring(self._table, options), None
+            self._describe(self._scoring.scorer)
+        if self.measure != "difference":
+            self._other = None
+        elif self._other is None or self._other.table is not self._second_table():
+            other = self._second_table()
+            shared = set(column_names(other))
+            types = {name: kind for name, kind in self.types.items() if name in shared}
+            self._other = Scoring(other, {**options, "types": types})
+        return self._scoring
+
+    def _second_table(self) -> Any:
+        table = self.compare_with
+        if table is None:
+            table = frames_in(self._namespace).get(self.compare_name or "")
+        if not is_frame(table):
+            raise ValueError("A difference needs a second table: set compare_with to a DataFrame.")
+        return table
+
+    def _describe(self, scorer: pps.Scorer) -> None:
+        described = {label: scorer.describe(name) for name, label in self._labels.by_name.items()}
+        info = [
+            (label, column.dtype, column.kind, column.inferred, " ".join(column.choices))
+            for label, column in described.items()
+        ]
+        fields = ["name", "dtype", "kind", "inferred", "choices"]
+        self._publish(
+            _column_info=pack(pd.DataFrame(info, columns=fields)) if scorer.n_rows > 1 else {},
+            _subtitle=f"{_count(scorer.n_rows, 'row')} × {_count(len(info), 'column')}",
+        )
+
+    def _nothing_to_show(self, pairs: Pairs, scoring: Scoring) -> str:
+        n_rows, n_columns = scoring.scorer.n_rows, len(self._labels.by_name)
+        if n_rows < 2:
+            return f"This table has {_count(n_rows, 'row')}. A score needs rows to learn from and rows to test on."
+        if n_columns < 2:
+            return f"This table has {_count(n_columns, 'column')}. A score needs two: a feature and a target."
+        if len({*pairs.features, *pairs.targets}) < 2:
+            return "Select at least two columns."
+        if self.target is None and len(pairs.names) > WIDEST_MATRIX:
+            return (
+                f"The heatmap holds up to {WIDEST_MATRIX} columns, not {len(pairs.names):,}. "
+                "Choose a target, select fewer columns, or call pps.matrix."
+            )
+        return ""
+
+    def _score(self, scoring: Scoring, pairs: Pairs) -> None:
+        measure, other, n_jobs = self.measure, self._other, self.n_jobs
+
+        def work(job: Job) -> pd.DataFrame:
+            scoring.complete(pairs, n_jobs, job.report)
+            scores = scoring.known(pairs)
+            if measure in CORRELATIONS:
+                found = scoring.scorer.correlations(pairs.features, pairs.targets)
+                scores[measure] = pairs.attach(scores, found, measure)
+            elif other is not None:
+                shared = pairs.among(other.scorer.names)
+                other.complete(shared, n_jobs, job.report)
+                second = other.known(shared)
+                second = second[second["is_valid_score"].astype(bool)]
+                scores["other"] = pairs.attach(scores, second, "ppscore")
+                scores["difference"] = pd.to_numeric(scores["ppscore"], "coerce") - scores["other"]
+            return scores
+
+        def show_progress(_reports: object = None) -> None:
+            scores = scoring.known(pairs)
+            label = f"Scored {len(scores):,} of {len(pairs):,} pairs"
+            self._show(scores)
+            self._publish(_progress={"label": label, "fraction": len(scores) / len(pairs)})
+
+        def finish(scores: pd.DataFrame) -> None:
+            self._show(scores)
+            self._check(scoring, scores)
+
+        self._pairs, self._found = pairs, None
+        self._publish(
+            _layout={
+                "target": None if self.target is None else self._labels.by_name[self.target],
+                "measure": measure,
+                "names": [self._labels.by_name[name] for name in pairs.names],
+            },
+            _specs=_specs(measure),
+            _orders={},
+            _findings=None,
+            _cancelled=False,
+            code=self._code(scoring),
+            **self._measure_choices(),
+        )
+        job = self._start_job(work, finish, show_progress)
+        job.wait(QUICK_SECONDS)
+        if not job.over:
+            show_progress()
+
+    def _show(self, scores: pd.DataFrame) -> None:
+        self._scores = scores
+        self._publish(_cells=pack(self._drawn()))
+        if self.target is None and len(scores) == len(self._pairs):
+            self._publish_order(scores, "strength")
+
+    def _drawn(self) -> pd.DataFrame:
+        """The cells on screen. Another measure shows only once it is whole."""
+        if self.measure not in self._scores:
+            return score_cells(self._scores[:0], self._labels.by_name)
+        return score_cells(self._scores, self._labels.by_name, self.measure)
+
+    def _publish_order(self, scores: pd.DataFrame, order: str) -> None:
+        position = {name: at for at, name in enumerate(self._pairs.names)}
+        positions = [position[name] for name in column_order(scores, order)]
+        self._publish(_orders={**self._orders, order: positions})
+
+    def _check(self, scoring: Scoring, scores: pd.DataFrame) -> None:
+        """What can wait until after the first paint: the clusters and the findings."""
+        labels = self._labels.by_name
+
+        def work(job: Job) -> list[Any]:
+            job.report(None)
+            return pps.find(scoring.scorer, scores, cancelled=lambda: job.cancelled)
+
+        def cluster(_reports: object = None) -> None:
+            if self.target is None and "cluster" not in self._orders:
+                self._publish_order(scores, "cluster")
+
+        def finish(found: list[Any]) -> None:
+            cluster()
+            self._found = found
+            self._publish(_findings=[summary.finding_card(finding, labels) for finding in found])
+
+        self._start_job(work, finish, cluster, delay=FINDINGS_DELAY)
+
+    def _measure_choices(self) -> dict[str, Any]:
+        if self.compare_with is not None:
+            others = [self.compare_name or "the second table"]
+        else:
+            ours = self._labels.by_name.keys()
+            others = [
+                name
+                for name, frame in frames_in(self._namespace).items()
+                if name != self._name and len(ours & set(column_names(frame))) > 1
+            ]
+        measures = [item for item in MEASURES.items() if item[0] != "difference"]
+        return {"_measures": measures, "_other_tables": others}
+
+    def _code(self, scoring: Scoring) -> str:
+        columns = {} if self.columns is None else {"columns": self.columns}
+        other = None
+        if self._other is not None:
+            tables = frames_in(self._namespace).items()
+            named = (name for name, table in tables if table is self._second_table())
+            other = self.compare_name or next(named, "other")
+        return scores_code(self._name, self.target, {**columns, **scoring.options}, other)
+
+    @action
+    def _cancel(self) -> None:
+        with self._batch():
+            self._publish(_cancelled=self._progress is not None)
+            super()._cancel()
+
+    @action
+    def _resume(self) -> None:
+        with self._batch():
+            self._shown, self._inputs_changed = (), True
+
+    @action
+    def _fix(self, sentence: str) -> None:
+        with self._batch():
+            for finding in self._found or []:
+                if finding.sentence == sentence and finding.fix:
+                    self._apply_fix(finding.fix)
+
+    @action
+    def _csv(self) -> str:
+        return export.to_csv(self.scores)
+
+    def _summary(self) -> tuple[str, pd.DataFrame, list[str] | None]:
+        title = MEASURES[self.measure] + (f" for {self.target}" if self.target is not None else "")
+        return title, self._drawn(), self._layout["names"] if self.target is None else None
+
+    def _still(self) -> str:
+        if not self._layout:
+            return still.page(MEASURES["ppscore"], self._subtitle, self.error)
+        title, cells, names = self._summary()
+        unfinished = "Not every pair has been scored." * (len(self._scores) < len(self._pairs))
+        return still.page(title, self._subtitle, unfinished, *summary.as_html(cells, names))
+
+    def __repr__(self) -> str:
+        if not self._layout:
+            return f"PPSExplorer: {self.error}"
+        title, cells, names = self._summary()
+        return f"{title}, {self._subtitle}\n{summary.as_text(cells, names)}"
+
+    def close(self) -> None:
+        """Stop the work, remove the view, and let go of the table."""
+        super().close()
+        self._table = self._scoring = self._other = None
+        self._shown = self._detailed = ()
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number or 'no':{',' if number else ''}} {noun}{'s' * (number != 1)}"

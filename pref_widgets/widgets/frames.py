@@ -1,0 +1,31 @@
+"""Recognises tables by their type alone, so that no user code runs and no library is imported."""
+
+import sys
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+FRAME_TYPES = {"pandas": "DataFrame", "polars": "DataFrame", "pyarrow": "Table"}
+
+
+def frame_types() -> dict[type, str]:
+    """The table type of each library that is loaded, with that library's name."""
+    found = ((getattr(sys.modules.get(lib), name, None), lib) for lib, name in FRAME_TYPES.items())
+    return {kind: library for kind, library in found if kind is not None}
+
+
+def is_frame(value: object) -> bool:
+    return issubclass(type(value), tuple(frame_types()))
+
+
+def frames_in(namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """The tables that a namespace holds under public names."""
+    kinds = tuple(frame_types())
+    return {
+        name: value
+        for name, value in list(namespace.items())
+        if issubclass(type(value), kinds) and name.isidentifier() and not name.startswith("_")
+    }
+
+
+def column_names(frame: Any) -> list[Hashable]:
+    return list(frame.column_names if hasattr(type(frame), "column_names") else frame.columns)

@@ -1,0 +1,42 @@
+"""The JavaScript that all widgets share (Vega, controls, views), sent once per kernel."""
+
+import hashlib
+import threading
+from functools import cache
+from pathlib import Path
+
+import ipywidgets
+import traitlets
+
+STATIC = Path(__file__).parent / "static"
+
+
+@cache
+def source() -> str:
+    return (STATIC / "runtime.js").read_text(encoding="utf-8")
+
+
+@cache
+def digest() -> str:
+    """Lets a page import the runtime once, however many kernels send it."""
+    return hashlib.sha256(source().encode()).hexdigest()[:16]
+
+
+class Runtime(ipywidgets.Widget):
+    """A model that is never displayed. It holds text because JupyterLab cannot save bytes."""
+
+    source = traitlets.Unicode().tag(sync=True)
+
+
+_lock = threading.Lock()
+_shared: Runtime | None = None
+
+
+def reference() -> str:
+    """The shared model's address, as anywidget's `host.getModel` takes it."""
+    global _shared
+    with _lock:
+        # marimo closes the comm, but not the widget, when it reruns the cell that made it.
+        if _shared is None or _shared.comm is None or getattr(_shared.comm, "_closed", False):
+            _shared = Runtime(source=source())
+        return f"anywidget:{_shared.model_id}"

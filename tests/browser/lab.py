@@ -1,0 +1,127 @@
+"""Drives one JupyterLab page, as a user would."""
+
+import ast
+import uuid
+
+import nbformat
+from playwright.sync_api import expect
+
+from tests.browser.hosts import TOKEN, Complaints
+
+PATIENCE_MS = 40_000
+expect.set_options(timeout=PATIENCE_MS)
+
+NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
+
+
+class Lab:
+    def __init__(self, browser, server, width=1400, height=1100, scale=1):
+        self.server = server
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height},
+            device_scale_factor=scale,
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.complaints = Complaints(self.page)
+
+    def start(self):
+        self.page.goto(f"{self.server.url}/lab/workspaces/{uuid.uuid4().hex}?token={TOKEN}")
+        self._wait_until_restored()
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        return self
+
+    def _wait_until_restored(self):
+        self.page.wait_for_function("window.jupyterapp")
+        self.page.evaluate("async () => { await jupyterapp.restored }")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def command(self, name, **args):
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, args])
+
+    def write_notebook(self, *sources, kernel="python3", name=None):
+        name = name or f"{uuid.uuid4().hex[:8]}.ipynb"
+        notebook = nbformat.v4.new_notebook(
+            cells=[nbformat.v4.new_code_cell(source) for source in sources or [""]],
+            metadata={"kernelspec": {"name": kernel, "display_name": kernel}},
+        )
+        nbformat.write(notebook, self.server.notebooks / name)
+        return name
+
+    def open(self, name):
+        self.command("docmanager:open", path=name)
+        self.page.wait_for_function(f"name => {NOTEBOOK}?.context?.path === name", arg=name)
+        self.wait_for_kernel()
+        return name
+
+    def new_notebook(self, *sources, **options):
+        """Open a notebook of these cells, not yet run, and return its name."""
+        return self.open(self.write_notebook(*sources, **options))
+
+    def run_notebook(self, *sources, **options):
+        name = self.new_notebook(*sources, **options)
+        self.command("notebook:run-all-cells")
+        assert self.page.locator("[data-mime-type*='jupyter.stderr']").all_inner_texts() == []
+        return name
+
+    def run_cell(self, source, wait=True):
+        """Add a cell at the end, and run it."""
+        self.page.evaluate(
+            f"""async ([source, wait]) => {{
+                const notebook = {NOTEBOOK}.content;
+                notebook.model.sharedModel.addCell({{ cell_type: "code", source }});
+                notebook.activeCellIndex = notebook.widgets.length - 1;
+                const done = jupyterapp.commands.execute("notebook:run-cell");
+                if (wait) await done;
+            }}""",
+            [source, wait],
+        )
+
+    def wait_for_kernel(self, status="idle"):
+        self.page.wait_for_function(f"status => {KERNEL}?.status === status", arg=status)
+
+    def value(self, expression):
+        """The value in the kernel of an expression whose repr is a Python literal."""
+        reply = self.page.evaluate(
+            f"""async (value) => {{
+                const request = {{ code: "", silent: true, user_expressions: {{ value }} }};
+                return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
+            }}""",
+            f"repr({expression})",
+        )
+        assert reply["status"] == "ok", reply
+        return ast.literal_eval(ast.literal_eval(reply["data"]["text/plain"]))
+
+    def widget(self, kind):
+        """The last widget of this kind in the visible notebook."""
+        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)").get_by_test_id(kind).last
+
+    def set_theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name.title()}")
+        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name.title()}']")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def reload(self):
+        self.command("docmanager:save-all")
+        # Lab saves its layout a moment after the last change.
+        self.page.wait_for_timeout(1200)
+        self.page.reload()
+        self._wait_until_restored()
+        self.wait_for_kernel()
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            button.click()
+        return download.value.path().read_text(encoding="utf-8-sig")
+
+    def assert_quiet(self):
+        assert self.complaints.errors == []
+        assert self.complaints.outside_requests == []
+
+    def close(self):
+        self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+        self.context.close()
