@@ -14,6 +14,7 @@ Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which is imported on first us
 
 # Counting in a table beats sorting until the table is this many times longer than the keys.
 _TABLE_ADVANTAGE = 4
+_LARGEST_KEPT_BYTES = 31 * 2**20
 
 
 def sparse_rows(values: Array, columns: Array, bounds: Array, width: int) -> Sparse:
@@ -37,7 +38,7 @@ def group_sums(groups: Array, n_groups: int, values: Array) -> Array:
 def bounds_of(lengths: Any) -> Array:
     """Where each of consecutive runs starts, followed by where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.intp)
-    np.cumsum(lengths, out=bounds[1:])
+    np.add.accumulate(lengths, out=bounds[1:])
     return bounds
 
 
@@ -75,9 +76,22 @@ def tally(keys: Array, size: int) -> tuple[Array, Array]:
     return keys.take(starts), run_lengths(starts, len(keys))
 
 
-def renumber(keys: Array, size: int) -> tuple[Array, Array, Array]:
-    """As `tally`, followed by each key's position among the distinct ones."""
-    distinct, counts = tally(keys, size)
+def renumber(keys: Array, size: int) -> tuple[Array, Array]:
+    """The distinct keys, all below `size`, in order, and each key's position among them."""
+    is_used = np.zeros(size, bool)
+    is_used[keys] = True
+    distinct = is_used.nonzero()[0]
+    if len(distinct) == size:
+        return distinct, keys
     position = np.empty(size, np.intp)
     position[distinct] = np.arange(len(distinct))
-    return distinct, counts, position.take(keys)
+    return distinct, position.take(keys)
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning every temporary array to the system, only to fault it in again.
+
+    It keeps freed blocks up to the size of the largest it has released, so release one that is
+    never touched. This halves the time of some matrices, and does nothing on other systems.
+    """
+    np.empty(_LARGEST_KEPT_BYTES, np.uint8)

@@ -23,13 +23,12 @@ _MAX_SMOOTHED_CLASSES = 32
 def bin_feature(feature: Coded) -> Coded:
     """The feature with bins for levels. An ordered bin's level is its quantile, in 256ths."""
     n_rows = len(feature.codes)
-    sizes = np.bincount(feature.codes, minlength=len(feature.levels))
     if not feature.ordered:
-        is_common = sizes >= _RARE_BELOW
+        is_common = np.bincount(feature.codes) >= _RARE_BELOW
         bins = is_common.cumsum() * is_common
         return Coded(bins.take(feature.codes), np.arange(bins.max() + 1), ordered=False)
     n_bins = min(_MAX_BINS, 2 ** int(np.log2(max(2, min(n_rows / 3, 4.1 * n_rows**0.5)))))
-    bins = np.minimum((2 * sizes.cumsum() - sizes) * n_bins // (2 * n_rows), n_bins - 1)
+    bins = np.minimum((feature.level_ranks() * n_bins / n_rows).astype(np.intp), n_bins - 1)
     bins *= _MAX_BINS // n_bins
     if feature.levels[-1] == np.inf:
         bins[-1] = _MAX_BINS  # missing values share no bin with the others, however wide

@@ -42,10 +42,10 @@ class Cells:
             keys += self.job_slots[:-1].repeat(np.diff(self.job_rows))
         keys *= n_parts
         keys += np.concatenate([each.parts for each in folds])
-        keys, counts, self.of_row = renumber(keys, self.n_slots * n_parts)
+        keys, self.of_row = renumber(keys, self.n_slots * n_parts)
 
         # Cells are sorted by job, then slot, then part.
-        self.size = counts.astype(float)
+        self.size = np.bincount(self.of_row).astype(float)
         self.slot = keys // n_parts
         self.part = keys - self.slot * n_parts
         self.job_of_slot = np.arange(self.n_jobs).repeat(np.diff(self.job_slots))

@@ -16,6 +16,8 @@ from pref_widgets.pps.sources import Kind, Source, Values
 
 # Encoding any rows at all costs about as much as encoding this many more.
 _ENCODING_OVERHEAD = 1_000
+# Going through rows in frame order is this many times cheaper than picking them out.
+_SCAN_ADVANTAGE = 16
 _EXAMPLES = 500
 
 
@@ -40,6 +42,7 @@ class Column:
         self._present: dict[int, Array] = {}
         self._bits: dict[int, int] = {}
         self._prefix: Encoded | None = None
+        self._latest: tuple[Rows | None, Encoded | None] = None, None
         self._spent = 0
         self._parser: Parser | None = None
         if requested == "numeric" and source.kind not in ("numeric", "datetime"):
@@ -75,9 +78,17 @@ class Column:
         """How to read this column's text as numbers or dates, and the share that can be read."""
         return best_parser(self.examples)
 
+    def parsed_examples(self) -> Array:
+        """The examples that can be read as numbers or dates, in table order."""
+        parsed = parse(self.examples, self.notation[0])
+        return parsed[pd.notna(parsed)]
+
     def read(self, positions: Array | slice) -> Values:
         """The values at positions in sampling order, in the user's own units and labels."""
-        values = self.source.take(self._sampling.frame_rows(positions))
+        return self._read_frame(self._sampling.frame_rows(positions))
+
+    def _read_frame(self, rows: Array | slice) -> Values:
+        values = self.source.take(rows)
         return values if self._parser is None else parse(values, self._parser)
 
     def shown(self, positions: Array) -> pd.Series:
@@ -93,8 +104,16 @@ class Column:
     def present(self, reach: int) -> Array:
         """Which of the first `reach` positions hold a value."""
         if reach not in self._present:
-            self._present[reach] = self._is_present(self.read(slice(reach)))
+            if reach * _SCAN_ADVANTAGE < self._sampling.n_rows:
+                present = self._is_present(self.read(slice(reach)))
+            else:
+                present = self._present_in_frame[self._sampling.frame_rows(slice(reach))]
+            self._present[reach] = present
         return self._present[reach]
+
+    @cached_property
+    def _present_in_frame(self) -> Array:
+        return self._is_present(self._read_frame(slice(None)))
 
     def present_bits(self, reach: int) -> int:
         if reach not in self._bits:
@@ -119,15 +138,21 @@ class Column:
         The few complete rows of a sparse pair can lie anywhere in a long frame. They are encoded
         on their own, until that has cost as much as encoding everything up to their reach.
         """
-        prefix = self._prefix
-        if prefix is None or len(prefix.present) < rows.reach:
-            self._spent += len(rows) + _ENCODING_OVERHEAD
-            if rows.reach > max(self._sampling.reaches[0], self._spent):
-                values = self.read(rows.positions)
-                return Encoded(values, self._is_present(values), self.kind), np.arange(len(rows))
-            values = self.read(slice(rows.reach))
-            prefix = self._prefix = Encoded(values, self.present(rows.reach), self.kind)
-        return prefix, rows.positions
+        prefix, (last_rows, encoded) = self._prefix, self._latest
+        if prefix is not None and len(prefix.present) >= rows.reach:
+            return prefix, rows.positions
+        if last_rows is not rows or encoded is None:
+            present = self.present(rows.reach)
+            self._spent += 2 * len(rows) + _ENCODING_OVERHEAD
+            cost = self.present_bits(rows.reach).bit_count() + rows.reach // _SCAN_ADVANTAGE
+            if rows.reach == self._sampling.reaches[0] or self._spent > cost:
+                everything = slice(rows.reach) if present.all() else present.nonzero()[0]
+                prefix = self._prefix = Encoded(self.read(everything), present, self.kind)
+                return prefix, rows.positions
+            present = present.take(rows.positions)
+            encoded = Encoded(self.read(rows.positions[present]), present, self.kind)
+            self._latest = rows, encoded
+        return encoded, np.arange(len(rows))
 
     def _is_present(self, values: Values) -> Array:
         return encoding.is_present(values, numeric=self.source.kind == "numeric")
@@ -142,12 +167,12 @@ class Column:
 
 
 class Encoded:
-    """Values in the two forms that scoring needs, each made on first use."""
+    """The values at the `present` positions, in the two forms that scoring needs."""
 
     def __init__(self, values: Values, present: Array, kind: Kind) -> None:
         self.present = present
-        self._complete = bool(present.all())
-        self._values = values if self._complete else values[present]
+        self._complete = len(values) == len(present)
+        self._values = values
         self._ordered = kind in ("numeric", "datetime")
 
     @cached_property
@@ -176,5 +201,5 @@ class Encoded:
         if self._complete:
             return of_present
         spread = np.full(len(self.present), fill, of_present.dtype)
-        spread[self.present] = of_present
+        spread[self.present.nonzero()[0]] = of_present
         return spread

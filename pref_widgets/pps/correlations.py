@@ -40,7 +40,7 @@ def coefficients(table: Table, features: Sequence[Hashable], targets: Sequence[H
     for complete, rectangles in by_rows.items():
         if complete[0].bit_count() < 2:
             continue
-        rows = table.sampling.rows(*complete)
+        rows = table.sampling.rows(*complete, shuffled=False)
         columns = {c for _, xs, _, ys in rectangles for c in (*xs, *ys)}
         units = {column: _unit_vectors(column, rows) for column in columns}
         for x_at, x_columns, y_at, y_columns in rectangles:
@@ -62,11 +62,9 @@ def _alike(table: Table, names: Sequence[Hashable]) -> list[tuple[Array, list[Co
 
 def _unit_vectors(column: Column, rows: Rows) -> Array:
     """The values and their ranks, each centred and of length one; NaN for a constant."""
-    codes = column.coded(rows).codes
-    sizes = np.bincount(codes)
     vectors = np.empty((2, len(rows)))
     vectors[0] = column.numbers(rows)
-    vectors[1] = (sizes.cumsum() - sizes / 2).take(codes)
+    vectors[1] = column.coded(rows).ranks()
     vectors -= vectors[:, :1].copy()  # exactly zero for a constant, which the mean may not give
     vectors -= vectors.mean(axis=1, keepdims=True)
     with np.errstate(invalid="ignore"):

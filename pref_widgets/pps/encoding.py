@@ -27,9 +27,17 @@ class Coded:
         taken = Coded(self.codes.take(rows), self.levels, self.ordered)
         return taken.compact() if len(self.levels) > 2 * len(rows) else taken
 
+    def level_ranks(self) -> Array:
+        """For each level, the rows below it plus half of its own."""
+        sizes = np.bincount(self.codes, minlength=len(self.levels))
+        return sizes.cumsum() - sizes / 2
+
+    def ranks(self) -> Array:
+        return self.level_ranks().take(self.codes)
+
     def compact(self) -> "Coded":
         """The same values with no unused level."""
-        used, _, codes = renumber(self.codes, len(self.levels))
+        used, codes = renumber(self.codes, len(self.levels))
         if len(used) == len(self.levels):
             return self
         return Coded(codes, self.levels[used], self.ordered)

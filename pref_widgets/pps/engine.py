@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.arrays import Array, keep_freed_memory
 from pref_widgets.pps.cases import CASE_NUMBER, CLASSIFICATION, REGRESSION, UNKNOWN_ERROR
 from pref_widgets.pps.columns import Column
 from pref_widgets.pps.encoding import Coded
@@ -30,6 +30,7 @@ _PANEL_FROM = 12_000
 
 def score_block(table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]) -> Scores:
     """Every feature against every target, one feature after another."""
+    keep_freed_memory()
     return _Block(table, features, targets).run()
 
 
@@ -68,7 +69,7 @@ class _Block:
 
     def run(self) -> Scores:
         for complete, wanted in self._pairs_by_rows().items():
-            self._score_on(self._table.sampling.rows(*complete), wanted)
+            self._score_on(self._table.rows_of(complete), wanted)
         for batch in self._batches.values():
             self._flush(batch)
         return self._scores
@@ -128,7 +129,7 @@ class _Block:
         batch.places.append(place)
         batch.features.append(feature)
         batch.targets.append(target)
-        batch.n_values += len(target.truth) * max(1, target.folds.scheme.n_folds // 4)
+        batch.n_values += len(target.truth) + len(feature.levels) * target.folds.scheme.n_parts // 2
         if batch.n_values > (_PEELING_BATCH_VALUES if peels else _BATCH_VALUES):
             self._flush(batch)
 

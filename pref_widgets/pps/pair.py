@@ -18,7 +18,8 @@ from pref_widgets.pps.table import Table
 from pref_widgets.pps.targets import Target, TargetMaker
 from pref_widgets.pps.validation import Validator, mean_of_folds
 
-_SHUFFLED_VALUES = 200_000
+_SHUFFLED_VALUES = 50_000
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -58,22 +59,23 @@ class Pair:
         return self._validator.prepare(self._x.coded(self._rows))
 
     @property
-    def sentence(self) -> str:
-        return model_sentence(self.result, self.target.naive if self.is_fitted else "")
+    def naive(self) -> str:
+        """What the baseline guesses."""
+        return self.target.naive if self.is_fitted else ""
 
     def fit(self) -> Fit:
         positions = self._rows.positions
         rows = pd.DataFrame({"x": self._x.shown(positions), "y": self._y.shown(positions)})
         rows["prediction"] = self._predictions(rows["y"]) if self.is_fitted else np.nan
         rows.index = pd.Index(self._table.sampling.frame_rows(positions))
-        return Fit(self.result, rows.sort_index(), self.sentence)
+        return Fit(self.result, rows.sort_index(), model_sentence(self.result, self.naive))
 
     def fold_scores(self) -> Array:
         """The model's score on each fold, in the units of its metric."""
         return self._validator.pairs([self._feature], [self.target])[0]
 
-    def shuffled_scores(self, count: int) -> Array:
-        """The model's score when the feature is shuffled, and so says nothing of the target."""
+    def leads_over_chance(self, count: int) -> Array:
+        """How far the model beats each of `count` models that were given the feature shuffled."""
         generator = np.random.default_rng([self._table.options.random_seed or 0, count])
         feature, scores = self._feature, []
         batch = max(1, _SHUFFLED_VALUES // len(self.target.truth))
@@ -81,7 +83,10 @@ class Pair:
             copies = np.tile(feature.codes, (min(batch, count - done), 1))
             shuffled = [replace(feature, codes=row) for row in generator.permuted(copies, axis=1)]
             scores.append(self._validator.pairs(shuffled, [self.target] * len(shuffled)))
-        return mean_of_folds(np.concatenate(scores))
+        actual = mean_of_folds(self.fold_scores())
+        gaps = actual - mean_of_folds(np.concatenate(scores))
+        gaps[np.abs(gaps) < _ROUNDING * actual] = 0
+        return gaps if self.target.n_classes else -gaps
 
     def _predictions(self, y: pd.Series) -> Any:
         """What the learner predicts when it is fitted on all the rows."""

@@ -14,6 +14,7 @@ _BITS = 36
 _TOP = 1 << _BITS
 _STRIDE = 2 * _TOP
 _TIE = 1e-9
+_NO_LEVERAGE = 1e-6
 # Classification peels one category at a time once this few are left, and a share of them before.
 _EXACT_BELOW = 48
 _HASTE = 8
@@ -40,36 +41,42 @@ def last_means(fit: Array, sizes: Array, means: Array) -> Array:
     running = bounds_of(heights)
     bounds = bounds_of(np.bincount(queue))
 
-    # One row for each fit and one column for each of its queues, padded with empty queues.
+    # One column for each fit and one row for each of its queues, padded with empty queues.
     owner = queues // span
-    place = owner, np.arange(len(queues)) - bounds_of(np.bincount(owner)).take(owner)
-    start, end, weight, base = np.zeros((4, len(first), place[1].max() + 1), np.int64)
+    place = np.arange(len(queues)) - bounds_of(np.bincount(owner)).take(owner), owner
+    start, end, weight, base = np.zeros((4, place[0].max() + 1, len(first)), np.int64)
     start[place], end[place], weight[place] = bounds[:-1], bounds[1:], queues % span
     base[place] = np.arange(len(queues)) * _STRIDE
 
     last = np.empty(len(first))
     active = np.arange(len(first))
+    add, greatest = np.add.reduce, np.maximum.reduce
+    length = end - start
+    n_left = add(length)
     while len(active):
-        length = end - start
-        n_rows = (weight * length).sum(axis=1, keepdims=True)
-        total = (weight * (running.take(end) - running.take(start))).sum(axis=1, keepdims=True)
-        mean = total / n_rows
-        leverage = np.sqrt(weight / np.maximum(n_rows - weight, 1)) * (length > 0)
-        low_gain = ((mean - heights.take(start)) * leverage).max(axis=1, keepdims=True)
-        high_gain = ((heights.take(end - 1) - mean) * leverage).max(axis=1, keepdims=True)
+        n_rows = add(weight * length)
+        mean = add(weight * (running.take(end) - running.take(start))) / n_rows
+        leverage = np.sqrt(weight * np.sign(length) / np.maximum(n_rows - weight, 1))
+        low_gain = greatest((mean - heights.take(start)) * leverage)
+        high_gain = greatest((heights.take(end - 1) - mean) * leverage)
         peels_low = low_gain > high_gain * (1 + _TIE)
         rival = np.where(peels_low, -high_gain, low_gain * (1 - 2 * _TIE))
-        limit = np.ceil(mean + rival / np.maximum(leverage, _TIE)).clip(0, _TOP + 1)
-        cut = keys.searchsorted(base + limit.astype(np.int64)).clip(start, end)
-        start, end = np.where(peels_low, cut, start), np.where(peels_low, end, cut)
+        limit = np.ceil(mean + rival / np.maximum(leverage, _NO_LEVERAGE)).astype(np.int64)
+        cut = np.minimum(
+            np.maximum(keys.searchsorted((base + limit).ravel()).reshape(end.shape), start), end
+        )
+        np.copyto(start, cut, where=peels_low)
+        np.copyto(end, cut, where=~peels_low)
 
         # The last two categories always tie. Pooling them is the middle of a tree's two answers.
-        before, after = length.sum(axis=1), (end - start).sum(axis=1)
-        going = (before > 2) & (after > 0) & (after < before)
+        length = end - start
+        before, n_left = n_left, add(length)
+        going = (before > np.maximum(n_left, 2)) & (n_left > 0)
         if not going.all():
-            last[active] = mean[:, 0]
-            active, start, end, weight, base = (
-                each[going] for each in (active, start, end, weight, base)
+            last[active] = mean
+            active, n_left, start, end, length, weight, base = (
+                each.compress(going, axis=-1)
+                for each in (active, n_left, start, end, length, weight, base)
             )
     return lowest + last * step
 

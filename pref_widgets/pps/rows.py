@@ -12,7 +12,6 @@ from functools import cached_property
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.options import Options
 
 _CACHED_POSITIONS = 4_000_000
 _generators = threading.local()
@@ -45,10 +44,10 @@ def permutation(n: int, seed: int | None) -> Array:
 
 
 class Sampling:
-    def __init__(self, n_rows: int, options: Options) -> None:
+    def __init__(self, n_rows: int, sample: int | None, seed: int | None) -> None:
         self.n_rows = n_rows
-        self.size = min(options.sample or n_rows, n_rows)
-        self._options = options
+        self.size = min(sample or n_rows, n_rows)
+        self._seed = seed
         self._shuffles: dict[int, Array] = {}
         # How far to look for complete rows. The first reach has room for some missing values.
         self.reaches = [min(n_rows, self.size + self.size // 4 + 1)]
@@ -57,7 +56,7 @@ class Sampling:
 
     @cached_property
     def _order(self) -> Array:
-        return permutation(self.n_rows, self._options.random_seed)
+        return permutation(self.n_rows, self._seed)
 
     def frame_rows(self, positions: Array | slice) -> Array | slice:
         return positions if self.size == self.n_rows else self._order[positions]
@@ -67,16 +66,16 @@ class Sampling:
         if order is None:
             if len(self._shuffles) * self.size > _CACHED_POSITIONS:
                 self._shuffles = {}
-            order = self._shuffles[n] = permutation(n, self._options.random_seed)
+            order = self._shuffles[n] = permutation(n, self._seed)
         return order
 
-    def rows(self, complete: int, reach: int) -> Rows:
-        """The rows to score, given the complete positions below `reach`."""
+    def rows(self, complete: int, reach: int, shuffled: bool) -> Rows:
+        """The sample of the `complete` positions: shuffled as by ppscore, or in table order."""
         positions = unpack(complete)
         is_sample = len(positions) > self.size
         positions = positions[: self.size]
-        if self.size < self.n_rows and not (is_sample and self._options.shuffles):
+        if self.size < self.n_rows and not (is_sample and shuffled):
             positions = positions.take(self._order.take(positions).argsort())
-        if self._options.shuffles:
+        if shuffled:
             positions = positions.take(self.shuffle(len(positions)))
         return Rows(positions, reach)

@@ -1,7 +1,9 @@
 """The user's frame together with the options: its columns by name, and each pair's rows."""
 
+import copy
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any, cast
 
 from pref_widgets._names import did_you_mean
@@ -15,7 +17,7 @@ class Table:
     def __init__(self, frame: Frame, options: Options) -> None:
         self.frame = frame
         self.options = options
-        self.sampling = Sampling(frame.n_rows, options)
+        self.sampling = Sampling(frame.n_rows, options.sample, options.random_seed)
         self._positions = {name: position for position, name in enumerate(frame.names)}
         self._occurrences = Counter(frame.names)
         self._columns: dict[Hashable, Column] = {}
@@ -26,6 +28,16 @@ class Table:
         if options.groups is not None:
             self.check(options.groups, "groups")
             self.groups = self.column(options.groups)
+
+    def varied(self, **changes: Any) -> "Table":
+        """The same frame and sample under other options, sharing the columns read so far."""
+        table = copy.copy(self)
+        table.options = replace(self.options, **changes)
+        before, after = self.options.types or {}, table.options.types or {}
+        if before != after:
+            columns = list(self._columns.items())
+            table._columns = {n: c for n, c in columns if before.get(n) == after.get(n)}
+        return table
 
     def check(self, name: Any, argument: str) -> None:
         """Raise what ppscore raises unless exactly one column has this name."""
@@ -65,4 +77,7 @@ class Table:
         return bits, reach
 
     def rows(self, feature: Column, target: Column) -> Rows:
-        return self.sampling.rows(*self.complete(feature, target))
+        return self.rows_of(self.complete(feature, target))
+
+    def rows_of(self, complete: tuple[int, int]) -> Rows:
+        return self.sampling.rows(*complete, shuffled=self.options.shuffles)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, renumber
+from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns import Column
 from pref_widgets.pps.folds import FoldMaker, Folds
 from pref_widgets.pps.rows import Rows
@@ -34,7 +34,8 @@ class TargetMaker:
         if column.kind == "unsupported":
             return "target_data_type_not_supported"
         coded = column.coded(rows)
-        _, sizes, classes = renumber(coded.codes, len(coded.levels))
+        classes = coded.compact().codes
+        sizes = np.bincount(classes)
         if len(sizes) == 1:
             return "target_is_constant"
         if column.kind == "datetime":

@@ -59,7 +59,7 @@ class Tree:
         cells = self._cells
         n_parts = cells.scheme.n_parts
         job_parts = cells.job_part.take(self._unseen)
-        job_parts, _, fit_of_unseen = renumber(job_parts, cells.n_jobs * n_parts)
+        job_parts, fit_of_unseen = renumber(job_parts, cells.n_jobs * n_parts)
         jobs, folds = np.divmod(job_parts, n_parts)
         lengths = np.diff(cells.job_slots).take(jobs)
         slots, _ = ranges(cells.job_slots.take(jobs), lengths)
@@ -82,17 +82,24 @@ def _nearest_trained_slots(cells: Cells) -> Array:
     """For each cell, the nearest slot of its job in which its fold has training rows."""
     is_trained = _is_trained(cells).ravel()
     fold_start = np.minimum(cells.part, cells.scheme.n_folds - 1) * cells.n_slots
-    lost = (~is_trained.take(fold_start + cells.slot) & cells.is_tested).nonzero()[0]
+    place = fold_start + cells.slot
+    lost = (cells.is_tested > is_trained.take(place)).nonzero()[0]
     if len(lost) == 0:
         return cells.slot
-    fold_start, slot, job = fold_start.take(lost), cells.slot.take(lost), cells.job.take(lost)
-    trained = np.concatenate([[-1], is_trained.nonzero()[0], [len(is_trained)]])
-    n_before = is_trained.cumsum().take(fold_start + slot)
-    below = trained.take(n_before) - fold_start
-    above = trained.take(n_before + 1) - fold_start
+    slot, job = cells.slot, cells.job
+    if len(lost) < len(cells):
+        fold_start, place, slot, job = (each.take(lost) for each in (fold_start, place, slot, job))
+
+    trained, gaps = is_trained.nonzero()[0], (~is_trained).nonzero()[0]
+    n_trained_before = np.empty(len(is_trained), np.intp)
+    n_trained_before[gaps] = gaps - np.arange(len(gaps))
+    following = n_trained_before.take(place)
+    below = trained.take(following - 1, mode="clip") - fold_start
+    above = trained.take(following, mode="clip") - fold_start
     # At either end of a job there is a neighbour on one side only.
-    below = np.where(below < cells.job_slots.take(job), above, below)
-    above = np.where(above >= cells.job_slots.take(job + 1), below, above)
+    np.copyto(below, above, where=below < cells.job_slots.take(job))
+    np.copyto(above, below, where=above >= cells.job_slots[1:].take(job))
+
     levels = cells.levels
     goes_up = _is_past_midpoint(levels.take(below), levels.take(slot), levels.take(above))
     nearest = cells.slot.copy()
@@ -104,7 +111,7 @@ def _is_past_midpoint(low: Array, value: Array, high: Array) -> Array:
     """Whether `value` is nearer to `high`. A value on the midpoint goes to `low`."""
     with np.errstate(invalid="ignore", over="ignore"):  # missing values sit at infinity
         lean = (value - low) - (high - value)
-        size = np.maximum(np.abs(low), np.abs(high))
+        size = np.maximum(-low, high)
         past = lean > 0
         close = (np.abs(lean) < 4 * _SINGLE_EPSILON * size).nonzero()[0]
         if len(close):

@@ -94,7 +94,7 @@ def mean_of_folds(fold_scores: Array) -> Array:
         return np.where(is_scored, fold_scores, 0).sum(axis=-1) / is_scored.sum(axis=-1)
 
 
-def normalise(model: Array, baseline: Array, is_regression: Array) -> Array:
+def normalise(model: Array, baseline: Array | float, is_regression: Array | bool) -> Array:
     """The share of the way from the baseline to a perfect score, and 0 below the baseline."""
     perfect = np.where(is_regression, 0.0, 1.0)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -1,0 +1,109 @@
+"""`explain` and `compare`: how far a score can be trusted, and whether it holds in other data."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.pps.api import predictors
+from pref_widgets.pps.cases import REGRESSION
+from pref_widgets.pps.correlations import coefficients
+from pref_widgets.pps.pair import Pair
+from pref_widgets.pps.scorer import Scorer
+from pref_widgets.pps.sentences import report_sentence
+from pref_widgets.pps.sources import open_frame
+from pref_widgets.pps.validation import normalise
+
+_PERMUTATIONS = 199
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Numbers that do not apply to the pair are NaN."""
+
+    x: Hashable
+    y: Hashable
+    ppscore: Any
+    case: str
+    n_rows: int
+    fold_scores: tuple[float, ...]  # each fold's own PPS, against the overall baseline
+    p_value: float  # how often a shuffled feature does as well; at least 0.005
+    pearson: float
+    spearman: float
+    sentence: str
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
+    """Score `x` as a predictor of `y`, with the evidence. `options` are those of `score`."""
+    table = Scorer(df, (), **options).table
+    pair = Pair(table, x, y)
+    result = pair.result
+    pearson, spearman = coefficients(table, [x], [y]).ravel().tolist()
+    fold_scores: tuple[float, ...] = ()
+    p_value = np.nan
+    if pair.is_fitted:
+        is_regression = result["case"] == REGRESSION
+        folds = pair.fold_scores()
+        scaled = normalise(folds, result["baseline_score"], is_regression)
+        fold_scores = tuple(np.where(np.isnan(folds), np.nan, scaled).tolist())
+        p_value = 1.0
+        # Rows in groups or in time are alike for reasons that shuffling destroys as well. There,
+        # beating a shuffled feature means nothing unless the model also beats the baseline.
+        if table.options.shuffles or result["ppscore"] > 0:
+            lead = pair.leads_over_chance(_PERMUTATIONS)
+            p_value = (1 + int(np.count_nonzero(lead <= 0))) / (1 + _PERMUTATIONS)
+    return Explanation(
+        x=x,
+        y=y,
+        ppscore=result["ppscore"],
+        case=result["case"],
+        n_rows=result["n_rows"],
+        fold_scores=fold_scores,
+        p_value=p_value,
+        pearson=pearson,
+        spearman=spearman,
+        sentence=report_sentence(result, pair.naive, p_value),
+    )
+
+
+def compare(
+    train: Any,
+    test: Any,
+    y: Hashable,
+    *,
+    columns: Iterable[Hashable] | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Each feature's score for `y` in two frames, largest change first.
+
+    The columns are x, train, test and difference (train minus test). By default the features are
+    all the columns that both frames have. `options` are those of `predictors`.
+    """
+    names = open_frame(train, "train").names, set(open_frame(test, "test").names)
+    if columns is None:
+        columns = [name for name in names[0] if name in names[1]]
+    parallel = {key: options.pop(key) for key in ("n_jobs", "progress") if key in options}
+    first = Scorer(train, columns, **options)
+    options["random_seed"] = first.options.random_seed
+    second = Scorer(test, first.names, **options)
+    for scorer in (first, second):
+        scorer.table.check(y, "y")
+    kinds = [scorer.table.column(y).kind for scorer in (first, second)]
+    if kinds[0] != kinds[1]:
+        raise ValueError(
+            f"{y!r} is {kinds[0]} in train and {kinds[1]} in test, so the scores would not be "
+            "comparable. Give it one type with types=."
+        )
+    before, after = (
+        predictors(frame, y, sorted=False, columns=first.names, **parallel, **options)
+        for frame in (train, test)
+    )
+    both = pd.DataFrame({"x": before["x"], "train": before["ppscore"], "test": after["ppscore"]})
+    numbers = both[["train", "test"]].apply(pd.to_numeric, errors="coerce")
+    both["difference"] = numbers["train"] - numbers["test"]
+    return both.sort_values("difference", key=lambda d: -d.abs(), kind="stable", ignore_index=True)

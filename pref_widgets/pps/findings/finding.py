@@ -1,0 +1,59 @@
+"""One entry of the findings list, and the phrases that entries share."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+NamePair: TypeAlias = tuple[Hashable, Hashable]
+
+TITLES = {
+    "missing_leak": "Leak through missing values",
+    "leak": "Likely leak",
+    "time_order": "Rows in time order",
+    "rare_class": "Rare class missed",
+    "missed": "Missed relationship",
+    "chance": "Could be chance",
+    "duplicate": "Duplicate columns",
+    "text_numbers": "Numbers stored as text",
+    "text_dates": "Dates stored as text",
+    "binary": "Yes/no as numbers",
+    "coded": "Codes as numbers",
+    "id": "Id columns",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    sentence: str
+    pairs: list[NamePair] = field(default_factory=list)  # (x, y), the one to show first in front
+    columns: list[Hashable] = field(default_factory=list)
+    fix: dict[str, Any] | None = None  # options to merge into the current ones
+    fix_label: str | None = None
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+
+def about_pairs(
+    kind: str,
+    sentence: str,
+    pairs: list[NamePair],
+    fix: dict[str, Any] | None = None,
+    fix_label: str | None = None,
+) -> Finding:
+    """A finding whose `sentence`, not yet ended, describes the first of `pairs`."""
+    n_more = len(pairs) - 1
+    more = f" ({n_more:,} more {'pair is' if n_more == 1 else 'pairs are'} like this)"
+    columns = list(dict.fromkeys(name for pair in pairs for name in pair))
+    ending = f"{more}." if n_more else "."
+    return Finding(kind, sentence + ending, pairs, columns, fix, fix_label if fix else None)
+
+
+def listing(names: Sequence[Hashable]) -> str:
+    """Such as "a, b and c", or "a, b, c and 5 more"."""
+    words = [str(name) for name in names]
+    if len(words) > 4:
+        words[3:] = [f"{len(words) - 3:,} more"]
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
