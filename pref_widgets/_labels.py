@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._problems import plain
+from pref_widgets._ragged import chunks
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
-_SAMPLE = 4096
+_CACHE_SLOTS = 1 << 18
 _LIST_TEXT = re.compile(r"\s*(\[.*\]|\(.*\)|\{.*\})\s*", re.DOTALL)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
@@ -25,15 +26,19 @@ class Coded(NamedTuple):
     codes: np.ndarray
     labels: np.ndarray
 
-    def lookup(self, per_label: np.ndarray, missing: Any = -1) -> np.ndarray:
+    def lookup(self, per_label: np.ndarray, missing: Any = -1, out: Any = None) -> np.ndarray:
         """Translate through a table with one entry per label."""
-        return np.append(per_label, np.array(missing, dtype=per_label.dtype)).take(self.codes)
+        table = np.append(per_label, np.array(missing, dtype=per_label.dtype))
+        out = np.empty(len(self.codes), dtype=table.dtype) if out is None else out
+        for rows in chunks(len(out)):
+            out[rows] = table.take(self.codes[rows])
+        return out
 
 
 def factorize(values: pd.Series | np.ndarray) -> Coded:
     """Number the distinct values that occur, in no promised order."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        categorical = pd.Categorical(values)
+        categorical = pd.array(values, copy=False)
         codes, used = _factorize_integers(categorical.codes)
         if len(used) and used[0] < 0:
             codes, used = codes - 1, used[1:]
@@ -50,24 +55,46 @@ def _factorize_integers(values: np.ndarray) -> Coded:
     low, high = (int(values.min()), int(values.max())) if len(values) else (0, -1)
     if not 0 <= high - low <= len(values):
         return Coded(*pd.factorize(values, sort=True))
-    codes = np.subtract(values, low, dtype=np.intp) if low else values.astype(np.intp, copy=False)
-    used = np.bincount(codes) > 0
+    codes = np.subtract(values, low, dtype=np.intp) if low or values.dtype == bool else values
+    used = np.zeros(high - low + 1, dtype=bool)
+    for rows in chunks(len(codes)):
+        used[codes[rows]] = True
+        if len(used) <= len(codes[rows]) and used.all():
+            break
     labels = (np.flatnonzero(used) + low).astype(values.dtype)
     return Coded(codes if used.all() else (np.cumsum(used) - 1).take(codes), labels)
 
 
 def _factorize_objects(values: np.ndarray) -> Coded:
-    """A column of names mostly repeats a few objects, and addresses hash faster than text."""
-    addresses = np.frombuffer(values.data.cast("B"), dtype=np.intp) if len(values) else values
-    sample = addresses[:_SAMPLE]
-    if len(values) <= _SAMPLE or len(pd.unique(sample)) > 0.95 * _SAMPLE:
+    """A column of names mostly repeats a few objects, so only one of each needs hashing.
+
+    A cache, indexed by the low bits of an object's address, holds `address ^ code`. XOR with a
+    row's address then gives its code, or a number too large for one if another object is there.
+    """
+    if len(values) < _CACHE_SLOTS // 16 or np.dtype(np.intp) != np.int64:
         return Coded(*pd.factorize(values))
-    codes, distinct = pd.factorize(addresses, size_hint=_SAMPLE)
-    example = np.empty(len(distinct), dtype=np.intp)
-    example[codes] = np.arange(len(values))
-    merged, labels = pd.factorize(values[example])
-    same = len(labels) == len(distinct)
-    return Coded(codes if same else merged.take(codes), labels)
+    addresses = np.frombuffer(values.data.cast("B"), dtype=np.int64)
+    cache = np.full(_CACHE_SLOTS, 1 << 62)
+    codes, examples, count = np.empty(len(values), dtype=np.int32), [], 0
+    for rows in chunks(len(values)):
+        slots = addresses[rows] >> 4  # Objects lie at least 16 bytes apart.
+        slots &= _CACHE_SLOTS - 1
+        found = cache.take(slots)
+        found ^= addresses[rows]
+        if found.max() >= _CACHE_SLOTS:
+            missed = np.flatnonzero(found >= _CACHE_SLOTS)
+            numbers, distinct = pd.factorize(addresses[rows][missed])
+            found[missed] = count + numbers
+            count += len(distinct)
+            if count >= _CACHE_SLOTS or len(distinct) > 0.9 * len(slots) > 1000:
+                return Coded(*pd.factorize(values))
+            example = np.empty(len(distinct), dtype=np.intp)
+            example[numbers] = missed
+            cache[slots[example]] = distinct ^ found[example]
+            examples.append(example + rows.start)
+        codes[rows] = found
+    merged, labels = pd.factorize(values[np.concatenate(examples)])
+    return Coded(codes if len(labels) == count else Coded(codes, merged).lookup(merged), labels)
 
 
 def as_index(labels: Any) -> pd.Index:

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,16 +17,18 @@ class TaskError(ValueError):
 
     `role` names the argument at fault: table, alternatives, target, correspondence, scores,
     decision, availability, features, weights, groups, secondary_table, link or type_kwargs.
-    `column` is the column at fault, and `rows` the index labels of the first bad rows.
+    `column` is the column at fault, `rows` the index labels of the first bad rows, and `n_rows`
+    how many are bad in all.
     """
 
     def __init__(
-        self, message: str, role: str = "table", column: Any = None, rows: Sequence[Any] = ()
+        self, message: str, role: str = "table", column: Any = None, rows: Any = ()
     ) -> None:
         super().__init__(message)
         self.role = role
         self.column = column
-        self.rows = list(rows)
+        self.rows = [plain(row) for row in rows[:20]]
+        self.n_rows = len(rows)
 
 
 class DataWarning(UserWarning):

@@ -143,6 +143,11 @@ class Segments(ForgetsCaches):
         return np.fromiter(map(values.__getitem__, bounds), dtype=object, count=self.count)
 
 
+def chunks(length: int, size: int = 1 << 15) -> Iterator[slice]:
+    """Slices short enough that several passes over one stay in the processor's cache."""
+    return (slice(start, start + size) for start in range(0, length, size))
+
+
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """`range(start, start + length)` for each start, joined."""
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)

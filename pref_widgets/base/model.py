@@ -1,6 +1,6 @@
 """The base of every model: unpack a task, fit or predict, and pack the result."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from inspect import signature
 from typing import Any, ClassVar, Self
 
@@ -14,12 +14,11 @@ from pref_widgets._labels import positions_in
 from pref_widgets._problems import TaskError, listing, warn
 from pref_widgets.base.cutoff import Cutoff
 from pref_widgets.base.outcomes import by_column, by_outcome
+from pref_widgets.base.progress import Progress
 from pref_widgets.base.reduction import LUCE, aggregate, aggregation, as_alternatives, as_pairs
 from pref_widgets.data_processing import PosetVector, RankingPosetVec, SubsetPosetVec
 from pref_widgets.task import PrefTask
 from pref_widgets.task.encoding import Encoding
-
-Progress = Callable[[int, int], object]
 
 
 class Model(BaseEstimator):

@@ -4,35 +4,46 @@ A linear function A of the parameters then has standard errors equal to the row 
 directions that the data leave open cancel before they are squared.
 """
 
+from contextlib import nullcontext
+
 import numpy as np
-from scipy.linalg import lapack, orth
+from scipy.linalg import lapack, orth, solve_triangular
 from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._problems import warn
-from pref_widgets.random_utility.curvature import cholesky, cholesky_solve
+from pref_widgets.random_utility.curvature import Curvature, cholesky, cholesky_solve, random_signs
 from pref_widgets.random_utility.estimation import Estimate
-from pref_widgets.random_utility.likelihoods import Scores
+from pref_widgets.random_utility.penalty import centred
+from pref_widgets.random_utility.threads import single_threaded
 
-MOST_ENTITIES_FOR_EXACT_ERRORS = 4000
+MOST_ENTITIES_FOR_EXACT_ERRORS = 5000
+_SAMPLES = 64
 
 
-def covariance_root(fit: Estimate, scores: tuple[Scores, np.ndarray] | None) -> np.ndarray:
-    """The inverse curvature or, given independent scores and their weights, the sandwich.
+def is_exact(fit: Estimate) -> bool:
+    return fit.likelihood.n_strengths <= MOST_ENTITIES_FOR_EXACT_ERRORS
+
+
+def covariance_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -> np.ndarray:
+    """The inverse curvature or, given the `spread` of the scores, the sandwich.
 
     The penalty counts as a prior on both sides of the sandwich, so that an unbeaten entity, whose
     residuals are all small, does not look certain.
     """
+    spread = None if spread is None else fit.penalty.added_to(spread)
     if len(fit.params) == 0:
         return np.zeros((0, 0))
-    try:
-        factor = cholesky(_information(fit), most_damping=1e-6)
-    except np.linalg.LinAlgError:
-        warn("The fit is not at a maximum, so it has no standard errors.", ConvergenceWarning)
-        return np.full((len(fit.params), 1), np.nan)
-    if scores is None:
-        return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T
-    spread = fit.penalty.added_to(scores[0].outer_product(scores[1]))
-    return cholesky_solve(factor, cholesky(spread.dense()))
+    if not is_exact(fit):
+        return _sampled_root(fit, spread, anchor)
+    with single_threaded() if len(fit.params) < 1000 else nullcontext():
+        try:
+            factor = cholesky(_information(fit), most_damping=1e-6)
+        except np.linalg.LinAlgError:
+            warn("The fit is not at a maximum, so it has no standard errors.", ConvergenceWarning)
+            return np.full((len(fit.params), 1), np.nan)
+        if spread is None:
+            return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T
+        return cholesky_solve(factor, cholesky(spread.dense()))
 
 
 def _information(fit: Estimate) -> np.ndarray:
@@ -53,3 +64,36 @@ def _information(fit: Estimate) -> np.ndarray:
     basis = orth(open_directions)
     inside = identity - basis @ basis.T
     return inside @ hessian @ inside + (identity - inside) * np.abs(hessian).max()
+
+
+def _sampled_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -> np.ndarray:
+    """For many entities, in time and memory linear in the data.
+
+    Covariances with the coefficients, and with the entity `anchor`, are exact. What remains of the
+    strengths' is simulated, then scaled so that each entity's own part, the largest, is exact too.
+    """
+    curvature = fit.penalty.added_to(fit.likelihood.evaluate(fit.params).curvature())
+    n, components = fit.likelihood.n_strengths, fit.components
+    scatter = spread or curvature
+    generator = np.random.default_rng(0)
+    noise = np.array([scatter.entities.noise(generator) for _ in range(_SAMPLES)]).T
+    noise += np.sqrt(scatter.ridge) * random_signs(generator, noise.shape)
+    # The coefficients' own noise is left out: their exact columns stand for it.
+    others = np.zeros((len(fit.params) - n, _SAMPLES))
+    samples = curvature.solver(1e-3)(np.vstack([centred(noise, components), others]))
+    known = [*range(n, len(fit.params)), *([] if anchor is None else [anchor])]
+    exact = np.zeros((len(fit.params), len(known)))
+    if known:
+        exact[known, np.arange(len(known))] = 1
+        exact[:n] = centred(exact[:n], components)
+        solve = curvature.solver(1e-9)
+        columns = solve(exact) if spread is None else solve(spread.dot(solve(exact)))
+        factor = cholesky(exact.T @ columns)
+        explained = solve_triangular(factor, exact.T @ samples, lower=True)
+        exact = solve_triangular(factor, columns.T, lower=True).T
+        samples -= exact @ explained
+    drawn = np.vecdot(noise, noise)
+    scale = np.sqrt(scatter.diagonal()[:n] / np.where(drawn > 0, drawn, 1))
+    samples[:n] = centred(samples[:n], components) * scale[:, None]
+    samples[n:] = 0
+    return np.hstack([exact, samples])

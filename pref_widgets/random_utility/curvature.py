@@ -28,6 +28,9 @@ class EntityBlock(Protocol):
 
     def dot(self, columns: np.ndarray) -> np.ndarray: ...
 
+    def noise(self, generator: np.random.Generator) -> np.ndarray:
+        """A random vector whose covariance is this block."""
+
 
 @dataclass
 class Laplacian:
@@ -51,6 +54,12 @@ class Laplacian:
         linked = links[0] @ columns + links[1] @ columns
         return self._degrees[:, None] * columns - linked.reshape(columns.shape)
 
+    def noise(self, generator: np.random.Generator) -> np.ndarray:
+        pulls = np.sqrt(self.weights) * random_signs(generator, len(self.weights))
+        return np.bincount(self.first, pulls, self.size) - np.bincount(
+            self.second, pulls, self.size
+        )
+
     @cached_property
     def _degrees(self) -> np.ndarray:
         return sum(np.bincount(ends, self.weights, self.size) for ends in (self.first, self.second))
@@ -73,19 +82,28 @@ def laplacian_of(links: np.ndarray) -> np.ndarray:
     return matrix
 
 
+def random_signs(generator: np.random.Generator, shape: Any) -> np.ndarray:
+    return 2.0 * generator.integers(2, size=shape, dtype=bool) - 1
+
+
 @dataclass
-class SparseBlock:
-    matrix: Any
+class OuterProduct:
+    """root' @ root, for a sparse root."""
+
+    root: Any
     cheap_to_form = True
 
     def dense(self) -> np.ndarray:
-        return self.matrix.toarray()
+        return (self.root.T @ self.root).toarray()
 
     def diagonal(self) -> np.ndarray:
-        return self.matrix.diagonal()
+        return np.bincount(self.root.indices, self.root.data**2, self.root.shape[1])
 
     def dot(self, columns: np.ndarray) -> np.ndarray:
-        return self.matrix @ columns
+        return self.root.T @ (self.root @ columns)
+
+    def noise(self, generator: np.random.Generator) -> np.ndarray:
+        return self.root.T @ random_signs(generator, self.root.shape[0])
 
 
 @dataclass

@@ -53,7 +53,7 @@ def estimate(
     params = penalty.levelled(solution.params, components)
     flat, runaway = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
     if n_rest:
-        curvature = solution.evaluation.curvature()
+        curvature = solution.curvature()
         # Scores can line up by accident at an optimum, as when a spread is 0; at the start not.
         generic = curvature if likelihood.convex else likelihood.evaluate(start).curvature()
         flat = penalty.levelled(_flat_directions(generic, components), components)
@@ -61,11 +61,13 @@ def estimate(
             params = _least_penalised(params, flat, penalty)
         if penalty.alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
             runaway = _runaway(curvature, penalty, params, flat)[n:]
+            if not likelihood.convex:  # Its curvature is rough, so ask for a large value as well.
+                runaway &= np.abs(params[n:]) > 3
     if automatic and runaway.any():
         weak = replace(penalty, alpha=WEAK_ALPHA)
         refit = estimate(likelihood, weak, automatic, components, start, settings)
         return replace(refit, runaway=runaway)
-    loss, n_iter, converged = solution.evaluation.loss, solution.n_iter, solution.converged
+    loss, n_iter, converged = solution.loss, solution.n_iter, solution.converged
     return Estimate(
         likelihood, penalty, components, params, loss, n_iter, converged, flat, runaway, automatic
     )

@@ -21,7 +21,7 @@ class MixedLogit(ConditionalLogit):
     """random: a distribution for each random term: "normal", "lognormal" (always positive) or
         "negative lognormal". Each gets the term `sd:NAME`. For a log-normal coefficient, both
         terms describe the logarithm of its size.
-    draws, random_state: the number of Halton draws, and their seed.
+    draws, random_state: the number of Sobol draws, and their seed.
 
     A task's `groups` are panels, which keep their coefficients from one decision to the next.
     Predictions average over the population. See `ConditionalLogit` for the other parameters.

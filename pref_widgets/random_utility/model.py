@@ -1,7 +1,5 @@
 """Fitting and prediction, shared by every random utility model."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -11,19 +9,23 @@ from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._labels import positions_in
 from pref_widgets._problems import TaskError, listing, option, warn
-from pref_widgets.base.model import Progress
+from pref_widgets.base.progress import Progress, reporting
 from pref_widgets.base.reduction import LUCE, aggregate
 from pref_widgets.random_utility.estimation import Estimate, default_penalty, estimate
+from pref_widgets.random_utility.inference import Inference
 from pref_widgets.random_utility.likelihoods import Design, Likelihood
 from pref_widgets.random_utility.penalty import WEAK_ALPHA, Penalty, centred
 from pref_widgets.random_utility.reports import Reports
 from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import Settings
 from pref_widgets.random_utility.terms import Terms
+from pref_widgets.random_utility.threads import single_threaded
 from pref_widgets.task import DataCheck, PrefTask
 from pref_widgets.task.check import graph_findings, similar_labels
 from pref_widgets.task.graph import ComparisonGraph
 from pref_widgets.task.table import as_list
+
+MAX_NONCONVEX_PARAMETERS = 1000  # Their standard errors take one pass over the data for each.
 
 
 class UtilityModel(Reports):
@@ -56,6 +58,7 @@ class UtilityModel(Reports):
     def task_unpacker(self, task: PrefTask) -> PrefTask:
         return task
 
+    @single_threaded()
     def fit(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
         """The step of `fit_task` that estimates the parameters."""
         if task is not getattr(self, "task_", None):
@@ -68,12 +71,19 @@ class UtilityModel(Reports):
         self._scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
         design = self._scaling.learn(data)
         likelihood = self._likelihood(design)
+        if not likelihood.convex and likelihood.n_params > MAX_NONCONVEX_PARAMETERS:
+            raise ValueError(
+                f"{type(self).__name__} takes up to {MAX_NONCONVEX_PARAMETERS:,} parameters, not "
+                f"{likelihood.n_params:,}. Pass intercepts=False, or use fewer features."
+            )
         graph = self._graph(design, likelihood) if self.intercepts else None
-        with _reporting(self._shows_progress if progress is None else progress, self) as report:
+        with reporting(
+            self._shows_progress if progress is None else progress, type(self).__name__
+        ) as report:
             newton = option(self.method, "method", self._methods) != "BFGS"
             settings = Settings(newton, self.max_iter or Settings.max_iter, self.tol, report)
             self._estimate = fit = self._estimated(design, likelihood, graph, settings)
-        self._roots = {}
+        self._inference = Inference(fit, task, self._likelihood_of)
         self._values = self._estimates(fit.params[design.n_strengths :, None])[:, 0]
         strengths = self._own_strengths if self.intercepts else self._total_strengths
         self._strengths = centred(strengths(fit.params[:, None]), fit.components)[:, 0]
@@ -95,6 +105,9 @@ class UtilityModel(Reports):
         """The utility of each offered alternative."""
         strengths, features = self._inputs(task)
         return strengths + self._values[: len(features)] @ features
+
+    def _likelihood_of(self, task: PrefTask) -> Likelihood:
+        return self._likelihood(self._scaling.apply(task))
 
     def _graph(self, design: Design, likelihood: Likelihood) -> ComparisonGraph:
         return ComparisonGraph.of_decisions(design.truth)
@@ -187,15 +200,3 @@ class UtilityModel(Reports):
                 f"no standard error: {listing(tangled, 10)}."
             )
         return notes
-
-
-@contextmanager
-def _reporting(progress: Progress | bool, model: object) -> Iterator[Progress | None]:
-    if progress is not True:
-        yield progress or None
-        return
-    from tqdm import tqdm
-
-    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
-    with tqdm(total=100, desc=type(model).__name__, delay=1, leave=False, bar_format=layout) as bar:
-        yield lambda done, _: bar.update(done - bar.n)

@@ -1,7 +1,6 @@
 """What a fitted random utility model says about its entities and coefficients."""
 
 from collections.abc import Callable, Hashable, Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,11 @@ from scipy.special import expit
 
 from pref_widgets._labels import positions_in
 from pref_widgets._names import did_you_mean
-from pref_widgets._problems import option, warn
+from pref_widgets._problems import option
 from pref_widgets.base import Model
-from pref_widgets.base.model import Progress
-from pref_widgets.random_utility.bootstrap import resampled_params
-from pref_widgets.random_utility.covariance import covariance_root
+from pref_widgets.base.progress import Progress
 from pref_widgets.random_utility.estimation import Estimate
+from pref_widgets.random_utility.inference import Inference
 from pref_widgets.random_utility.likelihoods import Design, Likelihood
 from pref_widgets.random_utility.penalty import centred
 from pref_widgets.random_utility.scaling import Scaling
@@ -24,6 +22,8 @@ from pref_widgets.random_utility.tables import (
     best_first,
     critical_value,
     estimates_table,
+    normal_interval,
+    percentiles,
     rank_ranges,
 )
 from pref_widgets.task import DataCheck
@@ -43,7 +43,7 @@ class Reports(Model):
 
     _scaling: Scaling
     _estimate: Estimate
-    _roots: dict[str, np.ndarray]
+    _inference: Inference
     _values: np.ndarray  # The estimates of all terms, in raw units.
     log_likelihood_: float
     notes_: list[str]
@@ -69,43 +69,36 @@ class Reports(Model):
         """
         self._require_fit()
         scale = option(scale, "scale", ("strength", "elo", "probability"))
-        origin = None if reference is None else self._entity_numbers([reference])[0]
-        z, fit = critical_value(level), self._estimate
-        strengths = self._standings()
+        origin = None if reference is None else int(self._entity_numbers([reference])[0])
+        critical_value(level)
+        strengths, components = self._standings(), self._estimate.components
         if bootstrap:
-            samples = self._bootstrap(bootstrap, errors, random_state, n_jobs, progress)
-            spread = centred(self._total_strengths(samples), fit.components)
+            samples = self._inference.bootstrap(bootstrap, errors, random_state, n_jobs, progress)
+            spread, interval = centred(self._total_strengths(samples), components), percentiles
         else:
-            spread = self._strength_root(self._errors(errors))
-
-        def interval() -> tuple[np.ndarray, ...]:
-            if bootstrap:
-                lower, upper = np.quantile(spread, [(1 - level) / 2, (1 + level) / 2], axis=1)
-                return spread.std(axis=1, ddof=1), lower, upper
-            error = np.sqrt(np.vecdot(spread, spread))
-            return error, strengths - z * error, strengths + z * error
-
-        error, lower, upper = interval()
+            spread, interval = self._strength_root(errors, origin), normal_interval
+        error, lower, upper = interval(strengths, spread, level)
         order, ranks = best_first(strengths)
-        rank_best, rank_worst = rank_ranges(lower, upper, fit.components)
+        rank_best, rank_worst = rank_ranges(lower, upper, components)
         if origin is not None:
             strengths, spread = strengths - strengths[origin], spread - spread[origin]
-            spread[fit.components != fit.components[origin]] = np.nan
-            error, lower, upper = interval()
-        rescale, step = self._scale(scale), 1e-4
+            spread[components != components[origin]] = np.nan
+            error, lower, upper = interval(strengths, spread, level)
+        if scale != "strength":
+            rescale = self._elo if scale == "elo" else self._win_chances
+            error = error * (rescale(strengths + 1e-4) - rescale(strengths - 1e-4)) / 2e-4
+            strengths, lower, upper = map(rescale, (strengths, lower, upper))
         table = {
             "entity": self.entities_,
-            "strength": rescale(strengths),
-            "std_error": error
-            if scale == "strength"
-            else error * (rescale(strengths + step) - rescale(strengths - step)) / (2 * step),
-            "lower": rescale(lower),
-            "upper": rescale(upper),
+            "strength": strengths,
+            "std_error": error,
+            "lower": lower,
+            "upper": upper,
             "rank": ranks,
             "rank_best": np.minimum(rank_best, ranks),
             "rank_worst": np.maximum(rank_worst, ranks),
             "comparisons": self._comparisons(),
-            "component": fit.components,
+            "component": components,
         }
         return pd.DataFrame({name: values[order] for name, values in table.items()})
 
@@ -118,10 +111,8 @@ class Reports(Model):
     def coefficients(self, errors: str | None = None, level: float = 0.95) -> pd.DataFrame:
         """Every term but the strengths. One that the data cannot identify has no standard error."""
         self._require_fit()
-        names = self._term_names
-        root = self._delta(self._estimates, self._errors(errors))
-        error = np.where(self._identified, np.linalg.norm(root, axis=1), np.nan)
-        return estimates_table(names, self._values, error, level, self._no_effect)
+        error = self._errors_of(self._estimates, errors)
+        return estimates_table(self._term_names, self._values, error, level, self._no_effect)
 
     def willingness_to_pay(
         self, price: str, errors: str | None = None, level: float = 0.95
@@ -142,8 +133,7 @@ class Reports(Model):
             effects = self._mean_effects(rest)
             return -effects / effects[cost]
 
-        error = np.linalg.norm(self._delta(worth, self._errors(errors)), axis=1)
-        error[~self._identified[: len(names)]] = np.nan
+        error = self._errors_of(worth, errors)
         values = worth(self._estimate.params[self._scaling.n_strengths :, None])[:, 0]
         return estimates_table(names, values, error, level, np.zeros(len(names))).drop(price)
 
@@ -178,7 +168,7 @@ class Reports(Model):
             "AIC": self.aic_,
             "BIC": self.bic_,
             "alpha": fit.penalty.alpha,
-            "Errors": self._errors(errors),
+            "Errors": self._inference.kind(errors),
             "Converged": fit.converged,
         }
         notes = self.notes_ + DataCheck(mirrored=is_mirrored(self.task_)).messages
@@ -268,10 +258,8 @@ class Reports(Model):
         fit = self._estimate
         return centred(self._total_strengths(fit.params[:, None]), fit.components)[:, 0]
 
-    def _scale(self, scale: str) -> Callable[[np.ndarray], np.ndarray]:
-        if scale == "elo":
-            return lambda x: _ELO_CENTRE + _ELO_PER_LOG_ODDS * self._log_odds_per_strength * x
-        return self._win_chances if scale == "probability" else lambda x: x
+    def _elo(self, strengths: np.ndarray) -> np.ndarray:
+        return _ELO_CENTRE + _ELO_PER_LOG_ODDS * self._log_odds_per_strength * strengths
 
     def _comparisons(self) -> np.ndarray:
         """The decisions in which each entity met another."""
@@ -289,87 +277,24 @@ class Reports(Model):
             )
         return codes
 
-    # Uncertainty.
+    def _strength_root(self, errors: str | None, anchor: int | None) -> np.ndarray:
+        root, profiles = self._inference.root(errors, anchor), self._scaling.profiles
+        total = self._own_strengths(root) if self._scaling.n_strengths else 0
+        if profiles.any() or not self._scaling.n_strengths:
+            total = total + profiles @ self._inference.delta(self._mean_effects, root)
+        return centred(total, self._estimate.components)
 
-    def _errors(self, errors: str | None) -> str:
-        """The kind of errors that was asked for, or the default."""
-        grouped = self.task_.groups is not None
-        if self._estimate.posterior_root is not None and errors is None:
-            return "posterior"
-        if errors is None:
-            several = self._estimate.likelihood.repeats_decisions
-            return "clustered" if grouped else "robust" if several else "classical"
-        errors = option(errors, "errors", ("classical", "robust", "clustered"))
-        if errors == "clustered" and not grouped:
-            raise ValueError("Clustered errors need a task with groups=.")
-        return errors
-
-    def _units(self, errors: str) -> tuple[Likelihood, np.ndarray | None]:
-        """A likelihood, and the groups of its units if those depend on each other."""
-        likelihood, task = self._estimate.likelihood, self.task_
-        if errors != "clustered" or likelihood.by_group:
-            return likelihood, None
-        assert task.groups is not None
-        groups = np.unique(task.groups, return_inverse=True)[1]
-        if groups.max() == 0:
-            raise ValueError("Clustered errors need two or more groups. Pass errors='classical'.")
-        if task.merged() is not task:
-            likelihood = self._likelihood(self._scaling.apply(task))
-        return likelihood, groups
-
-    def _root(self, errors: str) -> np.ndarray:
-        fit = self._estimate
-        if errors == "posterior":
-            assert fit.posterior_root is not None
-            return fit.posterior_root
-        if errors not in self._roots:
-            for message in DataCheck(mirrored=is_mirrored(self.task_)).messages:
-                warn(message)
-            independent = None
-            if errors != "classical":
-                likelihood, groups = self._units(errors)
-                scores, weights = likelihood.scores(fit.params), likelihood.weights
-                if groups is not None:
-                    count = groups.max() + 1
-                    scores = scores.summed(groups, count, weights)
-                    weights = np.full(count, count / (count - 1))
-                independent = scores, weights
-            self._roots[errors] = covariance_root(fit, independent)
-        return self._roots[errors]
-
-    def _delta(self, function: Callable[[np.ndarray], np.ndarray], errors: str) -> np.ndarray:
-        """The covariance root of a smooth function of the parameters beyond the strengths."""
-        n = self._scaling.n_strengths
-        rest = self._estimate.params[n:, None]
-        if len(rest) == 0:
-            return np.zeros((len(function(rest)), 1))
-        # An imaginary step gives derivatives with no subtraction, and so with no rounding error.
-        slopes = function(rest + 1e-30j * np.eye(len(rest))).imag * 1e30
-        return slopes @ self._root(errors)[n:]
-
-    def _strength_root(self, errors: str) -> np.ndarray:
-        scaling = self._scaling
-        root = self._own_strengths(self._root(errors)) if scaling.n_strengths else 0
-        if scaling.profiles.any() or not scaling.n_strengths:
-            root = root + scaling.profiles @ self._delta(self._mean_effects, errors)
-        return centred(root, self._estimate.components)
-
-    def _bootstrap(
-        self,
-        rounds: int,
-        errors: str | None,
-        seed: int,
-        n_jobs: int | None,
-        progress: Progress | None,
+    def _errors_of(
+        self, function: Callable[[np.ndarray], np.ndarray], errors: str | None
     ) -> np.ndarray:
-        if not isinstance(rounds, Integral) or rounds < 2:
-            raise ValueError(f"bootstrap is a number of rounds, 2 or more, not {rounds!r}.")
-        errors = self._errors(errors)
-        if errors == "posterior":
-            raise ValueError("method='EP' gives its own intervals, so it takes no bootstrap.")
-        return resampled_params(
-            self._estimate, *self._units(errors), rounds, seed, n_jobs, progress
+        """Standard errors for a function with one value per term."""
+        if not len(self._solved_terms):
+            self._inference.kind(errors)
+            return np.full(len(self._term_names), np.nan)
+        error = np.linalg.norm(
+            self._inference.delta(function, self._inference.root(errors)), axis=1
         )
+        return np.where(self._identified[: len(error)], error, np.nan)
 
 
 def _whole(counts: np.ndarray) -> np.ndarray:

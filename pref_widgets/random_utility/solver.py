@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pref_widgets.random_utility.curvature import Solve
+from pref_widgets.random_utility.curvature import Curvature, Solve
 from pref_widgets.random_utility.likelihoods import Evaluation, Likelihood
 from pref_widgets.random_utility.penalty import Penalty
 
 _ROUNDING = 1e-14
+_NO_DESCENT = 1e-17  # As a share of the value: only rounding is left in the gradient.
 _STEP_ACCURACY = 1e-3
+_MEMORY = 30
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,13 @@ class Settings:
     newton: bool = True
     max_iter: int = 500
     tol: float = 1e-5  # On the largest move of a scaled parameter.
-    progress: Callable[[int, int], object] | None = None
+    progress: Callable[[float], object] | None = None  # Told the share of the work that is done.
 
 
 class Solution(NamedTuple):
     params: np.ndarray
-    evaluation: Evaluation  # Of the likelihood alone.
+    loss: float  # Of the likelihood alone, as is the curvature.
+    curvature: Callable[[], Curvature]
     n_iter: int
     converged: bool
 
@@ -51,32 +54,38 @@ def minimise(
 
     point = at(start)
     if len(start) == 0:
-        return Solution(start, point.evaluation, 0, True)
+        return Solution(start, point.evaluation.loss, point.evaluation.curvature, 0, True)
     newton = settings.newton and likelihood.convex
-    history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=0 if newton else 30)
-    done = 0
+    # Quasi-Newton steps shrink more slowly, so each says less about the distance left.
+    tol = settings.tol if newton else settings.tol / 10
+    # Without convexity a flat valley can bend, and steps along it never get short.
+    least_descent = _NO_DESCENT if likelihood.convex else settings.tol / max(point.value, 100)
+    history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=0 if newton else _MEMORY)
+    total_weight = likelihood.weights.sum()
     for iteration in range(1, settings.max_iter + 1):
-        if newton or not likelihood.convex or iteration % 30 == 1:
-            solve = penalty.added_to(point.evaluation.curvature()).solver(_STEP_ACCURACY)
+        loss, gradient, curvature = point.evaluation
+        if newton or not likelihood.convex or iteration % _MEMORY == 1:
+            solve = penalty.added_to(curvature()).solver(_STEP_ACCURACY)
         step = -_inverse_times(point.gradient, solve, history)
         length, descent = np.abs(step).max(), -point.gradient @ step
-        # Quasi-Newton steps shrink more slowly, so each says less about the distance left.
-        close = length < settings.tol * (1 if newton else 0.1)
-        close = close or descent < _ROUNDING**1.25 * abs(point.value)
-        moved = _line_search(at, point, step, descent)
-        if moved is not None:
+        converged = length < tol or descent < least_descent * point.value
+        if settings.progress:
+            settings.progress(1 if converged else _share_done(length, tol))
+        if converged:  # The last step is so short that its effect on the loss is known.
+            loss += gradient @ step + descent / 2
+            return Solution(point.params + step, loss, curvature, iteration, True)
+        noise = _ROUNDING * (point.value + total_weight)
+        if (moved := _line_search(at, point, step, descent, noise)) is not None:
             change = (moved.params - point.params, moved.gradient - point.gradient)
             if change[0] @ change[1] > 0:
                 history.append(change)
             point = moved
-        if settings.progress:
-            done = 100 if close else max(done, _percent(length, settings.tol))
-            settings.progress(done, 100)
-        if close or (moved is None and not history):
-            return Solution(point.params, point.evaluation, iteration, bool(close))
-        if moved is None:
+        elif history:
             history.clear()
-    return Solution(point.params, point.evaluation, settings.max_iter, False)
+        else:
+            break
+    loss, _, curvature = point.evaluation
+    return Solution(point.params, loss, curvature, iteration, False)
 
 
 def _inverse_times(
@@ -94,7 +103,11 @@ def _inverse_times(
 
 
 def _line_search(
-    at: Callable[[np.ndarray], _Point], point: _Point, step: np.ndarray, descent: float
+    at: Callable[[np.ndarray], _Point],
+    point: _Point,
+    step: np.ndarray,
+    descent: float,
+    noise: float,
 ) -> _Point | None:
     """Shorten the step until the value falls, as far as rounding can show."""
     # Far from the optimum the curvature can vanish, and the step with it explodes.
@@ -102,13 +115,13 @@ def _line_search(
     share = min(1.0, reach / max(np.abs(step).max(), 1e-300))
     for _ in range(40):
         trial = at(point.params + share * step)
-        enough = point.value - 1e-4 * share * descent + _ROUNDING * abs(point.value)
+        enough = point.value - 1e-4 * share * descent + noise
         if trial.value <= enough and np.isfinite(trial.gradient).all():
             return trial
         share /= 3
     return None
 
 
-def _percent(step_length: float, tol: float) -> int:
+def _share_done(step_length: float, tol: float) -> float:
     """Steps shrink by about a constant factor, so their logarithm measures progress."""
-    return int(np.clip(100 * np.log(step_length + 1e-300) / np.log(min(tol, 0.5) / 10), 0, 99))
+    return np.log(step_length) / np.log(min(tol, 0.5))

@@ -13,6 +13,21 @@ def critical_value(level: float) -> float:
     return float(ndtri((1 + level) / 2))
 
 
+def normal_interval(
+    estimates: np.ndarray, root: np.ndarray, level: float
+) -> tuple[np.ndarray, ...]:
+    """Standard errors, then lower and upper bounds, from a root of the covariance."""
+    errors = np.sqrt(np.vecdot(root, root))
+    margin = critical_value(level) * errors
+    return errors, estimates - margin, estimates + margin
+
+
+def percentiles(estimates: np.ndarray, root: np.ndarray, level: float) -> tuple[np.ndarray, ...]:
+    """The same from bootstrap samples, which stand in the root's place."""
+    bounds = np.quantile(root, [(1 - level) / 2, (1 + level) / 2], axis=1)
+    return root.std(axis=1, ddof=1), *bounds
+
+
 def estimates_table(
     names: Sequence[str], estimates: np.ndarray, errors: np.ndarray, level: float, null: np.ndarray
 ) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pref_widgets._labels import sorted_codes
 from pref_widgets._problems import TaskError, listing
-from pref_widgets._ragged import ForgetsCaches, Segments
+from pref_widgets._ragged import ForgetsCaches, Segments, chunks
 from pref_widgets.data_processing import PosetVector, RankingPosetVec
 from pref_widgets.task import scenarios
 from pref_widgets.task.check import DataCheck, check_data
@@ -146,7 +146,7 @@ class PrefTask(ForgetsCaches):
                 "Such rows can be predicted, but not fitted or scored.",
                 "target",
                 self.target_name,
-                rows[:20].tolist(),
+                rows,
             )
 
     def take(self, indices: Any) -> Self:
@@ -186,11 +186,15 @@ class PrefTask(ForgetsCaches):
         truth, n = self.truth, len(self.entities)
         if not truth.paired or self.features or truth.shares is not None or n * n > 2 * len(self):
             return None
-        keys = truth.codes[::2] * np.intp(n)
-        keys += truth.codes[1::2]
-        keys *= 3
-        keys += truth.levels[1::2] - truth.levels[::2] + 1
-        counts = np.bincount(keys, self.weights)
+        sides, levels = truth.codes.reshape(-1, 2), truth.levels.reshape(-1, 2)
+        counts = np.zeros(3 * n * n)
+        for rows in chunks(len(self)):
+            keys = (sides[rows, 0] * n + sides[rows, 1]) * 3 + (
+                levels[rows, 1] - levels[rows, 0] + 1
+            )
+            np.add.at(
+                counts, keys.astype(np.intp), 1.0 if self.weights is None else self.weights[rows]
+            )
         keys = np.flatnonzero(counts)
         pairs, outcomes = np.divmod(keys, 3)
         distinct = truth.from_arrays(
@@ -201,7 +205,7 @@ class PrefTask(ForgetsCaches):
             paired=True,
             columns=truth.columns,
         )
-        return PrefTask(distinct, weights=counts[keys].astype(float))
+        return PrefTask(distinct, weights=counts[keys])
 
     def with_feature(self, name: Hashable, value: Any, alternative: Any = None) -> Self:
         """A scenario: the task with one feature changed, for one alternative or for all.

@@ -28,6 +28,12 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
     records = source[0] if isinstance(source, tuple) and source else source
     if isinstance(records, np.ndarray) and records.dtype.names:
         return _from_arff(records)
+    if is_dask(source):
+        raise TaskError(
+            "Only a pairwise task without features reads a Dask DataFrame. Call .compute() on it, "
+            "or on a sample.",
+            role,
+        )
     import narwhals
 
     frame = narwhals.from_native(source, eager_only=True, pass_through=True)
@@ -38,6 +44,10 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
             role,
         )
     return frame.to_pandas()
+
+
+def is_dask(source: Any) -> bool:
+    return type(source).__module__.startswith("dask") and hasattr(source, "columns")
 
 
 def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:

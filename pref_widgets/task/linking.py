@@ -96,7 +96,7 @@ class Link:
             f"This affects {len(rows):,} of {len(self.offers.table):,} rows: {listing(rows)}.",
             "link",
             next(iter(self.columns)),
-            rows[:20].tolist(),
+            rows,
         )
 
 

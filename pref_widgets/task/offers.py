@@ -89,7 +89,7 @@ def offers_in_columns(table: Table, names: Sequence[Hashable], gaps_ok: bool = F
     entities = sorted_union([column.labels for column in columns])
     codes = np.empty((len(table), len(names)), dtype=np.int32)
     for slot, column in enumerate(columns):
-        codes[:, slot] = column.lookup(positions_in(entities, column.labels).astype(np.int32))
+        column.lookup(positions_in(entities, column.labels).astype(np.int32), out=codes[:, slot])
     if gaps_ok and codes.min() < 0:
         return offers_where(table, names, entities, codes, codes >= 0)
     return Offers(table, names, entities, Segments(*codes.shape), codes.ravel())

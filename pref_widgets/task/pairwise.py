@@ -9,6 +9,7 @@ from pref_widgets._labels import Coded, positions_in
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, listing
 from pref_widgets.data_processing import UNKNOWN, SubsetPosetVec
+from pref_widgets.task.cluster import counted_if_dask
 from pref_widgets.task.core import PrefTask
 from pref_widgets.task.offers import Offers, offers_in_columns
 from pref_widgets.task.sizes import check_target_sizes
@@ -53,6 +54,13 @@ class PairwiseComparisonTask(PrefTask):
             message = f"target_column_correspondence must be one of {sides}, not {flagged!r}."
             raise TaskError(message, "correspondence", flagged)
         self.positive_position = 0 if flagged is None else sides.index(flagged)
+        primary_table, weights = counted_if_dask(
+            primary_table,
+            [*sides, target, groups],
+            weights,
+            features_to_use,
+            paired_features or secondary_table is not None,
+        )
         table = Table(primary_table, [*sides, target if flagged is None else None])
         offers = _read_sides(table, sides, paired_features)
         shares = None if target is None else _read_target(offers, target, flagged, tie_labels)
@@ -77,6 +85,13 @@ class PairwiseComparisonTask(PrefTask):
     ) -> Self:
         """The higher score wins and equal scores draw. A game with no score can be predicted."""
         sides, scores = _two(alternatives, "alternatives"), _two(scores, "scores")
+        table, weights = counted_if_dask(
+            table,
+            [*sides, *scores, groups],
+            weights,
+            features_to_use,
+            paired_features or secondary_table is not None,
+        )
         offers = _read_sides(Table(table, sides), sides, paired_features)
         first, second = (offers.table.numbers(name, "scores") for name in scores)
         codes = np.where(np.isnan(first + second), -1, 1 + (first > second) - (first < second))

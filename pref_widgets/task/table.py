@@ -8,7 +8,7 @@ import pandas as pd
 
 from pref_widgets._labels import Cells, Coded, factorize, flatten, parse_list
 from pref_widgets._names import did_you_mean
-from pref_widgets._problems import TaskError, listing, plain
+from pref_widgets._problems import TaskError, listing
 from pref_widgets._ragged import Segments
 from pref_widgets.task.files import as_frame
 
@@ -47,7 +47,7 @@ class Table:
         labels = self.frame.index[rows]
         where = f"row{'s' * (len(rows) > 1)} {listing(labels)}"
         message = f"Column {column!r} of {self.title} {problem} in {where}. {advice}"
-        return TaskError(message.strip(), role, column, [plain(label) for label in labels[:20]])
+        return TaskError(message.strip(), role, column, labels)
 
     def bad_values(self, role: str, column: Hashable, rows: np.ndarray, advice: str) -> TaskError:
         values = pd.unique(self.frame[column].iloc[rows].to_numpy())

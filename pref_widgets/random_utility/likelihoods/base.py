@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from pref_widgets.data_processing import PosetVector
-from pref_widgets.random_utility.curvature import Curvature, SparseBlock
+from pref_widgets.random_utility.curvature import Curvature, OuterProduct
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,12 @@ class Scores(NamedTuple):
         return np.concatenate([self.entities.T @ weights, self.rest.T @ weights])
 
     def outer_product(self, weights: np.ndarray) -> Curvature:
-        weighted = (sparse.diags_array(weights) @ self.entities).T
-        rest = (self.rest.T * weights) @ self.rest
-        return Curvature(SparseBlock(weighted @ self.entities), weighted @ self.rest, rest)
+        sizes = np.sqrt(weights)
+        entities, rest = (
+            sparse.diags_array(sizes).tocsr() @ self.entities,
+            self.rest * sizes[:, None],
+        )
+        return Curvature(OuterProduct(entities), entities.T @ rest, rest.T @ rest)
 
 
 def entity_scores(

@@ -27,14 +27,13 @@ _LARGEST_GAP = 600
 
 
 def normal_draws(n_sets: int, dimensions: int, draws: int, seed: int) -> np.ndarray:
-    """Sets x dimensions x draws: scrambled Halton points, each set shifted at random modulo 1."""
+    """Sets x dimensions x draws, from scrambled Sobol points."""
     from scipy.stats import qmc
 
-    generator = np.random.default_rng(seed)
-    points = qmc.Halton(dimensions, seed=generator).random(draws).T
-    shifts = generator.random((n_sets, dimensions, 1))
-    shifts[0] = 0
-    return ndtri(((points + shifts) % 1).clip(1e-10, 1 - 1e-10))
+    run = 1 << (draws - 1).bit_length()  # Sobol points are even in runs of a power of 2.
+    points = qmc.Sobol(dimensions, seed=seed).random_base2((n_sets * run - 1).bit_length())
+    points = points.reshape(-1, run, dimensions)[:n_sets, :draws].transpose(0, 2, 1)
+    return ndtri(np.ascontiguousarray(points).clip(1e-10, 1 - 1e-10))
 
 
 @dataclass(frozen=True)

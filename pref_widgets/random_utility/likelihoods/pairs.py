@@ -40,12 +40,11 @@ def logistic(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
     games, size = tally.won + tally.lost, np.abs(gap)
     odds = np.exp(-size)
     upset = odds / (1 + odds)
-    ahead = gap > 0
-    upsets = np.where(ahead, tally.lost, tally.won)
     expected = games * upset
-    slope = upsets - expected
-    np.negative(slope, out=slope, where=~ahead)
-    return Derivatives(games @ np.log1p(odds) + upsets @ size, slope, expected * (1 - upset))
+    behind = np.signbit(gap)
+    upsets = np.where(behind, tally.won, tally.lost)
+    slope = np.copysign(1, gap) * (upsets - expected)
+    return Derivatives(upsets @ size - games @ np.log(1 - upset), slope, expected * (1 - upset))
 
 
 def probit(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pref_widgets.data_processing import PosetVector
-from pref_widgets.random_utility.curvature import Curvature, laplacian_of
+from pref_widgets.random_utility.curvature import Curvature, laplacian_of, random_signs
 from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
@@ -111,6 +111,19 @@ class _EntityCurvature:
                 total += _by_entity(state.block, moved, self.size)
         return result.T
 
+    def noise(self, generator: np.random.Generator) -> np.ndarray:
+        """The block sums the squared contrasts of each row with the mean of those after it."""
+        total = np.zeros(self.size)
+        for block, odds, expected, _ in self.states:
+            left = np.cumsum(odds[::-1], axis=0)[::-1]
+            pulls = np.sqrt(expected[:-1] * left[1:] / left[:-1])
+            pulls *= random_signs(generator, pulls.shape)
+            rows = np.zeros(odds.shape)
+            rows[:-1] = pulls
+            rows[1:] -= odds[1:] * np.cumsum(pulls / left[1:], axis=0)
+            total += _by_entity(block, rows, self.size)
+        return total
+
 
 def _by_entity(block: _Block, values: np.ndarray, size: int) -> np.ndarray:
     return np.bincount(block.codes.ravel(), values.ravel(), size) if size else np.empty(0)
@@ -178,7 +191,8 @@ class StageLikelihood(Likelihood):
             rest += _flat(state.block.features) @ _flat(moved).T
             for total, term in zip(cross, moved, strict=True):
                 total += _by_entity(state.block, term, self.n_strengths)
-        return Curvature(_EntityCurvature(self.n_strengths, states), cross.T, (rest + rest.T) / 2)
+        entities = _EntityCurvature(self.n_strengths, states if self.n_strengths else [])
+        return Curvature(entities, cross.T, (rest + rest.T) / 2)
 
 
 def _flat(by_term: np.ndarray) -> np.ndarray:

@@ -1,0 +1,71 @@
+"""Choice and ranking models against their peers, from a DataFrame to standard errors.
+
+Run `python -m benchmarks.choice [ROW ...]`. The mixed logit row reads Train's electricity data
+from `../shared/data/electricity.csv`.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.ranking import Row, report
+from benchmarks.ranking_data import entity_names, long_choices, rankings
+from benchmarks.timing import best_seconds
+from pref_widgets.random_utility import ConditionalLogit, MixedLogit, PlackettLuce
+from pref_widgets.task import ChoiceTask, RankingTask
+
+DATA = Path(__file__).resolve().parents[2] / "shared/data"
+
+
+def conditional_logit() -> Iterator[Row]:
+    from xlogit import MultinomialLogit
+
+    table = long_choices(200_000, 5, 10)
+    names = [f"x{number}" for number in range(10)]
+
+    def peer() -> None:
+        MultinomialLogit().fit(table[names], table.chosen, names, table.alt, table.id, verbose=0)
+
+    def ours() -> None:
+        task = ChoiceTask.from_long(table, "id", "alt", "chosen", names)
+        ConditionalLogit(intercepts=False).fit_task(task).coefficients()
+
+    work = "Conditional logit, 200,000 decisions x 5 alternatives x 10 features"
+    yield work, "xlogit", best_seconds(peer, 2), best_seconds(ours)
+
+
+def mixed_logit() -> Iterator[Row]:
+    import xlogit
+
+    table = pd.read_csv(DATA / "electricity.csv")
+    names = ["pf", "cl", "loc", "wk", "tod", "seas"]
+    arguments = table[names], table.choice, names, table.alt, table.chid, dict.fromkeys(names, "n")
+
+    def peer() -> None:
+        xlogit.MixedLogit().fit(*arguments, panels=table.id, n_draws=600, verbose=0)
+
+    def ours() -> None:
+        task = ChoiceTask.from_long(table, "chid", "alt", "choice", names, groups="id")
+        model = MixedLogit(dict.fromkeys(names, "normal"), draws=600, intercepts=False)
+        model.fit_task(task, progress=False).coefficients()
+
+    work = "Panel mixed logit on the electricity data, 600 draws"
+    yield work, "xlogit", best_seconds(peer, 1), best_seconds(ours, 2)
+
+
+def plackett_luce() -> Iterator[Row]:
+    import choix
+
+    numbers = rankings(50_000, 10, 500)
+    table = pd.DataFrame({"ranking": entity_names(500)[numbers].tolist()})
+    peer = best_seconds(partial(choix.ilsr_rankings, 500, numbers.tolist()), 1)
+    ours = best_seconds(
+        lambda: PlackettLuce().fit_task(RankingTask(table, "ranking")).leaderboard()
+    )
+    yield "Plackett-Luce, 50,000 rankings of 10 out of 500", "`choix.ilsr_rankings`", peer, ours
+
+
+if __name__ == "__main__":
+    report({"logit": conditional_logit, "mixed": mixed_logit, "rankings": plackett_luce})

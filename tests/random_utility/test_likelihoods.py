@@ -1,0 +1,125 @@
+"""Values against plain loops, and derivatives against finite differences."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import logsumexp
+
+from pref_widgets.random_utility import (
+    BradleyTerry,
+    ConditionalLogit,
+    MixedLogit,
+    NestedLogit,
+    PlackettLuce,
+    Thurstone,
+)
+from tests.preferences import choice_task, game_task, ranking_task, simulated_games, simulated_long
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+GAMES = simulated_games(80, 4, draws=0.2)[0].assign(w=np.arange(80) % 3 + 1)
+LONG = simulated_long(30, 5).eval("w = id % 3 + 1")
+TIED = LONG.assign(place=LONG.place.replace({2: 1, 5: np.nan}))
+NESTS = {"first": ["A", "C"], "second": ["B", "E"]}
+RANDOM = {"price": "negative lognormal", "quality": "normal"}
+CASES = {
+    "logit, folded": (BradleyTerry(), game_task(GAMES, weights="w")),
+    "logit": (BradleyTerry(position_effect=True), game_task(GAMES, True, weights="w")),
+    "logit on rankings": (BradleyTerry(), ranking_task(TIED, weights="w")),
+    "probit": (Thurstone(), game_task(GAMES, True, weights="w")),
+    "davidson": (BradleyTerry(ties="davidson"), game_task(GAMES, True, weights="w")),
+    "davidson, folded": (BradleyTerry(ties="davidson"), game_task(GAMES)),
+    "choices": (ConditionalLogit(), choice_task(LONG, ["price", "income"], weights="w")),
+    "subsets": (ConditionalLogit(intercepts=False), choice_task(LONG, chosen="liked")),
+    "rankings": (PlackettLuce(), ranking_task(TIED, weights="w")),
+    "nested": (NestedLogit(NESTS), choice_task(LONG, weights="w")),
+    "nested rankings": (NestedLogit(NESTS, intercepts=False), ranking_task(TIED)),
+    "mixed": (MixedLogit(RANDOM, 16), choice_task(LONG, weights="w")),
+    "panel": (
+        MixedLogit({"quality": "normal"}, 16),
+        ranking_task(TIED, weights="w", groups="person"),
+    ),
+}
+
+
+def likelihood_at_random(name):
+    model, task = CASES[name]
+    likelihood = model.set_params(max_iter=1).fit_task(task, False)._estimate.likelihood
+    return likelihood, np.random.default_rng(0).normal(size=likelihood.n_params) / 2
+
+
+def differences(function, params):
+    steps = 1e-5 * np.eye(len(params))
+    return np.array([function(params + step) - function(params - step) for step in steps]) / 2e-5
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_derivatives(name):
+    likelihood, params = likelihood_at_random(name)
+    _, gradient, curvature = likelihood.evaluate(params)
+    assert_allclose(
+        gradient, differences(lambda at: likelihood.evaluate(at).loss, params), atol=1e-6
+    )
+    matrix = curvature()
+    if likelihood.convex:
+        expected = differences(lambda at: likelihood.evaluate(at).gradient, params)
+        assert_allclose(matrix.dense(), expected, atol=1e-6)
+    assert_allclose(matrix.dot(np.eye(len(params))), matrix.dense(), atol=1e-10)
+    assert_allclose(matrix.diagonal(), matrix.dense().diagonal(), atol=1e-10)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_scores_are_each_units_gradient(name):
+    likelihood, params = likelihood_at_random(name)
+    weights = np.random.default_rng(1).random(len(likelihood.weights))
+    expected = likelihood.reweighted(weights).evaluate(params).gradient
+    assert_allclose(likelihood.scores(params).total(weights), expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("name", ["logit", "choices", "rankings", "nested"])
+def test_noise_has_the_curvature_as_its_covariance(name):
+    likelihood, params = likelihood_at_random(name)
+    block, generator = likelihood.evaluate(params).curvature().entities, np.random.default_rng(0)
+    noise = np.array([block.noise(generator) for _ in range(3000)])
+    assert_allclose(noise.T @ noise / 3000, block.dense(), atol=0.08 * block.diagonal().max())
+
+
+@pytest.mark.parametrize("model", [NestedLogit(NESTS), MixedLogit(RANDOM, 32)])
+def test_errors_of_nonconvex_models_come_from_the_hessian_of_the_loss(model):
+    task = choice_task(simulated_long(400, 5, spread=1))
+    fit = model.set_params(intercepts=False).fit_task(task, False)._estimate
+    hessian = differences(lambda at: fit.likelihood.evaluate(at).gradient, fit.params)
+    slopes = differences(lambda at: model._estimates(at[:, None])[:, 0], fit.params)
+    expected = np.sqrt(np.diag(slopes.T @ np.linalg.inv(hessian) @ slopes))
+    assert_allclose(model.coefficients().std_error, expected, rtol=1e-3)
+
+
+def test_tied_and_top_k_rankings_follow_breslow():
+    model = PlackettLuce().fit_task(ranking_task(TIED))
+    table = TIED.assign(
+        utility=model.predict_scores(ranking_task(TIED)), place=TIED.place.fillna(9)
+    )
+    expected = sum(
+        row.utility - logsumexp(rows.utility[rows.place >= row.place])
+        for _, rows in table.groupby("id")
+        for row in rows[rows.place < rows.place.max()].itertuples()
+    )
+    assert model.log_likelihood_ == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", [NestedLogit(NESTS), MixedLogit(RANDOM, 512), ConditionalLogit()])
+def test_predictions_give_the_likelihood(model):
+    task = choice_task(simulated_long(300, 5, spread=1))
+    chances = model.fit_task(task, False).predict_proba_rows(task)
+    assert np.log(chances[task.truth.chosen]).sum() == pytest.approx(model.log_likelihood_, abs=0.1)
+
+
+def test_nested_with_lambda_one_and_mixed_with_no_spread_are_conditional_logit():
+    task = choice_task(LONG, groups="person")
+    plain = ConditionalLogit().fit_task(task)
+    for model in (NestedLogit(NESTS), MixedLogit({"price": "normal"}, 8)):
+        likelihood = model.set_params(max_iter=1).fit_task(task, False)._estimate.likelihood
+        params = np.append(plain._estimate.params, np.zeros(likelihood.n_extra))
+        assert -likelihood.evaluate(params).loss == pytest.approx(plain.log_likelihood_)
+    alone = NestedLogit({name: [name] for name in "ABCDE"}).fit_task(task)
+    assert_allclose(alone.coefficients(), plain.coefficients(), atol=1e-4)

@@ -1,0 +1,52 @@
+import pandas as pd
+
+from tests.preferences import (
+    choice_task,
+    choices,
+    game_task,
+    games,
+    simulated_games,
+    simulated_long,
+)
+
+
+def test_clean_data_have_no_findings():
+    for task in (game_task(simulated_games()[0]), choice_task(simulated_long())):
+        assert not task.check
+        assert str(task.check) == "No problems found."
+
+
+def test_unbeaten_and_winless():
+    check = games([("A", "B", 1), ("B", "C", 0.5), ("D", "C", 0)]).check
+    assert (check.unbeaten, check.winless, check.separate_groups) == (["A"], ["D"], [])
+    check = choices(["ABC", "BCD", "BC"], ["A", "B", "C"]).check
+    assert (check.unbeaten, check.winless) == (["A"], ["D"])
+    divisions = games([("A", "B", 0.5), ("C", "D", 0.5), ("B", "C", 1)]).check
+    assert divisions.unbeaten_sets == [["A", "B"]]
+
+
+def test_groups_that_never_meet():
+    check = games([("A", "B", 0.5), ("X", "Y", 0.5), ("Y", "Z", 0.5)]).check
+    assert check.separate_groups == [["X", "Y", "Z"], ["A", "B"]]
+    assert "2 groups never meet" in str(check)
+
+
+def test_features():
+    table = simulated_long().eval("cents = 100 * price + 5").assign(one=1)
+    table["size"] = table.alt.map(ord)
+    check = choice_task(table, ["price", "quality", "cents", "one", "size"]).check
+    assert check.collinear_features == ["price", "cents"]
+    assert (check.constant_features, check.entity_features) == (["one"], ["size"])
+
+
+def test_labels_that_differ_in_case_or_spaces():
+    check = games([("Ajax", "ajax ", 0.5), ("Ajax", "PSV", 0.5)]).check
+    assert check.similar_labels == [["Ajax", "ajax "]]
+
+
+def test_games_listed_in_mirror():
+    table = simulated_games(50)[0].reset_index()
+    both = pd.concat([table, table.assign(a=table.b, b=table.a, y=1 - table.y)])
+    assert game_task(both).check.mirrored
+    assert not game_task(both, groups="index").check.mirrored
+    assert not game_task(both[:-1]).check.mirrored

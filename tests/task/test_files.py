@@ -1,0 +1,81 @@
+import pandas as pd
+import pytest
+from scipy.io import arff
+
+from pref_widgets.task import ChoiceTask, PairwiseComparisonTask, TaskError
+
+CLEAN = "home,away,won,km\nKöln,NA,1,2.5\nNA,01,0,3\n01,Köln,1,4\n"
+
+
+def content(task):
+    features = {name: list(values) for name, values in task.features.decision.items()}
+    return task.truth.labels.tolist(), task.truth.levels.tolist(), features
+
+
+def read(tmp_path, text, name="games.csv", encoding="utf-8"):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    return PairwiseComparisonTask(tmp_path / name, ["home", "away"], "won", "home")
+
+
+EXPECTED = (["Köln", "NA", "NA", "01", "01", "Köln"], [0, 1, 1, 0, 0, 1], {"km": [2.5, 3, 4]})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        "\n" + CLEAN.replace("\n", "\n\n,,,\n"),
+        "Results, 2020\n\n" + CLEAN,
+        "Results;;;\r\n" + CLEAN.replace(",", ";"),
+    ],
+)
+def test_csv_as_people_save_it(tmp_path, text):
+    assert content(read(tmp_path, text)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "message"),
+    [
+        (CLEAN, "cp1252", "not UTF-8"),
+        ("", "utf-8", "empty"),
+        (CLEAN + "a,b,1,2,3\n", "utf-8", "line 5"),
+        (CLEAN.replace("home", "Home"), "utf-8", "mean 'Home'"),
+    ],
+)
+def test_unreadable_files_name_the_cause(tmp_path, text, encoding, message):
+    with pytest.raises(TaskError, match=message):
+        read(tmp_path, text, encoding=encoding)
+
+
+def test_ids_keep_their_type(tmp_path):
+    assert read(tmp_path, "home,away,won\n1,10,1\n,,\n").entities.tolist() == [1, 10]
+    assert read(tmp_path, "home,away,won\n01,10,1\n10,1,1\n").entities.tolist() == ["01", "1", "10"]
+
+
+def test_arff(tmp_path):
+    header = (
+        "@relation r\n@attribute home {A,B}\n@attribute away {A,B}\n@attribute won {0,1}\n@data\n"
+    )
+    task = read(tmp_path, header + "A,B,1\nB,A,0\n", "games.arff")
+    assert content(task) == (list("ABBA"), [0, 1, 1, 0], {})
+    loaded = arff.loadarff(tmp_path / "games.arff")
+    for source in (loaded, loaded[0], str(tmp_path / "games.arff")):
+        assert content(PairwiseComparisonTask(source, ["home", "away"], "won", "home")) == content(
+            task
+        )
+
+
+@pytest.mark.parametrize("labels", [["it's", "b, c", "[d]"], [1, 2, 30], ["01", "2", "3"]])
+def test_lists_and_links_survive_a_csv(tmp_path, labels):
+    table = pd.DataFrame({"offer": [labels, labels[1:]], "pick": labels[1:]})
+    table.to_csv(tmp_path / "choices.csv", index=False)
+    pd.DataFrame({"name": labels, "x": [1, 2, 3]}).to_csv(tmp_path / "x.csv", index=False)
+    task = ChoiceTask(
+        tmp_path / "choices.csv", "offer", "pick", tmp_path / "x.csv", {"name": "offer"}
+    )
+    assert content(task) == content(ChoiceTask(table, "offer", "pick"))
+    assert task.features.alternative["x"].tolist() == [1, 2, 3, 2, 3]
