@@ -73,8 +73,9 @@ class GridSearchCV(BaseEstimator):
         ).fit(decisions)
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        vars(self).update({k: v for k, v in vars(search).items() if k.endswith("_")})
-        del self.scorer_
+        for name, value in vars(search).items():
+            if name.endswith("_") and name != "scorer_":
+                setattr(self, name, value)
         if hasattr(search, "best_estimator_"):
             self.best_estimator_: Any = search.best_estimator_.model
         if callable(progress) and not local:

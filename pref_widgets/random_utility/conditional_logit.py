@@ -1,6 +1,7 @@
 """McFadden's conditional logit."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class ConditionalLogit(UtilityModel):
     See `UtilityModel` for the other parameters.
     """
 
-    task_kinds = ("choice", "subset")
+    task_kinds: ClassVar[Collection[str]] = ("choice", "subset")
 
     def __init__(
         self,

@@ -62,7 +62,10 @@ class Laplacian:
 
     @cached_property
     def _degrees(self) -> np.ndarray:
-        return sum(np.bincount(ends, self.weights, self.size) for ends in (self.first, self.second))
+        first, second = (
+            np.bincount(ends, self.weights, self.size) for ends in (self.first, self.second)
+        )
+        return first + second
 
     @cached_property
     def _links(self) -> tuple[Any, Any]:

@@ -29,6 +29,7 @@ class MixedLogit(ConditionalLogit):
 
     task_kinds = ("choice", "ranking")
     _shows_progress = True
+    _mixing: Mixing
 
     def __init__(
         self,

@@ -26,6 +26,8 @@ class NestedLogit(ConditionalLogit):
     """
 
     task_kinds = ("choice",)
+    _nest_of_entity: np.ndarray  # -1 for an entity that stands alone.
+    _nest_names: list[Hashable]
 
     def __init__(
         self,

@@ -238,7 +238,7 @@ class Reports(Model):
 
     @property
     def _tangled(self) -> np.ndarray:
-        return self._estimate.flat[self._scaling.n_strengths :].any(axis=1)
+        return np.count_nonzero(self._estimate.flat[self._scaling.n_strengths :], axis=1) > 0
 
     @property
     def _identified(self) -> np.ndarray:
@@ -279,7 +279,7 @@ class Reports(Model):
 
     def _strength_root(self, errors: str | None, anchor: int | None) -> np.ndarray:
         root, profiles = self._inference.root(errors, anchor), self._scaling.profiles
-        total = self._own_strengths(root) if self._scaling.n_strengths else 0
+        total = self._own_strengths(root) if self._scaling.n_strengths else np.zeros(1)
         if profiles.any() or not self._scaling.n_strengths:
             total = total + profiles @ self._inference.delta(self._mean_effects, root)
         return centred(total, self._estimate.components)

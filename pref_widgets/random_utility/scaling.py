@@ -34,7 +34,7 @@ class Scaling:
         self.kept = np.flatnonzero(self.scales)
         self.units = np.eye(len(matrix))[:, self.kept] / self.scales[self.kept]
         self.shift = np.zeros((self.n_strengths, len(self.kept)))
-        for place, number in enumerate(self.kept):
+        for place, number in enumerate(self.kept.tolist()):
             term = self.terms.terms[number]
             if term.level == "decision" and term.column in self.centres:
                 # What centring took from the term, the position effect or a strength took up.

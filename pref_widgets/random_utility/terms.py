@@ -82,7 +82,8 @@ class Terms:
         used = [term for term in self.terms if task.truth.paired or not term.first_side]
         columns: dict[Any, np.ndarray] = {}
         if any(term.level == "decision" for term in used):
-            decision = {None: np.ones(len(task)), **self.encoding.decision_columns(task)}
+            decision: dict[Any, np.ndarray] = self.encoding.decision_columns(task)
+            decision[None] = np.ones(len(task))
             for name, values in decision.items():
                 columns["decision", name] = segments.spread(values - (centres or {}).get(name, 0))
         for name, values in self.encoding.alternative_columns(task).items():

@@ -162,7 +162,7 @@ def _feature_findings(task: "PrefTask") -> dict[str, Any]:
         if names := [name for name in columns if name not in constant]:
             matrix = np.array([columns[name] for name in names])
             gram = matrix @ matrix.T
-            involved = null_directions(gram, gram.diagonal()).any(axis=1)
+            involved = np.count_nonzero(null_directions(gram, gram.diagonal()), axis=1)
             collinear += [name for name, flag in zip(names, involved, strict=True) if flag]
     return {
         "constant_features": constant,

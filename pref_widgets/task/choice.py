@@ -174,9 +174,9 @@ def _wide_offers(
         if np.isnan(flags).any():
             raise table.error("availability", name, "has no value", np.isnan(flags))
         offered[:, labels.get_loc(alternative)] = flags == 1
-    if not (any_offered := offered.any(axis=1)).all():
+    if (empty := offered.sum(axis=1) == 0).any():
         problem = "and the other availability columns leave nothing to choose"
-        raise table.error("availability", next(iter(availability.values())), problem, ~any_offered)
+        raise table.error("availability", next(iter(availability.values())), problem, empty)
     entities = sorted_union([labels.to_numpy()])
     codes = np.broadcast_to(positions_in(entities, labels), offered.shape)
     return offers_where(table, [key], entities, codes, offered)

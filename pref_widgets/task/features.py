@@ -116,7 +116,9 @@ def _read_column(table: Table, name: Hashable, rows: np.ndarray | None, asked: b
     if kind in "mM":
         message = f"Column {name!r} holds dates or times. Turn it into a number or a category."
         raise TaskError(message, "features", name)
-    values = table.numbers(name, "features") if kind in "iufb" else _categories(table, name, asked)
+    values: Values = (
+        table.numbers(name, "features") if kind in "iufb" else _categories(table, name, asked)
+    )
     values = values if rows is None else values[rows]
     missing = ~np.isfinite(values) if kind in "iufb" else values.codes < 0
     if missing.any():
