@@ -1,6 +1,7 @@
 """Cutting a matrix into blocks of bounded work, and running them one by one or through joblib."""
 
 import sys
+import warnings
 from collections.abc import Hashable, Iterator, Sequence
 from math import isqrt
 from numbers import Integral
@@ -35,8 +36,13 @@ def scored_blocks(
 
         parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
         results = parallel(delayed(score_block)(*task) for task in tasks)
-    for (x, y), scores in zip(blocks, results, strict=True):
-        yield x.repeat(len(y)), np.tile(y, len(x)), scores
+    try:
+        for (x, y), scores in zip(blocks, results, strict=True):
+            yield x.repeat(len(y)), np.tile(y, len(x)), scores
+    finally:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="joblib")  # it regrets any cancelled task
+            results.close()
 
 
 def check_work(n_features: int, n_targets: int, n_jobs: int | None) -> None:

@@ -67,11 +67,12 @@ class Column:
     def examples(self) -> Values:
         """Some present values from all over the frame, the same whatever the seed."""
         n_rows = self._sampling.n_rows
-        values = self.source.take(np.arange(0, n_rows, max(1, n_rows // _EXAMPLES)))
-        if pd.isna(values).mean() > 0.9 if n_rows else False:
-            values = self.source.take(slice(None))
-        values = values[~np.asarray(pd.isna(values))]
-        return np.asarray(values[:: max(1, len(values) // _EXAMPLES)], object)
+        rows = np.arange(0, n_rows, max(1, n_rows // _EXAMPLES))
+        present = self.source.present(rows)
+        rows = rows[present]
+        if 10 * len(rows) < len(present):
+            rows = self.source.present(slice(None)).nonzero()[0]
+        return np.asarray(self.source.take(rows[:: max(1, len(rows) // _EXAMPLES)]), object)
 
     @cached_property
     def notation(self) -> tuple[Parser, float]:
@@ -94,26 +95,28 @@ class Column:
     def shown(self, positions: Array) -> pd.Series:
         """As `read`, in a data type that suits the kind, and with infinities missing."""
         values = self.read(positions)
-        present = self._is_present(values)
+        present = self._has_value(self._sampling.frame_rows(positions))
         series = pd.Series(values).where(present)
-        if self.kind in ("numeric", "datetime") and values.dtype.kind not in "iufmM":
-            is_date = self.source.kind == "datetime"
-            return encoding.as_dates(series) if is_date else series.astype("Float64").astype(float)
+        is_foreign = values.dtype == object or isinstance(values.dtype, pd.ArrowDtype)
+        if self.kind != "categorical" and self.source.kind == "datetime" and is_foreign:
+            return encoding.as_dates(series)
+        if self.kind == "numeric" and values.dtype.kind not in "iufmM":
+            return series.astype("Float64").astype(float)
         return series
 
     def present(self, reach: int) -> Array:
         """Which of the first `reach` positions hold a value."""
         if reach not in self._present:
-            if reach * _SCAN_ADVANTAGE < self._sampling.n_rows:
-                present = self._is_present(self.read(slice(reach)))
-            else:
-                present = self._present_in_frame[self._sampling.frame_rows(slice(reach))]
-            self._present[reach] = present
+            rows = self._sampling.frame_rows(slice(reach))
+            is_far = reach > max(
+                self._sampling.reaches[0], self._sampling.n_rows // _SCAN_ADVANTAGE
+            )
+            self._present[reach] = self._present_in_frame[rows] if is_far else self._has_value(rows)
         return self._present[reach]
 
     @cached_property
     def _present_in_frame(self) -> Array:
-        return self._is_present(self._read_frame(slice(None)))
+        return self._has_value(slice(None))
 
     def present_bits(self, reach: int) -> int:
         if reach not in self._bits:
@@ -154,8 +157,10 @@ class Column:
             self._latest = rows, encoded
         return encoded, np.arange(len(rows))
 
-    def _is_present(self, values: Values) -> Array:
-        return encoding.is_present(values, numeric=self.source.kind == "numeric")
+    def _has_value(self, rows: Array | slice) -> Array:
+        if self._parser is None:
+            return self.source.present(rows)
+        return np.isfinite(self._read_frame(rows))
 
     def _holds_booleans(self) -> bool:
         return pd.api.types.infer_dtype(self.examples) == "boolean"

@@ -43,20 +43,6 @@ class Coded:
         return Coded(codes, self.levels[used], self.ordered)
 
 
-def is_present(values: Values, numeric: bool) -> Array:
-    """False where a value is missing or infinite."""
-    if isinstance(values, np.ndarray) and values.dtype.kind in "iubf":
-        return np.isfinite(values)
-    if values.dtype.kind == "f":
-        return np.isfinite(values.to_numpy(float, na_value=np.nan))
-    present = ~np.asarray(pd.isna(values))
-    if numeric and values.dtype.kind == "O":
-        present[present] = np.isfinite(np.asarray(values[present], float))
-    elif values.dtype == object and pd.api.types.infer_dtype(values) != "string":
-        present &= [not (isinstance(value, float) and np.isinf(value)) for value in values]
-    return present
-
-
 def as_numbers(values: Values) -> tuple[Array, float]:
     """Present numbers or dates as an array, and how many of its steps make one reported unit.
 

@@ -99,5 +99,7 @@ class Pair:
         truth = numbers - numbers[0]
         shifts = self._validator.predictions(self._feature, replace(everything, truth=truth))
         if y.dtype.kind in "mM":
-            return y.iloc[0] + pd.to_timedelta(shifts, unit="s")
+            step = np.timedelta64(1, y.dt.unit)
+            steps = np.rint(shifts * (np.timedelta64(1, "s") / step)).astype(np.int64)
+            return y.iloc[0] + pd.TimedeltaIndex(steps * step)
         return float(y.iloc[0]) + shifts

@@ -18,6 +18,8 @@ _NO_LEVERAGE = 1e-6
 # Classification peels one category at a time once this few are left, and a share of them before.
 _EXACT_BELOW = 48
 _HASTE = 8
+_SIGNATURES = 64
+_MOST_CLASSES = 32
 
 
 def last_means(fit: Array, sizes: Array, means: Array) -> Array:
@@ -84,7 +86,8 @@ def last_means(fit: Array, sizes: Array, means: Array) -> Array:
 def last_classes(fit: Array, counts: Sparse) -> Sparse:
     """Fits by classes: the rows in each fit's last leaf, given each category's `counts`.
 
-    Categories that tie go together. If all that are left tie, they are the last leaf.
+    Categories with the same counts go together; a signature of the counts breaks other ties. If
+    all that are left tie, they are the last leaf.
     """
     n_fits, width = fit[-1] + 1, counts.shape[1]
     lengths = np.diff(counts.indptr)
@@ -93,6 +96,8 @@ def last_classes(fit: Array, counts: Sparse) -> Sparse:
     fit_of_pool = pools // width
     sizes = np.add.reduceat(count, counts.indptr[:-1])
     squares = np.add.reduceat(count * count, counts.indptr[:-1])
+    signature = np.add.reduceat(count * counts.indices, counts.indptr[:-1]).astype(np.int64)
+    signature %= _SIGNATURES
 
     last = np.zeros(len(pools))
     while len(fit):
@@ -106,12 +111,13 @@ def last_classes(fit: Array, counts: Sparse) -> Sparse:
         gain = np.maximum(distance, 0) / (sizes * np.maximum(n_rows - sizes, 1))
 
         best = np.maximum(np.maximum.reduceat(gain, first), _TIE).repeat(n_left)
-        keys = fit * _STRIDE + np.rint(gain / best * _TOP).astype(np.int64)
+        grade = np.rint(gain / best * (_TOP // _SIGNATURES)).astype(np.int64)
+        keys = fit * _STRIDE + grade * _SIGNATURES + signature
         n_peeled = 1 + np.maximum(n_left - _EXACT_BELOW, 0) // _HASTE
         ranked = np.sort(keys)
         # Haste must not reach down to the lowest gain, which would leave nothing.
         cut = np.maximum(ranked.take(first + n_left - n_peeled), ranked.take(first) + 1)
-        all_tie = ranked.take(first + n_left - 1) < cut
+        all_tie = np.minimum.reduceat(grade, first) == np.maximum.reduceat(grade, first)
         stays = keys < cut.repeat(n_left)
         if all_tie.any():
             finished = np.zeros(n_fits, bool)
@@ -120,5 +126,13 @@ def last_classes(fit: Array, counts: Sparse) -> Sparse:
             stays &= ~finished.take(fit)
         kept = stays.repeat(lengths)
         count, pool = count[kept], pool[kept]
-        fit, lengths, sizes, squares = fit[stays], lengths[stays], sizes[stays], squares[stays]
-    return sparse_rows(last, pools % width, bounds_of(np.bincount(fit_of_pool)), width)
+        fit, lengths, sizes, squares, signature = (
+            each[stays] for each in (fit, lengths, sizes, squares, signature)
+        )
+
+    # Every unseen category gets a copy of this leaf, so it must not hold thousands of classes.
+    by_size = np.lexsort((-last, fit_of_pool))
+    rank = np.arange(len(pools)) - bounds_of(np.bincount(fit_of_pool)).take(fit_of_pool)
+    kept = np.sort(by_size[(rank < _MOST_CLASSES) & (last.take(by_size) > 0)])
+    bounds = bounds_of(np.bincount(fit_of_pool.take(kept)))
+    return sparse_rows(last.take(kept), pools.take(kept) % width, bounds, width)

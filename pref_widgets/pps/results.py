@@ -16,7 +16,7 @@ from pref_widgets.pps.validation import normalise
 
 _FIXED_SCORES = np.array([SPECIAL_SCORES.get(case, (np.nan,) * 3) for case in CASES])
 _REASONS = np.array([None if case in VALID_CASES else CASE_REASONS[case] for case in CASES])
-_CASE_NAMES = pd.Index(CASES)
+_CASE_NAMES = pd.Index(CASES).array
 
 
 @dataclass
@@ -90,15 +90,14 @@ def as_frame(
     scores: Scores, names: Sequence[Hashable], x: Array, y: Array, options: Options
 ) -> pd.DataFrame:
     """`x` and `y` are each pair's positions in `names`."""
-    labels = name_index(names)
-    columns = {"x": labels.take(x).array, "y": labels.take(y).array}
-    for field, values in _fields(scores, options).items():
-        if field == "case":
-            values = _CASE_NAMES.take(scores.case).array
-        elif field in ("metric", "error"):  # as objects, so that pandas keeps None
-            values = pd.Series(values, dtype=object, copy=False)
-        columns[field] = values
-    return pd.DataFrame(columns, copy=False)
+    labels = name_index(names).array
+    columns = {"x": labels.take(x), "y": labels.take(y), **_fields(scores, options)}
+    columns["case"] = _CASE_NAMES.take(scores.case)
+    index = pd.RangeIndex(len(x))
+    for field, values in columns.items():
+        if pd.api.types.is_object_dtype(values.dtype):  # or pandas would turn None into NaN
+            columns[field] = pd.Series(values, index, dtype=object, copy=False)
+    return pd.DataFrame(columns, index, copy=False)
 
 
 def as_dicts(

@@ -24,6 +24,9 @@ class Source(Protocol):
 
     def take(self, rows: Array | slice) -> Values: ...
 
+    def present(self, rows: Array | slice) -> Array:
+        """False where a value is missing or infinite."""
+
 
 class Frame(Protocol):
     names: list[Hashable]
@@ -70,6 +73,9 @@ class PandasSource:
     def take(self, rows: Array | slice) -> Values:
         return self._values[rows] if isinstance(rows, slice) else self._values.take(rows)
 
+    def present(self, rows: Array | slice) -> Array:
+        return _is_present(self.take(rows), self.kind == "numeric")
+
     def _infer_kind(self) -> Kind:
         dtype = self._dtype
         if dtype.kind in "iuf" or dtype.type is Decimal:
@@ -81,6 +87,19 @@ class PandasSource:
         if pd.api.types.is_object_dtype(dtype):
             return _kind_of_objects(self._values)
         return "categorical"
+
+
+def _is_present(values: Values, numeric: bool) -> Array:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iubf":
+        return np.isfinite(values)
+    if values.dtype.kind == "f":
+        return np.isfinite(values.to_numpy(float, na_value=np.nan))
+    present = ~np.asarray(pd.isna(values))
+    if numeric and values.dtype.kind == "O":
+        present[present] = np.isfinite(np.asarray(values[present], float))
+    elif values.dtype == object and pd.api.types.infer_dtype(values) != "string":
+        present &= np.array([not isinstance(v, float) or np.isfinite(v) for v in values], bool)
+    return present
 
 
 def _kind_of_objects(values: Array) -> Kind:
@@ -129,3 +148,9 @@ class NarwhalsSource:
         if self._is_nested or self._is_coded:  # NumPy would get a matrix, or lose the nulls
             return np.fromiter(chosen.to_list(), object, len(chosen))
         return chosen.to_numpy()
+
+    def present(self, rows: Array | slice) -> Array:
+        chosen = self._series[rows]
+        if chosen.dtype.is_float():
+            return chosen.is_finite().fill_null(False).to_numpy()
+        return ~chosen.is_null().to_numpy()

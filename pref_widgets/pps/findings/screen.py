@@ -42,11 +42,9 @@ class Screen:
         self.table = table
         self.options = table.options
         self._cancelled = cancelled
-        x, features = pd.factorize(scores["x"].to_numpy(object), use_na_sentinel=False)
-        y, targets = pd.factorize(scores["y"].to_numpy(object), use_na_sentinel=False)
-        self.features: list[Hashable] = features.tolist()
-        self.targets: list[Hashable] = targets.tolist()
-        self.scores = np.full((len(features), len(targets)), np.nan)
+        x, self.features = _numbered(scores["x"])
+        y, self.targets = _numbered(scores["y"])
+        self.scores = np.full((len(self.features), len(self.targets)), np.nan)
         values = scores["ppscore"].where(scores["is_valid_score"], 0).to_numpy(float)
         self.scores[x, y] = np.where(scores["case"] == "predict_itself", np.nan, values)
         self.n_rows = np.zeros(self.scores.shape, int)
@@ -97,3 +95,9 @@ class Screen:
         except TypeError:  # lists or the like, which the scores already report
             return None
         return Profile(column, rows, coded.codes, coded.levels, np.bincount(coded.codes))
+
+
+def _numbered(names: pd.Series) -> tuple[Array, list[Hashable]]:
+    """As `factorize`, which would turn the name None into NaN."""
+    numbers, _ = pd.factorize(names, use_na_sentinel=False)
+    return numbers, names.iloc[np.unique(numbers, return_index=True)[1]].tolist()
