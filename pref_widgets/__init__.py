@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pref_widgets.widgets.builder import TaskBuilder
     from pref_widgets.widgets.explorer import PPSExplorer
+    from pref_widgets.widgets.viewer import RankingViewer
 
 __version__ = "0.1.0"
-__all__ = ["PPSExplorer"]
+__all__ = ["PPSExplorer", "RankingViewer", "TaskBuilder"]
 
 # Loaded on first use, so that the engines import no UI library.
-_WIDGET_MODULES = {"PPSExplorer": "explorer"}
+_WIDGET_MODULES = {"PPSExplorer": "explorer", "RankingViewer": "viewer", "TaskBuilder": "builder"}
 
 
 def __getattr__(name: str) -> Any:

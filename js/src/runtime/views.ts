@@ -1,8 +1,15 @@
 import type { FunctionComponent } from "preact";
+import { Builder } from "../builder/Builder";
+import builderCss from "../builder/builder.css";
+import preferencesCss from "../controls/preferences.css";
 import { Explorer } from "../explorer/Explorer";
 import explorerCss from "../explorer/explorer.css";
+import { Viewer } from "../viewer/Viewer";
+import viewerCss from "../viewer/viewer.css";
 
 /** Each view, by the `_kind` of its Python widget, which is also its root's test id. */
 export const VIEWS: Record<string, { View: FunctionComponent; css: string }> = {
   "pps-explorer": { View: Explorer, css: explorerCss },
+  "task-builder": { View: Builder, css: preferencesCss + builderCss },
+  "ranking-viewer": { View: Viewer, css: preferencesCss + viewerCss },
 };

@@ -1,0 +1,74 @@
+import { Button, Dropdown, type Options } from "../controls/inputs";
+import { Section } from "../controls/layout";
+import { mapped } from "../controls/mapping";
+import { useSetTraits, useTrait } from "../runtime/model";
+import { asOptions, type Form, type Key, useProblems } from "./state";
+
+/** Another of the notebook's tables, and the keys that join it to this one. */
+export function Secondary({ form }: { form: Form }) {
+  const [tables] = useTrait<string[]>("_other_tables");
+  const [columns] = useTrait<string[]>("_columns");
+  const [table] = useTrait<string | null>("secondary_name");
+  const setTraits = useSetTraits();
+  const error = useProblems().link;
+  if (!tables.length) return null;
+  const { link, secondaryColumns } = form;
+  const free = secondaryColumns.filter((name) => !link.some(([key]) => key === name));
+  const setLink = (keys: Key[]) => setTraits({ link: mapped(keys) });
+  const targets = (primary: string[]): Options<string[]> => [
+    ...(primary.length > 1 ? [[primary, primary.join(", ")] as const] : []),
+    [primary.length ? [] : primary, "the alternatives"],
+    ...columns.map(
+      (n) => [primary.length === 1 && primary[0] === n ? primary : [n], n] as [string[], string],
+    ),
+  ];
+  const picker = (
+    <Dropdown<string | null>
+      label="Secondary table"
+      options={[[null, "None"], ...asOptions(tables)]}
+      bind={[table, (secondary_name) => setTraits({ secondary_name, link: null })]}
+    />
+  );
+  return (
+    <Section title="Secondary table" testId="secondary" aside={picker}>
+      {link.map(([key, primary], at) => (
+        <div key={key} class="pw-link-key">
+          <Dropdown
+            label={`Key ${at + 1}`}
+            options={asOptions([key, ...free])}
+            bind={[key, (other) => setLink(link.with(at, [other, primary]))]}
+          />
+          <span class="pw-muted">matches</span>
+          <Dropdown
+            label={`Match for ${key}`}
+            options={targets(primary)}
+            bind={[primary, (other) => setLink(link.with(at, [key, other]))]}
+          />
+          <Button
+            look="icon"
+            icon="close"
+            label={`Remove key ${key}`}
+            onClick={() => setLink(link.toSpliced(at, 1))}
+          />
+        </div>
+      ))}
+      {table !== null && (
+        <p class="pw-small">
+          {link.length ? form.matched : "No key joins the two tables yet."}{" "}
+          {free.length > 0 && (
+            <Button
+              look="link"
+              label="Add a key"
+              onClick={() => setLink([...link, [free[0], columns.filter((n) => n === free[0])]])}
+            />
+          )}
+        </p>
+      )}
+      {error && (
+        <p class="pw-field-error" role="alert">
+          {error}
+        </p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,66 @@
+/** The shapes that `pref_widgets/widgets/builder` publishes. Columns go by their labels. */
+import type { Options } from "../controls/inputs";
+import { useTrait } from "../runtime/model";
+import type { PackedTable } from "../runtime/table";
+
+export interface Slot {
+  trait: string;
+  label: string;
+  required: boolean;
+}
+
+export interface Layout {
+  name: string;
+  title: string;
+  slots: Slot[];
+}
+
+export interface Feature {
+  name: string;
+  /** Those that it is spread over, if several. */
+  columns: string;
+  secondary: boolean;
+  score: number | null;
+  note: string;
+  detail: string;
+  leaking: boolean;
+  usable: boolean;
+  used: boolean;
+}
+
+/** A key of the secondary table, and the primary columns that it matches: none for the entities. */
+export type Key = [secondary: string, primary: string[]];
+
+export interface Form {
+  meanings: { labels: [label: string, meaning: string | null][]; options: Options<string> };
+  features: PackedTable;
+  secondaryColumns: string[];
+  link: Key[];
+  matched: string;
+}
+
+export interface Preview {
+  counts: [label: string, value: string][];
+  /** Each alternates plain words and entities' names, starting with words. */
+  sentences: string[][];
+  warnings: string[];
+  notes: string[];
+  mirrored: boolean;
+}
+
+export interface Choices {
+  models: [key: string, title: string, hint: string][];
+  chosen: string[];
+  /** Whether the first side's advantage is fitted. Null where sides mean nothing. */
+  advantage: boolean | null;
+  entities: string[];
+  varying: string[];
+}
+
+/** The message of each control that stands in the way, by its trait's name. */
+export const useProblems = () => useTrait<Record<string, string | undefined>>("problems")[0];
+
+export const asOptions = (names: string[]) => names.map((name) => [name, name] as const);
+
+export const toggled = (items: string[], item: string, on: boolean) =>
+  on ? [...items, item] : items.filter((other) => other !== item);

@@ -1,0 +1,78 @@
+import { useId, useState } from "preact/hooks";
+import { type Binding, Button, Dropdown, Field, matches } from "./inputs";
+
+const LONGEST_MENU = 400;
+const MOST_SUGGESTIONS = 50;
+
+interface Props {
+  label: string;
+  bind: Binding<string[]>;
+  names: string[];
+  /** The last few cannot be removed. */
+  fewest?: number;
+  error?: string;
+}
+
+/** Too many names for a menu: a box that suggests them as you type. */
+function Finder(props: { label: string; names: string[]; onPick: (name: string) => void }) {
+  const [text, setText] = useState("");
+  const list = useId();
+  const found = props.names.filter((name) => matches(name, text)).slice(0, MOST_SUGGESTIONS);
+  return (
+    <>
+      <input
+        type="text"
+        list={list}
+        aria-label={props.label}
+        placeholder="Add…"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onChange={({ currentTarget: { value } }) => {
+          if (!props.names.includes(value)) return;
+          props.onPick(value);
+          setText("");
+        }}
+      />
+      <datalist id={list}>
+        {found.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+/** Several names in order, each with a button that removes it, and a control that adds one. */
+export function Chips({ label, bind: [chosen, setChosen], names, fewest = 0, error }: Props) {
+  const rest = names.filter((name) => !chosen.includes(name));
+  const add = (name: string | null) => name !== null && setChosen([...chosen, name]);
+  const adding = `Add to ${label.toLowerCase()}`;
+  return (
+    <Field label={label} error={error}>
+      <div class="pw-chips">
+        {chosen.map((name) => (
+          <span key={name} class="pw-chip" title={name}>
+            <span>{name}</span>
+            {chosen.length > fewest && (
+              <Button
+                look="icon"
+                icon="close"
+                label={`Remove ${name}`}
+                onClick={() => setChosen(chosen.filter((other) => other !== name))}
+              />
+            )}
+          </span>
+        ))}
+        {rest.length > LONGEST_MENU && <Finder label={adding} names={rest} onPick={add} />}
+        {rest.length > 0 && rest.length <= LONGEST_MENU && (
+          <Dropdown<string | null>
+            key={chosen.length}
+            label={adding}
+            options={[[null, "Add…"], ...rest.map((name) => [name, name] as const)]}
+            bind={[null, add]}
+          />
+        )}
+      </div>
+    </Field>
+  );
+}

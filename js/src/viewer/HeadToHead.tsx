@@ -1,0 +1,83 @@
+import { useRef } from "preact/hooks";
+import { clamp, KeyboardGrid } from "../controls/keyboard";
+import { Chart } from "../runtime/Chart";
+import { useTrait } from "../runtime/model";
+import { useWidth } from "../runtime/size";
+import { percent, tally } from "./numbers";
+import { RecordCard } from "./RecordCard";
+import { type Pages, useRows, useSteady } from "./state";
+
+interface Cell {
+  entity: string;
+  opponent: string;
+  observed: number | null;
+  predicted: number | null;
+}
+
+function describe(cell: Cell | undefined): string {
+  const share = (value: number | null) => (value === null ? "none" : percent(value, 0));
+  if (!cell) return "";
+  const shares = `predicted ${share(cell.predicted)}, observed ${share(cell.observed)}`;
+  return `${cell.entity} against ${cell.opponent}: ${shares}`;
+}
+
+export function HeadToHead({ page }: { page: Pages["head_to_head"] }) {
+  const rows = useRows<Cell>(page.rows);
+  const [selected, select] = useTrait<string | null>("selected");
+  const spec = useSteady(page.spec);
+  const frame = useRef<HTMLDivElement>(null);
+  const width = useWidth(frame);
+  const { names } = page;
+  const labelRoom = clamp(width * 0.2, 56, 150);
+  // The slanted names of the last columns lean out to the right.
+  const size = clamp(
+    width - 1.55 * labelRoom - 14,
+    100,
+    names.length * (names.length > 6 ? 40 : 60),
+  );
+  return (
+    <div class="pw-panes">
+      <div class="pw-section">
+        <div class="pw-matrix" ref={frame} data-testid="matrix">
+          <KeyboardGrid
+            label="Head to head"
+            size={[names.length, names.length]}
+            start={[0, 0]}
+            read={([column, row]) =>
+              describe(rows.find((c) => c.entity === names[row] && c.opponent === names[column]))
+            }
+            onOpen={([, row]) => select(names[row])}
+          >
+            {(cursor) => (
+              <Chart<Cell>
+                spec={spec}
+                data={{ rows }}
+                params={{ label_room: labelRoom, picked: cursor ? names[cursor[1]] : selected }}
+                width={size}
+                height={size}
+                onPick={(cell) => select(cell.entity)}
+              />
+            )}
+          </KeyboardGrid>
+        </div>
+        <div class="pw-key pw-small">
+          <span>
+            row loses <i class="pw-key-ramp" /> row wins
+          </span>
+          <span>
+            <i class="pw-key-square" /> predicted
+          </span>
+          <span>
+            <i class="pw-key-dot" /> observed, larger for more meetings
+          </span>
+        </div>
+        <p class="pw-small pw-centred">
+          A dot that stands out is a result that the model misses. Click a row for its record.
+          {page.total > names.length &&
+            ` These are the strongest of ${tally(page.total)}; select another in the leaderboard to add it.`}
+        </p>
+      </div>
+      <RecordCard />
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+"""A dot and an interval per row: strengths, and coefficients."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from pref_widgets._problems import option
+from pref_widgets.charts import palette
+from pref_widgets.charts.data import inline
+from pref_widgets.charts.ranking_parts import (
+    NAMES_AXIS,
+    ROW_HEIGHT,
+    as_labels,
+    band,
+    expr,
+    layered,
+    number,
+    tooltip,
+)
+
+# Each scale's title, the value of an average entity, and how its numbers are written.
+SCALES = {
+    "strength": ("Strength", 0, "~g"),
+    "elo": ("Elo", 1000, "d"),
+    "probability": ("Chance of beating an average entity", 0.5, ".0%"),
+}
+
+
+def leaderboard(
+    table: pd.DataFrame, *, scale: str = "strength", top: int | None = 50
+) -> alt.LayerChart:
+    """The first `top` rows of `model.leaderboard(scale=scale)`."""
+    rows = leaderboard_rows(table.iloc[:top])
+    return intervals(inline(rows), len(rows), option(scale, "scale", SCALES))
+
+
+def coefficients(table: pd.DataFrame) -> alt.LayerChart:
+    """The result of `model.coefficients()`. Terms have their own units, so each has its own scale.
+
+    The line marks no effect, and an interval that crosses it is grey.
+    """
+    return intervals(inline(coefficient_rows(table)), len(table), None)
+
+
+def leaderboard_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """Entities outside the first one's group are faint, since they cannot be compared with it."""
+    largest = table["component"].mode().min()
+    return pd.DataFrame(
+        {
+            "name": as_labels(table["entity"]),
+            "at": table["strength"].to_numpy(),
+            "from": table["lower"].to_numpy(),
+            "to": table["upper"].to_numpy(),
+            "faint": (table["component"] != largest).to_numpy(),
+        }
+    )
+
+
+def coefficient_rows(table: pd.DataFrame) -> pd.DataFrame:
+    gaps = table[["estimate", "lower", "upper"]].sub(table.get("no_effect", 0), axis=0)
+    at, low, high = gaps.div(gaps.abs().max(axis=1).replace(0, 1), axis=0).to_numpy().T
+    return pd.DataFrame(
+        {
+            "name": as_labels(table.index),
+            "at": np.where(np.isnan(low), np.nan, at),
+            "from": low,
+            "to": high,
+            "faint": ~(low * high > 0),
+            "text": [
+                "not identified" if np.isnan(lower) else f"{value:.3g} ({lower:.3g} to {upper:.3g})"
+                for value, lower, upper in table[["estimate", "lower", "upper"]].to_numpy()
+            ],
+        }
+    )
+
+
+def intervals(
+    data: dict[str, Any], n_rows: int, scale: str | None, labelled: bool = True
+) -> alt.LayerChart:
+    """With no `scale`, rows run from -1 to 1. The viewer writes the labels in a table of its own."""
+    axis, centre, domain = None, 0.0, {"domain": [-1.05, 1.05]}
+    if scale is not None:
+        title, centre, spelling = SCALES[scale]
+        axis = {
+            "title": title if labelled else None,
+            "format": spelling,
+            "tickCount": expr("max(2, width / 90)"),
+            "labelOverlap": True,
+            "labelFlush": True,
+            "domain": False,
+            "ticks": False,
+            "labelPadding": 6,
+        }
+        domain = {}
+
+    def position(field: str) -> Any:
+        return number(field, axis, zero=False, nice=False, padding=8, **domain)
+
+    rows = alt.Chart().encode(y=band("name", None, NAMES_AXIS if labelled else None))
+    colour = {"condition": {"test": "datum.faint", "value": palette.MUTED}, "value": palette.ACCENT}
+    value = "datum.text || format(datum.at, ',.4~r')"
+    layers = [
+        alt.Chart({"values": [{"at": centre}]})
+        .mark_rule(color=palette.FAINT, strokeDash=[3, 3], aria=False)
+        .encode(x=position("at")),
+        rows.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.3, aria=False).encode(
+            x=position("from"), x2={"field": "to"}, color=colour
+        ),
+        rows.mark_circle(
+            size=64, opacity=1, aria=labelled, tooltip=tooltip(Name="datum.name", Estimate=value)
+        ).encode(x=position("at"), color=colour),
+    ]
+    if scale is None and labelled:
+        layers.append(
+            rows.mark_text(x=expr("width + 8"), align="left", color=palette.MUTED).encode(
+                text={"field": "text", "type": "nominal"}
+            )
+        )
+    return layered(layers, data, 420, ROW_HEIGHT * max(n_rows, 1))

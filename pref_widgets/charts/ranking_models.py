@@ -1,0 +1,148 @@
+"""Charts that judge models: calibration, ranks under each, and a grid search's scores."""
+
+from numbers import Real
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from pref_widgets.charts import palette
+from pref_widgets.charts.data import inline
+from pref_widgets.charts.ranking_parts import (
+    as_labels,
+    band,
+    expr,
+    layered,
+    number,
+    series,
+    tooltip,
+)
+
+PLOT_HEIGHT = 240
+RANK_HEIGHT = 19
+
+
+def calibration(table: pd.DataFrame) -> alt.LayerChart:
+    """The result of `evaluation.calibration`. A model on the diagonal means what it says."""
+    rows = table.assign(model=as_labels(table["model"]))
+    shares = rows[["predicted", "observed"]].to_numpy(float)
+    top = min(1.0, 1.1 * shares.max(initial=0.01))
+
+    def position(field: str, title: str) -> Any:
+        axis = {"title": title, "format": "~%", "tickCount": 5, "domain": False, "ticks": False}
+        return number(field, {**axis, "labelPadding": 6}, domain=[0, top], nice=False)
+
+    place = {"x": position("predicted", "Predicted"), "y": position("observed", "Observed")}
+    points = alt.Chart().encode(color=series("model", rows["model"]), **place)
+    size = {"field": "count", "type": "quantitative", "scale": {"range": [14, 130]}, "legend": None}
+    details = tooltip(
+        Model="datum.model",
+        Predicted="format(datum.predicted, '.1%')",
+        Observed="format(datum.observed, '.1%')",
+        Cases="format(datum.count, ',.0f')",
+    )
+    diagonal = {"values": [{"predicted": end, "observed": end} for end in (0, top)]}
+    layers = [
+        alt.Chart(diagonal)
+        .mark_line(color=palette.FAINT, strokeDash=[3, 3], strokeWidth=1, aria=False)
+        .encode(**place),
+        points.mark_line(strokeWidth=1.5, opacity=0.7, aria=False),
+        points.mark_circle(opacity=1, tooltip=details).encode(size=size),
+    ]
+    return layered(layers, inline(rows), 320, PLOT_HEIGHT)
+
+
+def rank_moves(table: pd.DataFrame) -> alt.LayerChart:
+    """The result of `evaluation.rank_moves`: a line per entity, coloured if it moves."""
+    rows = table.assign(model=as_labels(table["model"]), entity=as_labels(table["entity"]))
+    models = list(dict.fromkeys(rows["model"]))
+    ranks = rows.groupby("entity", sort=False)["rank"]
+    rows["moves"] = ranks.transform("min") != ranks.transform("max")
+    rows["labelled"] = rows["model"].isin(models[:1])
+    # Ranks that no line touches take no room, so one long fall cannot flatten the rest.
+    rows["place"] = rows["rank"].rank(method="dense")
+    limit = expr(f"width / {len(models) or 1}")
+    heads = {"orient": "top", "labelAngle": 0, "labelLimit": limit, "labelPadding": 8}
+    lines = alt.Chart().encode(
+        x=band("model", models, {"title": None, "ticks": False, "domain": False, **heads}),
+        y={"field": "place", "type": "ordinal", "axis": None},
+    )
+    colour = {"condition": {"test": "datum.moves", "value": palette.ACCENT}, "value": palette.FAINT}
+    details = tooltip(Entity="datum.entity", Model="datum.model", Rank="datum.rank")
+    layers = [
+        lines.mark_line(strokeWidth=1.5, aria=False).encode(
+            detail={"field": "entity", "type": "nominal"}, color=colour
+        ),
+        lines.mark_circle(size=290, opacity=1, tooltip=details).encode(color=colour),
+        lines.mark_text(
+            text=expr("datum.rank"),
+            color=palette.SURFACE,
+            fontSize=9,
+            fontWeight=600,
+            tooltip=details,
+            aria=False,
+        ),
+        lines.transform_filter("datum.labelled").mark_text(
+            text=expr("datum.entity"), align="right", dx=-14, limit=expr("label_room"), aria=False
+        ),
+    ]
+    return layered(layers, inline(rows), 360, RANK_HEIGHT * max(rows["place"].nunique(), 1))
+
+
+def grid_search(results: pd.DataFrame) -> alt.LayerChart:
+    """The result of `GridSearchCV.inspect_results`: the score against the parameter with the most
+    values, with a line for each setting of the others, and one deviation between folds either way.
+    """
+    mean = next(name for name in results if name.startswith("mean_test_"))
+    metric = mean.removeprefix("mean_test_")
+    settings = results.iloc[:, : results.columns.get_loc(mean)]
+    if settings.columns.empty:
+        settings = settings.assign(setting="default")
+    texts = settings.map(str)
+    along = texts.nunique().idxmax()
+    others = texts.loc[:, (texts.nunique() > 1) & (texts.columns != along)]
+    rows = pd.DataFrame(
+        {
+            "value": texts[along],
+            "others": [", ".join(map("=".join, row.items())) for _, row in others.iterrows()],
+            "score": results[mean],
+            "from": results[mean] - results[f"std_test_{metric}"],
+            "to": results[mean] + results[f"std_test_{metric}"],
+            "best": results[f"rank_test_{metric}"] == 1,
+        }
+    ).sort_index()
+    ordered = settings[along].sort_index()
+    if all(isinstance(value, Real) for value in ordered):
+        ordered = ordered.sort_values()
+    axis = {
+        "title": str(along),
+        "labelAngle": 0,
+        "labelOverlap": True,
+        "ticks": False,
+        "labelPadding": 6,
+    }
+    title = "Score on held-out folds" if metric == "score" else f"{metric} on held-out folds"
+
+    def score(field: str) -> Any:
+        return number(field, {"title": title, "tickCount": 5, "domain": False}, zero=False)
+
+    points = alt.Chart().encode(x=band("value", [str(value) for value in ordered], axis))
+    colour = series("others", rows["others"])
+    details = tooltip(
+        Value="datum.value",
+        Others="datum.others || datum.absent",
+        Score="format(datum.score, '.4~f')",
+    )
+    layers = [
+        points.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.25, aria=False).encode(
+            y=score("from"), y2={"field": "to"}, color=colour
+        ),
+        points.mark_line(strokeWidth=1.5, aria=False).encode(y=score("score"), color=colour),
+        points.mark_circle(size=60, opacity=1, tooltip=details).encode(
+            y=score("score"), color=colour
+        ),
+        points.transform_filter("datum.best")
+        .mark_point(size=220, stroke=palette.HIGHLIGHT, opacity=1, aria=False)
+        .encode(y=score("score")),
+    ]
+    return layered(layers, inline(rows), 420, PLOT_HEIGHT)

@@ -1,0 +1,65 @@
+"""Encodings that the charts of preference models share. Plain dicts are quicker than Altair's."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from pref_widgets.charts import palette
+from pref_widgets.charts.data import labels_for
+
+ROW_HEIGHT = 26
+NAMES_AXIS = {
+    "title": None,
+    "ticks": False,
+    "domain": False,
+    "labelPadding": 8,
+    "labelLimit": {"expr": "label_room"},
+}
+
+
+def expr(expression: str) -> Any:
+    return {"expr": expression}
+
+
+def as_labels(names: pd.Series | pd.Index) -> list[str]:
+    labels = labels_for(names)
+    return [labels[name] for name in names]
+
+
+def band(field: str, names: Sequence[str] | None, axis: Any = NAMES_AXIS, gap: float = 0) -> Any:
+    """With no `names`, the rows keep the order of the data."""
+    domain = {} if names is None else {"domain": list(dict.fromkeys(names))}
+    scale = {"type": "band", "paddingInner": gap, "paddingOuter": gap / 2, **domain}
+    return {"field": field, "type": "nominal", "scale": scale, "axis": axis, "sort": None}
+
+
+def number(field: str, axis: Any = None, **scale: Any) -> Any:
+    return {"field": field, "type": "quantitative", "axis": axis, "scale": scale}
+
+
+def series(field: str, names: Sequence[str]) -> Any:
+    """A colour for each name, with a legend if there are several."""
+    names = list(dict.fromkeys(names))
+    legend = {"orient": "bottom", "title": None, "direction": "vertical", "labelLimit": 240}
+    return {
+        "field": field,
+        "type": "nominal",
+        "scale": {"domain": names, "range": palette.CATEGORICAL},
+        "legend": legend if len(names) > 1 else None,
+    }
+
+
+def tooltip(**rows: str) -> Any:
+    """Expressions by title. A row whose value is undefined is left out."""
+    return expr("{" + ", ".join(f"'{title}': {row}" for title, row in rows.items()) + "}")
+
+
+def layered(
+    layers: list[alt.Chart], data: dict[str, Any], width: int, height: int, **values: Any
+) -> alt.LayerChart:
+    """`values` are parameters, through which a widget fits the chart to its room."""
+    values = {"label_room": 160, **values}
+    params = [alt.VariableParameter(name=name, value=value) for name, value in values.items()]
+    return alt.LayerChart(data=data, layer=layers, params=params, width=width, height=height)

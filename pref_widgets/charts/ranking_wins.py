@@ -1,0 +1,147 @@
+"""Who beats whom: as it happened, and in an imagined decision."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from pref_widgets.charts import palette
+from pref_widgets.charts.data import inline
+from pref_widgets.charts.ranking_parts import (
+    NAMES_AXIS,
+    ROW_HEIGHT,
+    as_labels,
+    band,
+    expr,
+    layered,
+    number,
+    tooltip,
+)
+
+DRAW = "(draw)"
+
+
+def head_to_head(table: pd.DataFrame) -> alt.LayerChart:
+    """The result of `evaluation.head_to_head`.
+
+    A square's colour is the row's predicted share of the wins, and its dot's the observed share.
+    The more often two met, the larger the dot.
+    """
+    count = table["entity"].nunique()
+    side = max(14, min(44, 640 // max(count, 1)))
+    return win_grid(inline(head_to_head_rows(table)), side * count, legend=True)
+
+
+def head_to_head_rows(table: pd.DataFrame) -> pd.DataFrame:
+    names = as_labels(pd.concat([table["entity"], table["opponent"]]))
+    rows = table.assign(entity=names[: len(table)], opponent=names[len(table) :])
+    places = {name: place for place, name in enumerate(dict.fromkeys(names))}
+    most = max(table["meetings"].to_numpy().max(initial=0), 1e-300)
+    return rows.assign(place=rows["opponent"].map(places), often=table["meetings"] / most)
+
+
+def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
+    slanted = {"orient": "top", "labelAngle": -50, "labelAlign": "left", "labelBaseline": "middle"}
+    grid = alt.Chart().encode(
+        x={
+            **band("opponent", None, {**NAMES_AXIS, **slanted}, gap=0.07),
+            "sort": {"field": "place", "op": "min"},
+        },
+        y=band("entity", None, gap=0.07),
+    )
+    key = {"title": "Row's share of wins", "format": ".0%"} if legend else None
+    scale = {"domain": [0, 0.25, 0.5, 0.75, 1], "range": palette.DIVERGING, "interpolate": "rgb"}
+
+    def shade(field: str) -> Any:
+        return {"field": field, "type": "quantitative", "scale": scale, "legend": key}
+
+    def share(field: str) -> str:
+        return f"isValid(datum.{field}) ? format(datum.{field}, '.0%') : 'none'"
+
+    cell = {
+        "cursor": "pointer",
+        "description": expr(
+            f"datum.entity + ' against ' + datum.opponent + ': ' + ({share('predicted')})"
+        ),
+        "tooltip": tooltip(
+            Entity="datum.entity",
+            Opponent="datum.opponent",
+            Predicted=share("predicted"),
+            Observed=share("observed"),
+            Meetings="format(datum.meetings, ',.6~r')",
+        ),
+    }
+    layers = [
+        grid.mark_rect(
+            fill="transparent", stroke=palette.LINE, strokeWidth=0.5, cornerRadius=3, aria=False
+        ),
+        grid.transform_filter("isValid(datum.predicted)")
+        .mark_rect(cornerRadius=3, **cell)
+        .encode(fill=shade("predicted")),
+        grid.transform_filter("datum.meetings > 0")
+        .mark_point(
+            size=expr("pow(bandwidth('x') * (0.3 + 0.42 * sqrt(datum.often)), 2)"),
+            stroke=palette.SURFACE,
+            strokeWidth=1,
+            strokeOpacity=0.7,
+            opacity=1,
+            aria=False,
+            cursor="pointer",
+            tooltip=cell["tooltip"],
+        )
+        .encode(fill=shade("observed")),
+        alt.Chart()
+        .transform_filter("datum.entity === picked")
+        .mark_rect(
+            x=0,
+            x2=expr("width"),
+            filled=False,
+            stroke=palette.INK,
+            strokeWidth=1.25,
+            cornerRadius=3,
+            aria=False,
+        )
+        .encode(y=band("entity", None, gap=0.07)),
+    ]
+    return layered(layers, data, size, size, picked="")
+
+
+def what_if(probabilities: pd.Series) -> alt.LayerChart:
+    """The result of `model.what_if`. What its probabilities leave over is shown as a draw."""
+    rows = chance_rows(probabilities)
+    return chance_bars(inline(rows), len(rows))
+
+
+def chance_rows(probabilities: pd.Series) -> pd.DataFrame:
+    names, chances = as_labels(probabilities.index), probabilities.tolist()
+    rows = [(name, chance, False) for name, chance in zip(names, chances, strict=True)]
+    if len(rows) == 2 and (left := 1 - sum(chances)) > 1e-6:
+        rows.insert(1, (DRAW, left, True))
+    return pd.DataFrame(rows, columns=["name", "chance", "faint"])
+
+
+def chance_bars(data: dict[str, Any], n_rows: int) -> alt.LayerChart:
+    rows = alt.Chart().encode(y=band("name", None))
+    chance = {**number("chance", domain=[0, 1]), "stack": None}
+    colour = {"condition": {"test": "datum.faint", "value": palette.FAINT}, "value": palette.ACCENT}
+    percent = "format(datum.chance, '.1%')"
+    layers = [
+        rows.mark_bar(
+            x=0,
+            x2=expr("width"),
+            height=14,
+            cornerRadius=4,
+            aria=False,
+            color=palette.SEQUENTIAL[0],
+        ),
+        rows.mark_bar(height=14, cornerRadius=4, aria=False).encode(x=chance, color=colour),
+        rows.mark_text(
+            x=expr("width + 50"),
+            align="right",
+            text=expr(percent),
+            description=expr(f"datum.name + ': ' + {percent}"),
+            fontSize=13,
+            fontWeight=600,
+        ),
+    ]
+    return layered(layers, data, 360, (ROW_HEIGHT + 4) * n_rows)

@@ -1,0 +1,137 @@
+"""What the words in a column's name suggest."""
+
+import re
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+
+
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+WINNERS = _vocabulary("winner winners winning win won w victor chosen preferred better best")
+LOSERS = _vocabulary(
+    "loser losers losing loss lose loses lost l rejected worse worst defeated beaten"
+)
+CHOICES = _vocabulary(
+    "choice choices chosen chose choose chooses selected selection select pick picked bought "
+    "purchase purchased preferred prefers prefer preference pref decision depvar winner win won "
+    "wins vote voted clicked click taken"
+)
+OUTCOMES = CHOICES | _vocabulary(
+    "result results res outcome y label target beat beats victor victory better verdict judgment "
+    "judgement response answer ftr wl lost loses loss"
+)
+SCORES = _vocabulary(
+    "score scores scored goal goals point points pts runs sets games frames g ftg gf ga s total"
+)
+PART_SCORES = _vocabulary("half halftime ht htg quarter q period expected xg proj projected pre")
+COUNTS = _vocabulary("win wins won w votes count counts n preferred victories")
+DRAWS = _vocabulary("draw draws drawn tie ties tied t d")
+RANKS = _vocabulary(
+    "rank ranks ranking ranked place placing placement position pos finish standing"
+)
+RANKINGS = RANKS | _vocabulary(
+    "order ordering ballot preference preferences prefs result results standings podium rankings"
+)
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "gold", "silver", "bronze")
+ENTITIES = _vocabulary(
+    "team player model item option alt alternative alternatives product brand mode candidate "
+    "driver horse athlete fighter club name system competitor contestant opponent stimulus"
+)
+CONTESTS = _vocabulary("game match race heat event contest round tournament fixture bout gameid")
+IDS = _vocabulary("id ids no nr")
+PEOPLE = _vocabulary(
+    "respondent resp household hh subject person individual judge user customer consumer "
+    "panelist rater voter participant"
+)
+DECISIONS = IDS | PEOPLE | CONTESTS | _vocabulary("case chid obs set task situation question trip")
+# These count up within a group just as ranks do.
+SEQUENCES = _vocabulary(
+    "row rowpos col colpos column period time visit week day month year wave block rep replicate "
+    "trial session occasion sequence seq order plot id number lane draw grid start starting"
+)
+WEIGHTS = _vocabulary("weight weights sampleweight freq frequency count n")
+AVAILABILITY = _vocabulary("av avail available availability offered")
+
+# What tells the two sides' columns apart, the first side first.
+NAMED_SIDES = (
+    ("home", "away"),
+    ("home", "visitor"),
+    ("home", "visiting"),
+    ("home", "road"),
+    ("host", "guest"),
+    ("white", "black"),
+    ("red", "blue"),
+    ("left", "right"),
+    ("winner", "loser"),
+    ("team", "opponent"),
+    ("player", "opponent"),
+    ("", "opponent"),
+    ("", "opp"),
+    ("for", "against"),
+)
+NUMBERED_SIDES = (
+    ("1", "2"),
+    ("0", "1"),
+    ("a", "b"),
+    ("i", "j"),
+    ("first", "second"),
+    ("one", "two"),
+)
+
+Tags = tuple[str, str]
+
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+
+
+def words(name: Hashable) -> tuple[str, ...]:
+    """ "HomeTeam_2" is home, team and 2."""
+    return _words(str(name))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in _WORD.findall(_CAMEL.sub(" ", text)))
+
+
+def says(name: Hashable, vocabulary: Iterable[str]) -> bool:
+    return not set(words(name)).isdisjoint(vocabulary)
+
+
+def side_tags(first: Hashable, second: Hashable) -> Tags:
+    """The words in which two names differ: home and away, for HomeTeam and AwayTeam."""
+    ours, theirs = words(first), words(second)
+    return (
+        "".join(word for word in ours if word not in theirs),
+        "".join(word for word in theirs if word not in ours),
+    )
+
+
+def paired_columns(
+    columns: Iterable[Hashable], first: Hashable, second: Hashable
+) -> dict[str, tuple[Hashable, Hashable]]:
+    """Columns that say the same of each side, by what they say: goals, for hgoals and agoals."""
+    own = side_tags(first, second)
+    by_text = {"".join(words(name)): name for name in columns if name not in (first, second)}
+    whole = ("".join(words(first)), "".join(words(second)))
+    initials = (own[0][:1], own[1][:1])
+    # Sides named home and away are not the sides 1 and 2 of some other pair of columns.
+    borrowed = [
+        tags
+        for tags in (*NAMED_SIDES, *NUMBERED_SIDES)
+        if tags[::-1] != own and tags != ("0", "1") and (own[1] not in tags or tags[1] == own[1])
+    ]
+    found: dict[str, tuple[Hashable, Hashable]] = {}
+    for ours, theirs in dict.fromkeys([whole, own, initials, ("ij", "ji"), *borrowed]):
+        for text, name in list(by_text.items()):
+            for match in re.finditer(re.escape(theirs), text) if theirs else ():
+                before, after = text[: match.start()], text[match.end() :]
+                twin = before + ours + after
+                if twin != text and twin in by_text and text in by_text:
+                    stem = "_".join(w for w in words(name) if w in words(by_text[twin]))
+                    stem = stem or before + after or "value"
+                    stem = stem if stem not in found else f"{by_text[twin]}, {name}"
+                    found[stem] = by_text.pop(twin), by_text.pop(text)
+    return found

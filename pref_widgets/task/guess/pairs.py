@@ -1,0 +1,181 @@
+"""Tables with a game per row: two columns of sides, and something that decides between them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from pref_widgets.task.guess import names
+from pref_widgets.task.guess.outcomes import FIRST, SECOND, read_meanings
+from pref_widgets.task.guess.roles import Roles
+from pref_widgets.task.guess.sample import Column, Sample
+
+MOST_SIDE_PAIRS = 12
+MOST_OUTCOME_LABELS = 150
+# Logs of model battles hold a few games of a model against itself.
+MOST_SELF_PLAY = 0.03
+_SIDE_TAGS = {*names.NAMED_SIDES, *names.NUMBERED_SIDES}
+
+
+class Sides(NamedTuple):
+    first: Column
+    second: Column
+
+    @property
+    def tags(self) -> names.Tags:
+        return names.side_tags(self.first.name, self.second.name)
+
+    @property
+    def are_winner_and_loser(self) -> bool:
+        ours, theirs = set(self.first.words), set(self.second.words)
+        return bool(
+            (names.WINNERS & (ours - theirs) and names.LOSERS & (theirs - ours))
+            or (self.first.text[:1] == "w" and self.second.text == f"l{self.first.text[1:]}")
+        )
+
+    @property
+    def sound_like_rivals(self) -> bool:
+        return (
+            self.are_winner_and_loser
+            or self.tags in names.NAMED_SIDES
+            or (self.first.says(names.ENTITIES) and self.second.says(names.ENTITIES))
+        )
+
+
+def pair_layouts(sample: Sample) -> Iterator[Roles]:
+    found = sorted(_sides(sample), key=_likelihood, reverse=True)
+    for sides in found[:MOST_SIDE_PAIRS]:
+        roles = Roles("pairs", sides.first.name, sides.second.name)
+        if sides.are_winner_and_loser:
+            yield replace(roles, layout="winner_loser")
+            continue
+        others = [column for column in sample.columns if column not in sides]
+        named = [column for column in others if column.says(names.OUTCOMES)]
+        scores = list(_scores(sample, sides, roles))
+        # Of home_win and away_win, either alone would count the draws as losses.
+        paired = {name for score in scores for name in score.columns}
+        outcomes = [
+            *(column for column in others if names_the_winner(column, sides)),
+            *(c for c in named if c.name not in paired and _labels_the_winner(c, sides)),
+        ]
+        outcomes.sort(key=lambda column: (not column.says(names.OUTCOMES), len(column.words)))
+        # A flag has no value for a draw, and a column with no telling name may be a coin toss.
+        sure = [c for c in outcomes if c.says(names.OUTCOMES) and not c.is_flag]
+        yield from (replace(roles, outcome=column.name) for column in sure)
+        yield from scores
+        yield from (replace(roles, outcome=c.name) for c in outcomes if c not in sure)
+        if sides.sound_like_rivals or (sides.first.is_text and sides.tags in _SIDE_TAGS):
+            unnamed = [column for column in others if _labels_the_winner(column, sides)]
+            if len(unnamed) == 1:
+                yield replace(roles, outcome=unnamed[0].name)
+
+
+def _sides(sample: Sample) -> Iterator[Sides]:
+    usable = [column for column in sample.columns if column.is_label and not column.is_flag]
+    for one, other in combinations(usable, 2):
+        if one.is_text != other.is_text:
+            continue
+        sides, turned = Sides(one, other), Sides(other, one)
+        if turned.are_winner_and_loser or turned.tags in _SIDE_TAGS:
+            sides = turned
+        if _hold_rivals(sides):
+            yield sides
+
+
+def _hold_rivals(sides: Sides) -> bool:
+    """Both hold the same things, but never the same one in a row."""
+    first, second = sides
+    if not first.is_text:
+        measures = names.SCORES | (names.COUNTS - names.WINNERS)
+        named = sides.sound_like_rivals or sides.tags in _SIDE_TAGS
+        if not named or first.says(measures) or second.says(measures):
+            return False
+    shared = len(first.labels & second.labels) / min(len(first.labels), len(second.labels))
+    if shared < 0.3 and not (sides.sound_like_rivals and (shared or first.is_text)):
+        return False
+    if first.is_text:
+        return first.same_as(second).mean() <= MOST_SELF_PLAY
+    by_chance = shared * len(first.cells) / len(first.labels | second.labels)
+    return not first.same_as(second).any() and (sides.sound_like_rivals or by_chance >= 2)
+
+
+def _likelihood(sides: Sides) -> tuple[object, ...]:
+    """Of several readings, such as by id and by name, the one that people would want to see."""
+    first, second = sides
+    derived = sum(column.says(names.WINNERS | names.LOSERS) for column in sides)
+    return (
+        sides.are_winner_and_loser or not derived,
+        bool(first.labels & second.labels),
+        sides.sound_like_rivals,
+        first.is_text,
+        not first.same_as(second).any(),
+        first.says(names.ENTITIES) or len(first.words) == 1,
+        # Home and away keep what winner and loser lose: the draws and the home advantage.
+        not sides.are_winner_and_loser,
+        first.says(frozenset({"name"})),
+    )
+
+
+def names_the_winner(column: Column, sides: Sides) -> bool:
+    if not column.is_label or column.says(names.LOSERS):
+        return False
+    if column.labels.isdisjoint(sides.first.labels):
+        return False
+    first, second = (column.same_as(side).sum() for side in sides)
+    known = np.count_nonzero(column.codes >= 0)
+    strays = (
+        [label for label in column.labels if label not in sides.first.labels | sides.second.labels]
+        if first + second >= known / 2
+        else None
+    )
+    if strays is None or not (column.says(names.OUTCOMES) or (first and second)):
+        return False
+    return first + second + np.isin(column.cells, strays).sum() >= 0.95 * known
+
+
+def _labels_the_winner(column: Column, sides: Sides) -> bool:
+    fractions = column.is_number and not column.is_whole
+    if fractions and not column.says(names.OUTCOMES):
+        return column.labels == {0, 0.5, 1}
+    if not column.labels or (len(column.labels) > MOST_OUTCOME_LABELS and not fractions):
+        return False
+    labels = column.coded.labels.tolist()
+    meanings = read_meanings(labels, column.name, sides.first.name, sides.second.name)
+    if fractions and len(meanings) == 1:
+        return True
+    read = np.array([meanings.get(label) is not None for label in labels])
+    decided = {FIRST, SECOND} & set(meanings.values())
+    return bool(decided) and read[column.codes[column.codes >= 0]].mean() >= 0.9
+
+
+def _scores(sample: Sample, sides: Sides, roles: Roles) -> Iterator[Roles]:
+    numeric = [c.name for c in sample.columns if c.is_number or c.is_flag]
+    paired = names.paired_columns(numeric, sides.first.name, sides.second.name)
+    tallies = {
+        stem: replace(roles, layout="scores", first_score=ours, second_score=theirs)
+        for stem, (ours, theirs) in paired.items()
+        if not names.says(stem, names.PART_SCORES) and not np.isnan(sample[ours].numbers).all()
+    }
+
+    def size(stem: str) -> tuple[int, float]:
+        """The plainest name; then the largest score, since others are parts of it."""
+        return len(names.words(stem)), -np.nanmean(sample[paired[stem][0]].numbers)
+
+    for stem in sorted(tallies, key=size):
+        found, (ours, theirs) = tallies[stem], (sample[name] for name in paired[stem])
+        if ours.is_flag and theirs.is_flag:
+            if names.says(stem, names.OUTCOMES | names.SCORES):
+                yield found
+        elif names.says(stem, names.COUNTS) and ours.is_whole and _meet_once(sides):
+            draws = (c.name for c in sample.columns if c.is_whole and c.says(names.DRAWS))
+            yield replace(found, layout="counts", draws=next(draws, None))
+        elif names.says(stem, names.SCORES):
+            yield found
+
+
+def _meet_once(sides: Sides) -> bool:
+    """Otherwise, a count of wins is each side's record before the game."""
+    meetings = sides.first.codes * (len(sides.second.labels) + 1) + sides.second.codes
+    return len(np.unique(meetings)) > 0.1 * len(meetings)

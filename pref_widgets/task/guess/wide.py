@@ -1,0 +1,157 @@
+"""Tables with a decision per row, and columns named after the alternatives: price.car, price.bus."""
+
+import os
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
+from typing import Any, NamedTuple
+
+from pref_widgets.task.guess import names
+from pref_widgets.task.guess.roles import Roles
+from pref_widgets.task.guess.sample import Sample
+
+MOST_ALTERNATIVES = 100
+MOST_CODED_ALTERNATIVES = 6
+NO_COLUMNS = ""
+
+
+class WideColumns(NamedTuple):
+    """The arguments of `ChoiceTask.from_wide`."""
+
+    alternatives: list[Any]
+    features: dict[str, dict[Any, Hashable]]
+    availability: dict[Any, Hashable]
+
+
+def wide_layouts(sample: Sample) -> Iterator[Roles]:
+    for column in sorted(sample.columns, key=lambda column: not column.says(names.CHOICES)):
+        if not (column.is_label and 2 <= len(column.labels) <= MOST_ALTERNATIVES):
+            continue
+        named = column.says(names.CHOICES | {"mode", "brand"})
+        # Answers from 1 to 5 beside the questions q1 to q5 are no choice among those questions.
+        if not named and (not column.is_text or min(map(len, map(str, column.labels))) < 2):
+            continue
+        labels = sorted(column.labels, key=str)
+        found = wide_columns(sample, column.name, read_tags(sample, column.name, labels))
+        described = [
+            columns
+            for stem, columns in found.features.items()
+            if len(column.labels & columns.keys()) >= 0.6 * len(labels)
+            and (
+                named or (stem != "value" and not all(sample[c].is_flag for c in columns.values()))
+            )
+            and names.words(stem) != column.words
+        ]
+        if described:
+            yield Roles("wide", outcome=column.name)
+
+
+def read_tags(sample: Sample, chosen: Hashable, labels: Sequence[Any]) -> dict[Any, str | None]:
+    """For each label, the word by which its columns are known, or NO_COLUMNS.
+
+    A code that stands for no alternative, such as 0 for "unknown", has None.
+    """
+    others = [column.name for column in sample.columns if column.name != chosen]
+    texts = ["".join(names.words(_spelt(label))) for label in labels]
+    shared = len(os.path.commonprefix(texts))  # As in choice1 and choice2.
+    for tags in (texts, [text[shared:] for text in texts]):
+        stems = _by_stem(others, tags)
+        used = {tag for columns in stems.values() if len(columns) > 1 for tag in columns}
+        if used:
+            return {
+                label: tag if tag in used else NO_COLUMNS
+                for label, tag in zip(labels, tags, strict=True)
+            }
+    return _coded_tags(sample, chosen, labels) or dict.fromkeys(labels, NO_COLUMNS)
+
+
+def possible_tags(sample: Sample) -> list[str]:
+    """Words that begin or end the names of several columns, or that stand beside such a word."""
+    ends = [(c.words[0], c.words[-1]) for c in sample.columns if len(c.words) > 1]
+    words = [word for pair in ends for word in pair]
+    found = (word for pair in ends if max(map(words.count, pair)) > 1 for word in pair)
+    return list(dict.fromkeys(found))
+
+
+def wide_columns(sample: Sample, chosen: Hashable, tags: Mapping[Any, str | None]) -> WideColumns:
+    others = [column.name for column in sample.columns if column.name != chosen]
+    by_tag = {tag: label for label, tag in tags.items() if tag}
+    by_tag |= _never_chosen(others, by_tag)
+    alternatives = [label for label, tag in tags.items() if tag is not None]
+    alternatives += [label for label in by_tag.values() if label not in tags]
+    features, availability = {}, {}
+    for stem, columns in _by_stem(others, by_tag).items():
+        by_label = {by_tag[tag]: name for tag, name in columns.items()}
+        if names.says(stem, names.AVAILABILITY):
+            availability = by_label
+        elif len(columns) > 1:
+            features[stem] = by_label
+    return WideColumns(alternatives, features, availability)
+
+
+def _spelt(label: Any) -> Any:
+    return int(label) if isinstance(label, float) and label.is_integer() else label
+
+
+def _by_stem(columns: Iterable[Hashable], tags: Iterable[str]) -> dict[str, dict[str, Hashable]]:
+    """For each thing that columns say of an alternative, those columns by tag."""
+    longest_first = sorted(filter(None, tags), key=len, reverse=True)
+    stems: dict[str, dict[str, Hashable]] = defaultdict(dict)
+    for name in columns:
+        for tag in longest_first:
+            if (stem := _without(names.words(name), tag)) is not None:
+                stems[stem or "value"].setdefault(tag, name)
+                break
+    return stems
+
+
+def _without(words: tuple[str, ...], tag: str) -> str | None:
+    text = "".join(words)
+    if tag not in text:
+        return None
+    for end in range(len(words), 0, -1):
+        for start in range(end):
+            if "".join(words[start:end]) == tag:
+                return "_".join(words[:start] + words[end:])
+    if len(tag) > 2 and tag.isalpha() and (text.endswith(tag) or text.startswith(tag)):
+        return text.removesuffix(tag) if text.endswith(tag) else text.removeprefix(tag)
+    return None
+
+
+def _never_chosen(columns: list[Hashable], by_tag: Mapping[str, Any]) -> dict[str, Any]:
+    """Alternatives that no row chose, but that have every column that the others have."""
+    stems = [stem for stem, found in _by_stem(columns, by_tag).items() if len(found) == len(by_tag)]
+    taken = {name for found in _by_stem(columns, by_tag).values() for name in found.values()}
+    rest = [name for name in columns if name not in taken]
+    tags = [set(found) for stem in stems if (found := _by_stem(rest, [stem.replace("_", "")]))]
+    if len(stems) < 2 or len(tags) < len(stems):
+        return {}
+    numbered = not any(isinstance(label, str) for label in by_tag.values())
+    summaries = {"value", "mean", "avg", "min", "max", "total", "sum", "diff", *names.CHOICES}
+    return {
+        tag: int(tag) if numbered else tag
+        for tag in sorted(set.intersection(*tags) - summaries)
+        if tag.isdecimal() or not numbered
+    }
+
+
+def _coded_tags(
+    sample: Sample, chosen: Hashable, labels: Sequence[Any]
+) -> dict[Any, str | None] | None:
+    """Codes 1, 2, 3 for named alternatives: in the order under which each pick was available."""
+    flags = {
+        "".join(word for word in column.words if word not in names.AVAILABILITY): column
+        for column in sample.columns
+        if column.says(names.AVAILABILITY) and column.is_number
+    }
+    codes = range(1, len(flags) + 1)
+    if not 2 <= len(flags) <= MOST_CODED_ALTERNATIVES or not set(codes) <= set(labels):
+        return None
+    stems = _by_stem([c.name for c in sample.columns if c not in flags.values()], flags)
+    usual = max([*stems.values(), flags], key=len)
+    picks = sample[chosen].numbers
+    for order in permutations(usual):
+        pairs = zip(codes, order, strict=True)
+        if all(flags[tag].numbers[picks == code].all() for code, tag in pairs):
+            return {label: order[int(label) - 1] if label in codes else None for label in labels}
+    return None

@@ -1,0 +1,145 @@
+"""The models that the builder offers."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pref_widgets.base import ClassificationReducer
+from pref_widgets.model_selection import GridSearchCV
+from pref_widgets.random_utility import (
+    BradleyTerry,
+    ConditionalLogit,
+    MixedLogit,
+    NestedLogit,
+    PlackettLuce,
+    Thurstone,
+)
+from pref_widgets.task import PrefTask
+
+MOST_NESTED_ENTITIES = 60
+MOST_FOLDS = 5
+ALPHAS = {"alpha": [0.001, 0.01, 0.1, 1, 10]}
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The controls that only some models have."""
+
+    position_effect: bool | str
+    nests: Mapping[Hashable, list[Any]]
+    random: Mapping[Any, str]
+
+
+class Entry(NamedTuple):
+    title: str
+    hint: str
+    suits: Callable[[PrefTask], bool]
+    make: Callable[[Tuning], Any]
+    grid: dict[str, list[Any]] = ALPHAS
+
+
+def _has_draws(task: PrefTask) -> bool:
+    levels = task.truth.levels
+    return task.truth.paired and bool((levels[::2] == levels[1::2]).any())
+
+
+def _logistic(_tuning: Tuning) -> Any:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import Pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    steps = [("scale", StandardScaler()), ("classify", LogisticRegression(max_iter=1000))]
+    return ClassificationReducer(Pipeline(steps))
+
+
+def _forest(_tuning: Tuning) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return ClassificationReducer(RandomForestClassifier(min_samples_leaf=10, random_state=0))
+
+
+def _boosting(_tuning: Tuning) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return ClassificationReducer(HistGradientBoostingClassifier(max_depth=3, random_state=0))
+
+
+def _always(_task: PrefTask) -> bool:
+    return True
+
+
+# The first that suits a task is its default.
+CATALOGUE = {
+    "conditional_logit": Entry(
+        "Conditional logit",
+        "The standard model of choices",
+        ConditionalLogit.suits,
+        lambda _: ConditionalLogit(),
+    ),
+    "plackett_luce": Entry(
+        "Plackett-Luce",
+        "The standard model of rankings",
+        PlackettLuce.suits,
+        lambda _: PlackettLuce(),
+    ),
+    "nested_logit": Entry(
+        "Nested logit",
+        "Alternatives in one nest are closer substitutes",
+        lambda task: NestedLogit.suits(task) and len(task.entities) <= MOST_NESTED_ENTITIES,
+        lambda tuning: NestedLogit(nests=dict(tuning.nests)),
+    ),
+    "mixed_logit": Entry(
+        "Mixed logit",
+        "Tastes differ between decision makers",
+        MixedLogit.suits,
+        lambda tuning: MixedLogit(random=dict(tuning.random)),
+    ),
+    "bradley_terry": Entry(
+        "Bradley-Terry",
+        "The standard model of pairs. A draw is half a win",
+        BradleyTerry.suits,
+        lambda tuning: BradleyTerry(position_effect=tuning.position_effect),
+    ),
+    "davidson": Entry(
+        "Davidson",
+        "Bradley-Terry that also predicts draws",
+        _has_draws,
+        lambda tuning: BradleyTerry(ties="davidson", position_effect=tuning.position_effect),
+    ),
+    "thurstone": Entry(
+        "Thurstone",
+        "Pairs, with normal noise in place of logistic",
+        Thurstone.suits,
+        lambda tuning: Thurstone(position_effect=tuning.position_effect),
+    ),
+    "logistic_regression": Entry(
+        "Logistic regression",
+        "scikit-learn's classifier. It gives no strengths",
+        _always,
+        _logistic,
+        {"classify__C": [0.001, 0.01, 0.1, 1, 10]},
+    ),
+    "random_forest": Entry(
+        "Random forest",
+        "scikit-learn's classifier. It gives no strengths",
+        _always,
+        _forest,
+        {"min_samples_leaf": [3, 10, 30]},
+    ),
+    "gradient_boosting": Entry(
+        "Gradient boosting",
+        "scikit-learn's classifier. It gives no strengths",
+        _always,
+        _boosting,
+        {"learning_rate": [0.01, 0.03, 0.1, 0.3]},
+    ),
+}
+
+
+def searching(model: Any, entry: Entry, task: PrefTask) -> GridSearchCV:
+    """Folds are shuffled, since tables are often sorted by entity. Groups stay whole."""
+    from sklearn.model_selection import KFold
+
+    if task.groups is not None:
+        return GridSearchCV(model, entry.grid)
+    return GridSearchCV(model, entry.grid, cv=KFold(MOST_FOLDS, shuffle=True, random_state=0))

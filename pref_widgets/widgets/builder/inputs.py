@@ -1,0 +1,84 @@
+"""The builder's controls."""
+
+from dataclasses import fields
+from typing import Any
+
+import traitlets
+
+from pref_widgets.task.guess import LAYOUTS, Roles
+from pref_widgets.widgets.builder.catalogue import CATALOGUE
+from pref_widgets.widgets.column_traits import ColumnLabels, ColumnName, ColumnNames
+from pref_widgets.widgets.mapping_trait import Mapped
+
+ROLE_TRAITS = [field.name for field in fields(Roles) if field.name != "layout"]
+WITH_RANKS = ("ranking_long", "ranking_wide")
+
+
+def _control(trait: Any) -> Any:
+    return trait.tag(sync=True, input=True)
+
+
+class BuilderInputs(traitlets.HasTraits):
+    """Where None is allowed for a list or a dictionary, it stands for the builder's proposal."""
+
+    _labels: ColumnLabels
+
+    table_layout = _control(traitlets.Enum(list(LAYOUTS), None, allow_none=True))
+    first = _control(ColumnName())
+    second = _control(ColumnName())
+    outcome = _control(ColumnName())
+    first_score = _control(ColumnName())
+    second_score = _control(ColumnName())
+    draws = _control(ColumnName())
+    alternative = _control(ColumnName())
+    alternatives = _control(ColumnNames())
+    decision = _control(ColumnNames())
+    meanings = _control(Mapped())
+    ascending = _control(traitlets.Bool(True))
+    unranked_last = _control(traitlets.Bool(True))
+    weights = _control(ColumnName())
+    groups = _control(ColumnName())
+    one_row_per_game = _control(traitlets.Bool(False))
+
+    features = _control(traitlets.List(default_value=None, allow_none=True))
+    drop_incomplete = _control(traitlets.Bool(False))
+    secondary_name = _control(traitlets.Unicode(None, allow_none=True))
+    link = _control(Mapped(default_value=None, allow_none=True))
+
+    split = _control(traitlets.Enum(["random", "group", "time"], None, allow_none=True))
+    split_column = _control(ColumnName())
+    test_share = _control(traitlets.Float(0.2, min=0.01, max=0.99))
+
+    model_names = _control(
+        traitlets.List(traitlets.Enum(list(CATALOGUE)), default_value=None, allow_none=True)
+    )
+    position_effect = _control(traitlets.Bool(None, allow_none=True))
+    nests = _control(Mapped())
+    random = _control(Mapped())
+    tune = _control(traitlets.Bool(False))
+
+    @traitlets.validate("features")
+    def _features_as_text(self, proposal: Any) -> list[str] | None:
+        return proposal["value"] and [str(name) for name in proposal["value"]]
+
+    def _unfilled(self) -> list[str]:
+        """The labels of the roles that the layout needs and lacks."""
+        slots = LAYOUTS[self.table_layout].slots
+        return [s.label for s in slots if s.required and getattr(self, s.role) in (None, [])]
+
+    def _roles(self) -> Roles:
+        """Only those of the layout: the others keep their values, for a change of mind."""
+        layout = self.table_layout
+        names = [slot.role for slot in LAYOUTS[layout].slots] + ["groups"]
+        names += ["ascending", "unranked_last"] * (layout in WITH_RANKS)
+        names += ["weights"] * (layout != "counts")
+        values = {name: getattr(self, name) for name in names}
+        return Roles(
+            layout, **{k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
+        )
+
+
+def as_traits(roles: Roles) -> dict[str, Any]:
+    values = {name: getattr(roles, name) for name in ROLE_TRAITS}
+    lists = {name: list(values[name]) or None for name in ("alternatives", "decision")}
+    return {"table_layout": roles.layout, **values, **lists}

@@ -1,0 +1,61 @@
+"""The pandas steps that come before a task, with their code, and a note on rows left out."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from pref_widgets._problems import listing
+from pref_widgets.task.guess.candidates import unused_name
+from pref_widgets.widgets.builder.traced import Traced
+
+
+class Preparation:
+    """`table` is the result so far. The user's own frame, and its name, are never changed."""
+
+    def __init__(self, table: Traced, is_pandas: bool, variable: str) -> None:
+        self.table, self._is_pandas, self._variable = table, is_pandas, variable
+        self.lines: list[str] = []
+        self.notes: list[str] = []
+
+    @property
+    def frame(self) -> Traced:
+        """The table, where pandas' own methods are needed."""
+        if self._is_pandas or self.lines:
+            return self.table
+        return Traced(self.table.value, f"{self.table.source}.to_pandas()")
+
+    def replace(self, table: Traced) -> None:
+        self.lines.append(f"{self._variable} = {table.source}")
+        self.table = Traced(table.value, self._variable)
+
+    def unused(self, name: str) -> str:
+        return unused_name(name, self.table.value.columns)
+
+    def add(self, name: str, values: Traced) -> str:
+        name = self.unused(name)
+        self.replace(self.frame.assign(**{name: values}))
+        return name
+
+    def drop_gaps(self, columns: Sequence[Hashable], **options: Any) -> None:
+        gappy = [name for name in dict.fromkeys(columns) if self.table.value[name].hasnans]
+        if gappy and (not options or len(gappy) == len(columns)):
+            self._keep(self.frame.dropna(subset=gappy, **options), f"with no {listing(gappy)}")
+
+    def drop_labels(self, column: Hashable, labels: list[Any]) -> None:
+        if labels:
+            kept = self.frame[~self.frame[column].isin(labels)]
+            self._keep(kept, f"whose {column!r} is {listing(labels)}")
+
+    def keep_sides(self, first: Hashable, sign: str, second: Hashable, reason: str) -> None:
+        sides = [self.frame[first], self.frame[second]]
+        # Categories compare only if they are the same ones, and in order.
+        if any(isinstance(side.value.dtype, pd.CategoricalDtype) for side in sides):
+            sides = [side.to_numpy() for side in sides]
+        if not (wanted := sides[0].compared(sign, sides[1])).value.all():
+            self._keep(self.frame[wanted], reason)
+
+    def _keep(self, table: Traced, reason: str) -> None:
+        if dropped := len(self.table.value) - len(table.value):
+            self.notes.append(f"Left out: {dropped:,} row{'s' * (dropped > 1)} {reason}.")
+            self.replace(table)

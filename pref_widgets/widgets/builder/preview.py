@@ -1,0 +1,89 @@
+"""A task read back in words."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pref_widgets.task import PrefTask
+
+SHOWN_DECISIONS = 5
+SHOWN_ALTERNATIVES = 5
+
+# A sentence alternates plain words and entities' names, starting with words.
+Sentence = list[str]
+
+
+def preview(task: PrefTask) -> dict[str, Any]:
+    """The `Preview` of js/src/builder/state.ts."""
+    return {
+        "counts": counts(task),
+        "sentences": sentences(task),
+        "warnings": replace(task.check, mirrored=False).messages,
+        "mirrored": task.check.mirrored,
+    }
+
+
+def counts(task: PrefTask) -> list[tuple[str, str]]:
+    truth, segments = task.truth, task.truth.segments
+    total = len(task) if task.weights is None else task.weights.sum()
+    noun = "games" if truth.paired else "rankings" if task.kind == "ranking" else "decisions"
+    if truth.paired:
+        last = "ties", _weighted(truth.levels[::2] == truth.levels[1::2], task)
+    elif task.kind == "ranking":
+        last = "with ties", _weighted(segments.max(truth.levels) + 1 < segments.sizes, task)
+    else:
+        last = "per offer", segments.n_rows / len(task)
+    found = [(noun, total), ("entities", len(task.entities)), last]
+    return [(label, f"{number:,.1f}".removesuffix(".0")) for label, number in found]
+
+
+def _weighted(which: np.ndarray, task: PrefTask) -> float:
+    return np.count_nonzero(which) if task.weights is None else float(task.weights @ which)
+
+
+def sentences(task: PrefTask) -> list[Sentence]:
+    truth, found, start = task.truth, [], 0
+    for decision, size in enumerate(truth.segments.sizes[: 20 * SHOWN_DECISIONS].tolist()):
+        rows, start = slice(start, start + size), start + size
+        weight = 1 if task.weights is None else task.weights[decision]
+        if weight and len(found) < SHOWN_DECISIONS:
+            order = np.argsort(truth.levels[rows], kind="stable")
+            names = [str(name) for name in truth.entities[truth.codes[rows][order]]]
+            levels = truth.levels[rows][order]
+            if truth.paired:
+                share = 1 if truth.shares is None else truth.shares[decision]
+                sentence = _game(names, levels, max(share, 1 - share))
+            else:
+                sentence = (_ranking if task.kind == "ranking" else _choice)(names, levels)
+            sentence[-1] += "" if weight == 1 else f" × {weight:,.6g}"
+            found.append(sentence)
+    return found
+
+
+def _game(names: list[str], levels: np.ndarray, share: float) -> Sentence:
+    if not levels.any():
+        return ["", names[0], " drew with ", names[1], ""]
+    return ["", names[0], " beat " if share == 1 else f" won {share:.0%} against ", names[1], ""]
+
+
+def _choice(names: list[str], levels: np.ndarray) -> Sentence:
+    picked = int((levels == 0).sum())
+    if not picked:
+        return _joined("Nothing was chosen from ", names, [", "] * len(names), "")
+    verb = " was chosen" if picked == 1 else " were chosen"
+    gaps = [f"{verb} over " if at == picked - 1 else ", " for at in range(len(names))]
+    return _joined("", names, gaps, verb * (picked >= min(len(names), SHOWN_ALTERNATIVES)))
+
+
+def _ranking(names: list[str], levels: np.ndarray) -> Sentence:
+    return _joined("", names, [" › " if step else " = " for step in np.diff(levels)], "")
+
+
+def _joined(opening: str, names: list[str], gaps: list[str], closing: str) -> Sentence:
+    shown, sentence = names[:SHOWN_ALTERNATIVES], [opening]
+    for name, gap in zip(shown, [*gaps, ""], strict=False):
+        sentence += [name, gap]
+    rest = len(names) - len(shown)
+    sentence[-1] = f" and {rest:,} more" * (rest > 0) + closing
+    return sentence

@@ -1,0 +1,98 @@
+"""Each candidate feature tried on a sample: whether it can be used, and how much it says."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.evaluation import feature_power
+from pref_widgets.task import PrefTask, TaskError
+from pref_widgets.task.features import MAX_CATEGORIES_UNASKED
+from pref_widgets.task.guess import LAYOUTS, Sample, names
+from pref_widgets.task.guess.candidates import Candidate
+from pref_widgets.widgets.builder.preparation import Preparation
+from pref_widgets.widgets.builder.recipe import Recipe
+from pref_widgets.widgets.builder.traced import Traced
+
+MOST_PROPOSED = 20
+_COUNTERS = names.IDS | {"rownames", "index", "unnamed", "row"}
+
+
+class Finding(NamedTuple):
+    """`note` is a few words for the list of features, and `detail` the whole of them."""
+
+    candidate: Candidate
+    score: float = np.nan
+    note: str = ""
+    detail: str = ""
+    leaking: bool = False
+    usable: bool = True
+    proposed: bool = False
+
+
+def survey(
+    sample: Sample, secondary: Sample | None, recipe: Recipe, candidates: list[Candidate]
+) -> list[Finding]:
+    roles = recipe.roles
+    rows = sample.whole(roles.decision) if roles.decision else sample.rows
+    found, worth_trying = {}, []
+    for candidate in candidates:
+        table = secondary if candidate.secondary and secondary else sample
+        if note := _unusable(table, candidate):
+            found[candidate.name] = Finding(candidate, note=note, usable=note == "many values")
+        else:
+            worth_trying.append(candidate)
+    # Rows with a gap are dropped for one feature at a time, so that each gets all that it has.
+    gappy = [c for c in worth_trying if not c.secondary and any(rows[n].hasnans for n in c.columns)]
+    batches = [[one for one in worth_trying if one not in gappy], *([one] for one in gappy)]
+    for batch in filter(None, batches):
+        found |= {f.candidate.name: f for f in _tried(rows, recipe, batch)}
+    for candidate in gappy:
+        finding = found[candidate.name]
+        note = finding.note if finding.leaking else "has gaps"
+        found[candidate.name] = finding._replace(note=note, proposed=False, usable=True)
+    findings = [found[candidate.name] for candidate in candidates]
+    if sum(finding.proposed for finding in findings) > MOST_PROPOSED:
+        return [finding._replace(proposed=False) for finding in findings]
+    return findings
+
+
+def _unusable(sample: Sample, candidate: Candidate) -> str:
+    column = sample[candidate.columns[0]]
+    if column.values.dtype.kind in "mM":
+        return "dates"
+    if column.values.dtype.kind in "iufb":
+        return ""
+    if column.lists or not column.labels:
+        return "not a single value"
+    return "many values" if column.is_text and len(column.labels) > MAX_CATEGORIES_UNASKED else ""
+
+
+def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterator[Finding]:
+    """All at once, or if that fails by halves, until the one at fault stands alone."""
+    trial = replace(recipe, features=batch, drop_incomplete=True, one_row_per_game=False)
+    try:
+        task = trial.build(lambda: Preparation(Traced(rows, ""), True, ""))[0].value
+    except TaskError as error:
+        if len(batch) == 1 or error.role not in ("features", "link", "table"):
+            note = "cannot be read" if error.role == "features" else ""
+            yield from (Finding(one, note=note, detail=str(error)) for one in batch)
+        else:
+            yield from _tried(rows, recipe, batch[: len(batch) // 2])
+            yield from _tried(rows, recipe, batch[len(batch) // 2 :])
+        return
+    power = {name: row for name, *row in feature_power(task.counted()).itertuples()}
+    choice = LAYOUTS[recipe.roles.layout].kind == "choice"
+    for candidate in batch:
+        score, leaking, fixed = power[candidate.name]
+        note = "gives the outcome away" if leaking else "fixed for each entity" if fixed else ""
+        proposed = choice and not note and _describes_alternatives(task, candidate)
+        yield Finding(candidate, score, note, leaking=leaking, proposed=proposed)
+
+
+def _describes_alternatives(task: PrefTask, candidate: Candidate) -> bool:
+    """What a choice model is about. In a game, other columns are too often part of the result."""
+    numbering = names.says(candidate.name, _COUNTERS | names.RANKS)
+    return candidate.name in task.features.alternative and not numbering

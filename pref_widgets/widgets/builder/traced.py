@@ -1,0 +1,48 @@
+"""Values that carry the source that made them, so that the code shown is the code that ran."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pref_widgets.widgets import codegen
+from pref_widgets.widgets.codegen import Source
+
+_COMPARISONS = {"!=": operator.ne, "<": operator.lt}
+
+
+@dataclass(frozen=True, eq=False)
+class Traced:
+    value: Any
+    source: str
+
+    @classmethod
+    def named(cls, thing: Callable[..., Any]) -> "Traced":
+        """A class or a function, which the code imports."""
+        return cls(thing, thing.__name__)
+
+    def __getattr__(self, name: str) -> "Traced":
+        return Traced(getattr(self.value, name), f"{self.source}.{name}")
+
+    def __getitem__(self, key: Any) -> "Traced":
+        return Traced(self.value[_value(key)], f"{self.source}[{codegen.literal(_source(key))}]")
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> "Traced":
+        value = self.value(*map(_value, args), **{k: _value(v) for k, v in kwargs.items()})
+        options = {name: _source(option) for name, option in kwargs.items()}
+        return Traced(value, codegen.call(self.source, *map(_source, args), **options))
+
+    def __invert__(self) -> "Traced":
+        return Traced(~self.value, f"~{self.source}")
+
+    def compared(self, sign: str, other: "Traced") -> "Traced":
+        value = _COMPARISONS[sign](self.value, other.value)
+        return Traced(value, f"{self.source} {sign} {other.source}")
+
+
+def _value(item: Any) -> Any:
+    return item.value if isinstance(item, Traced) else item
+
+
+def _source(item: Any) -> Any:
+    return Source(item.source) if isinstance(item, Traced) else item

@@ -1,0 +1,284 @@
+"""The task builder."""
+
+from typing import Any
+
+import traitlets
+
+from pref_widgets.charts.data import labels_for
+from pref_widgets.task import PrefTask
+from pref_widgets.task.guess import LAYOUTS, guess
+from pref_widgets.widgets import codegen, still
+from pref_widgets.widgets.base import PrefWidget, action, output
+from pref_widgets.widgets.builder import form
+from pref_widgets.widgets.builder.catalogue import CATALOGUE, Tuning, searching
+from pref_widgets.widgets.builder.drafts import Draft, Drafter, Source, Wishes
+from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
+from pref_widgets.widgets.builder.plan import Plan, Split
+from pref_widgets.widgets.builder.preview import preview
+from pref_widgets.widgets.estimator_code import import_line
+from pref_widgets.widgets.frames import frames_in, is_frame
+from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.quiet import quiet
+from pref_widgets.widgets.viewer import RankingViewer
+
+# A fit that ends this soon arrives whole, with no progress bar flashing by.
+QUICK_SECONDS = 0.3
+NOTHING_FOUND = (
+    "No preferences were recognised in this table. If it records games, choices or rankings, "
+    "pick its layout and say which column is which."
+)
+
+
+class TaskBuilder(PrefWidget, BuilderInputs):
+    """From a table of games, choices or rankings to a task, a fitted model and their code.
+
+    It opens on its own reading of `df`. Every control is a trait, and may be given as a keyword.
+    `name` is how `.code` refers to the table, by default the caller's variable.
+    """
+
+    _kind = traitlets.Unicode("task-builder").tag(sync=True)
+    code = output("")
+    problems = output({})
+    _subtitle = output("")
+    _reading = output("")
+    _layouts = output(form.LAYOUT_FORMS)
+    _columns = output([])
+    _other_tables = output([])
+    _prompt = output("")
+    _form = output()
+    _preview = output()
+    _choices = output()
+    _viewer = output()
+    _ready = output(False)
+    _stale = output(False)
+
+    viewer: RankingViewer | None = None
+    _plan: Plan | None = None
+
+    def __init__(
+        self, df: Any, secondary_table: Any = None, *, name: str | None = None, **options: Any
+    ) -> None:
+        for table in (df, *[secondary_table] * (secondary_table is not None)):
+            if not is_frame(table):
+                raise TypeError(f"TaskBuilder takes DataFrames, not a {type(table).__name__}.")
+        primary = Source(df, name or codegen.variable_name(df, "df"))
+        self._drafter: Any = Drafter(primary)
+        self._labels = primary.labels
+        self._namespace = codegen.caller_scopes()[-1]
+        self._given: dict[str, Any] = {}
+        if secondary_table is not None:
+            known_as = codegen.variable_name(secondary_table, "secondary_table")
+            options.setdefault("secondary_name", str(known_as))
+            self._given = {options["secondary_name"]: secondary_table}
+        self._secondary: Source | None = None
+        self._draft = Draft()
+        self._fitted: tuple[str, dict[str, Any]] = ("", {})
+        self._guess = guess(primary.sample, options.get("table_layout"))
+        super().__init__(**{**(as_traits(self._guess) if self._guess else {}), **options})
+        self.observe(self._fill_new_layout, "table_layout")
+
+    @property
+    def task(self) -> PrefTask | None:
+        """The whole table as a task. None while the form is incomplete or has `problems`."""
+        return self._draft.task and self._draft.task.value
+
+    @property
+    def models(self) -> dict[str, Any]:
+        """The chosen models by title, fitted now if the controls have changed since Fit."""
+        if self._plan is None:
+            return {}
+        self._wait()
+        if self._fitted[0] != self.code:
+            self.fit()
+        return dict(self._fitted[1])
+
+    @property
+    def model(self) -> Any:
+        """The first of `models`, or None while there is nothing to fit."""
+        return next(iter(self.models.values()), None)
+
+    def fit(self) -> RankingViewer:
+        """Press Fit, wait, and return the viewer that appears under the builder."""
+        self._fit()
+        self._wait()
+        if self.viewer is None or self._fitted[0] != self.code:
+            raise ValueError(self.error)
+        return self.viewer
+
+    def _fill_new_layout(self, _change: object) -> None:
+        if self.table_layout and self._unfilled():
+            found = guess(self._drafter.primary.sample, self.table_layout)
+            with self._batch():
+                for slot in LAYOUTS[found.layout].slots if found else ():
+                    setattr(self, slot.role, as_traits(found)[slot.role])
+
+    def _refresh(self) -> None:
+        self._stop_job()
+        before, self._draft, self._plan = self._draft, Draft(), None
+        primary = self._drafter.primary
+        self._publish(
+            code="",
+            _subtitle=f"{len(primary.frame):,} rows × {primary.frame.shape[1]:,} columns",
+            _reading=str(self._guess or ""),
+            _columns=list(self._labels.by_name.values()),
+            _other_tables=list(self._tables()),
+        )
+        if self.table_layout is None or self._unfilled():
+            prompt = NOTHING_FOUND
+            if self.table_layout is not None:
+                prompt = f"Choose a column for: {', '.join(self._unfilled()).lower()}."
+            self._publish(_prompt=prompt, problems={}, _form=None, _preview=None, _choices=None)
+        else:
+            with quiet():
+                self._show(self._drafter.draft(self._wishes()), before)
+        self._publish(_ready=self._plan is not None, _stale=self._fitted[0] != self.code)
+
+    def _tables(self) -> dict[str, Any]:
+        """Those that could be the secondary table."""
+        own = self._drafter.primary.original
+        return {k: v for k, v in frames_in(self._namespace).items() if v is not own} | self._given
+
+    def _wishes(self) -> Wishes:
+        name = self.secondary_name
+        if name is None:
+            self._secondary = None
+        elif self._secondary is None or self._secondary.name != name:
+            if name not in (tables := self._tables()):
+                raise ValueError(f"The notebook has no table named {name}.")
+            self._secondary = Source(tables[name], name)
+        return Wishes(
+            self._roles(),
+            dict(self.meanings),
+            self.features and list(self.features),
+            self._secondary,
+            self.link and dict(self.link),
+            self.drop_incomplete,
+            self.one_row_per_game,
+        )
+
+    def _show(self, draft: Draft, before: Draft) -> None:
+        self._draft, problems = draft, dict(draft.problems)
+        self._publish(
+            _prompt="",
+            _form=form.controls(draft, self._roles(), self._drafter.primary, self._secondary),
+        )
+        if draft.task is None or draft.steps is None:
+            self._publish(problems=problems, _preview=None)
+            return
+        task = draft.task.value
+        if draft is not before:
+            self._publish(_preview={**preview(task), "notes": draft.steps.notes})
+        suitable = [key for key, entry in CATALOGUE.items() if entry.suits(task)]
+        chosen = [key for key in self.model_names or [] if key in suitable]
+        chosen = chosen or suitable[: self.model_names != []]
+        tuning = self._tuning(task)
+        blockers = form.blockers(chosen, tuning)
+        if self.split in ("group", "time") and self._split_column() is None:
+            blockers["split_column"] = f"Choose the column that holds the {self.split}."
+        imports = {import_line(type(task))}
+        lines = [*draft.steps.lines, f"task = {draft.task.source}"]
+        if not blockers:
+            self._plan = Plan(task, self._unfitted(chosen, tuning, task), self._split(draft))
+            lines += self._plan.code(imports)
+        self._publish(
+            problems=problems | blockers,
+            code=codegen.script(form.merged_imports(imports), *lines),
+            _choices=form.model_choices(task, suitable, chosen, tuning),
+        )
+
+    def _tuning(self, task: PrefTask) -> Tuning:
+        """Nests and random coefficients keep only what the task still has."""
+        listed = {name: set(map(str, members)) for name, members in self.nests.items()}
+        entities = labels_for(task.entities.tolist()) if listed else {}
+        nests = {
+            name: [entity for entity, label in entities.items() if label in members]
+            for name, members in listed.items()
+        }
+        random = {str(name): kind for name, kind in self.random.items()}
+        sided = task.truth.paired and not task.constant_winner
+        return Tuning(
+            self.position_effect if sided and self.position_effect is not None else "auto",
+            {name: members for name, members in nests.items() if members},
+            {name: random[str(name)] for name in task.features.alternative if str(name) in random},
+        )
+
+    def _unfitted(self, chosen: list[str], tuning: Tuning, task: PrefTask) -> dict[str, Any]:
+        models = {}
+        for entry in map(CATALOGUE.__getitem__, chosen):
+            model = entry.make(tuning)
+            models[entry.title] = searching(model, entry, task) if self.tune else model
+        return models
+
+    def _split_column(self) -> Any:
+        by_groups = self.split == "group" and self.split_column is None
+        return self.groups if by_groups else self.split_column
+
+    def _split(self, draft: Draft) -> Split | None:
+        if self.split in (None, "random") or draft.steps is None:
+            return self.split and Split(self.test_share)
+        by = "groups" if self.split == "group" else "time"
+        return Split(self.test_share, by, draft.steps.frame[self._split_column()])
+
+    @action
+    def _fit(self) -> None:
+        plan, code = self._plan, self.code
+        if plan is None:
+            raise ValueError(" ".join(self.problems.values()) or self._prompt)
+
+        def work(job: Job) -> tuple[dict[str, Any], PrefTask]:
+            with quiet():
+                return plan.run(lambda label, part: job.report({"label": label, "fraction": part}))
+
+        def finish(result: tuple[dict[str, Any], PrefTask]) -> None:
+            models, test = result
+            self._close_viewer()
+            several, held_out = len(models) > 1, plan.split is not None
+            self.viewer = RankingViewer(
+                models if several else next(iter(models.values())),
+                test if held_out else None,
+                name="models" if several else "model",
+                task_name="test_task",
+            )
+            self.viewer.observe(lambda _: self._update_still(), "_page")
+            self._fitted = code, models
+            self._publish(_viewer=f"anywidget:{self.viewer.model_id}", _stale=False)
+
+        with self._batch():
+            self._publish(error="")
+            job = self._start_job(work, finish, lambda found: self._publish(_progress=found[-1]))
+            job.wait(QUICK_SECONDS)
+            if not job.over and self._progress is None:
+                self._publish(_progress={"label": "Fitting", "fraction": None})
+
+    def _close_viewer(self) -> None:
+        if self.viewer is not None:
+            self.viewer.close()
+        self.viewer = None
+
+    def _in_words(self) -> list[str]:
+        if self._preview is None:
+            return [self.error, self._prompt, *self.problems.values()]
+        counts = ", ".join(f"{number} {label}" for label, number in self._preview["counts"])
+        examples = "; ".join(map("".join, self._preview["sentences"][:3]))
+        return [str(self._roles()), f"{counts}. {examples}…", *self._preview["notes"]]
+
+    def _still(self) -> str:
+        if self.viewer is None or self._stale:
+            rest = self.task.check.messages if self.task else []
+        else:
+            title = still.page(self.viewer.model_name, self.viewer._subtitle)
+            rest = [title, *self.viewer._still_parts()]
+        return still.page("Task builder", self._subtitle, *self._in_words(), *rest)
+
+    def __repr__(self) -> str:
+        fitted = "" if self.viewer is None or self._stale else repr(self.viewer)
+        return "\n".join(
+            filter(None, [f"TaskBuilder: {self._subtitle}", *self._in_words(), fitted])
+        )
+
+    def close(self) -> None:
+        """Stop the work, remove the views, and let go of the tables, the task and the models."""
+        super().close()
+        self._close_viewer()
+        self._drafter = self._secondary = self._plan = None
+        self._draft, self._fitted, self._given = Draft(), ("", {}), {}

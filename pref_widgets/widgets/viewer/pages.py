@@ -1,0 +1,180 @@
+"""What each view shows. The shapes are those of js/src/viewer/state.ts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets import charts, evaluation
+from pref_widgets.charts import ranking_intervals, ranking_wins
+from pref_widgets.charts.data import Chart
+from pref_widgets.evaluation.abilities import unwrapped
+from pref_widgets.evaluation.scores import blind_guess, draw_share
+from pref_widgets.evaluation.terms import nests_of
+from pref_widgets.widgets.transport import pack, to_spec
+from pref_widgets.widgets.viewer.scenario import Scenario
+from pref_widgets.widgets.viewer.subject import Subject
+
+MATRIX_ENTITIES = 12
+ROWS = {"name": "rows"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The controls that decide what Python computes."""
+
+    view: str
+    model: str
+    scale: str
+    selected: Any
+    offer: Any
+    feature_values: Any
+
+
+class Page(NamedTuple):
+    content: dict[str, Any]
+    table: pd.DataFrame
+    draw: Callable[[], Chart]
+
+
+@cache
+def _intervals_spec(scale: str | None) -> dict[str, Any]:
+    return to_spec(ranking_intervals.intervals(ROWS, 1, scale, labelled=False))
+
+
+@cache
+def _grid_spec() -> dict[str, Any]:
+    return to_spec(ranking_wins.win_grid(ROWS, 1, legend=False))
+
+
+@cache
+def _bars_spec() -> dict[str, Any]:
+    return to_spec(ranking_wins.chance_bars(ROWS, 1))
+
+
+def leaderboard(subject: Subject, at: Settings) -> Page:
+    table = subject.leaderboard(at.model, at.scale)
+    rows = ranking_intervals.leaderboard_rows(table).round(4)
+    rows["name"] = [subject.entities.by_name[entity] for entity in table["entity"].tolist()]
+    for field in ("rank", "rank_best", "rank_worst", "comparisons"):
+        rows[field] = table[field]
+    rows["marks"] = _marks(subject, at.model, table)
+    content = {"spec": _intervals_spec(at.scale), "rows": pack(rows), "scale": at.scale}
+    return Page(content, table, lambda: charts.leaderboard(table, scale=at.scale))
+
+
+def _marks(subject: Subject, label: str, table: pd.DataFrame) -> list[str]:
+    """For each entity, a line per mark."""
+    model, check = unwrapped(subject.models[label]), subject.trained(label).check
+    marks: dict[Any, list[str]] = {entity: [] for entity in table["entity"].tolist()}
+    marked = {f"nest {name}": members for name, members in nests_of(model).items()}
+    if model.intercepts:
+        marked |= {"unbeaten": check.unbeaten, "never won": check.winless}
+        marked |= {f"group {n}": group for n, group in enumerate(check.separate_groups, 1)}
+    for mark, entities in marked.items():
+        for entity in entities:
+            marks[entity].append(" ".join(mark.split()))
+    return ["\n".join(found) for found in marks.values()]
+
+
+def record_card(subject: Subject, at: Settings) -> dict[str, Any] | None:
+    if at.selected is None:
+        return None
+    task, labels = subject.evidence(at.model), subject.entities.by_name
+    card = {"name": labels[at.selected], "games": task.truth.paired, "surprises": {}}
+    if at.selected not in task.entities:
+        return {**card, "won": 0, "drew": 0, "lost": 0, "expected": 0}
+    found = evaluation.record(subject.models[at.model], task, at.selected)
+    opponents = [labels[name] for name in found.surprises["opponent"].tolist()]
+    surprises = pack(found.surprises.assign(opponent=opponents))
+    return {**card, **found._asdict(), "surprises": surprises}
+
+
+def head_to_head(subject: Subject, at: Settings) -> Page:
+    task = subject.evidence(at.model)
+    offered = set(task.entities.tolist())
+    ranked = subject.best_first(at.model)
+    ranked = [entity for entity in ranked if entity in offered] or ranked
+    shown = ranked[:MATRIX_ENTITIES]
+    if at.selected is not None and at.selected not in shown:
+        shown = [*shown[: MATRIX_ENTITIES - 1], at.selected]
+    table = evaluation.head_to_head(subject.models[at.model], task, shown)
+    labels = subject.entities.by_name
+    labelled = table.assign(
+        **{side: [labels[name] for name in table[side].tolist()] for side in ("entity", "opponent")}
+    )
+    content = {
+        "spec": _grid_spec(),
+        "rows": pack(ranking_wins.head_to_head_rows(labelled).round(4)),
+        "names": [labels[entity] for entity in shown],
+        "total": len(ranked),
+    }
+    return Page(content, table, lambda: charts.head_to_head(table))
+
+
+def what_if(subject: Subject, at: Settings) -> Page:
+    trained, labels = subject.trained(at.model), subject.entities.by_name
+    usual = int(np.median(trained.truth.segments.sizes[:10_000]))
+    offer = at.offer or subject.best_first(at.model)[: min(max(usual, 2), 6)]
+    scenario = Scenario(trained, offer, at.feature_values, labels)
+    chances = subject.models[at.model].what_if(offer, scenario.features)
+    names = [labels[entity] for entity in offer]
+    content = {
+        "spec": _bars_spec(),
+        "rows": pack(ranking_wins.chance_rows(chances.set_axis(names))),
+        "offer": names,
+        "sides": [str(side) for side in trained.truth.columns] if trained.truth.paired else [],
+        "inputs": scenario.inputs(),
+    }
+    return Page(content, chances.reset_index(), lambda: charts.what_if(chances))
+
+
+def coefficients(subject: Subject, at: Settings) -> Page:
+    table = evaluation.explained_coefficients(subject.models[at.model])
+    rows = ranking_intervals.coefficient_rows(table).drop(columns="text")
+    rows = pd.concat([rows, table.reset_index(drop=True)], axis=1)
+    content = {"spec": _intervals_spec(None), "rows": pack(rows)}
+    return Page(content, table.reset_index(), lambda: charts.coefficients(table))
+
+
+def evaluate(subject: Subject, at: Settings) -> Page:
+    task = subject.evidence(at.model)
+    table = evaluation.compare(subject.models, task).reset_index()
+    calibration = charts.calibration(points := evaluation.calibration(subject.models, task))
+    moves = evaluation.rank_moves(subject.models)
+    trained = [subject.trained(label) for label in subject.models]
+    seen = {evaluation.overlap(one, task) for one in {id(t.truth): t for t in trained}.values()}
+    content = {
+        "rows": pack(table),
+        "baseline": {**blind_guess(task), "draws": draw_share(task) if "draws" in table else None},
+        "decisions": len(task),
+        "overlap": seen.pop() if len(seen) == 1 else "some",
+        "unseen": max(int((~task.entities.isin(one.entities)).sum()) for one in trained),
+        "grouped": task.groups is not None,
+        "calibration": to_spec(calibration) if len(points) else None,
+        "moves": to_spec(charts.rank_moves(moves)) if moves["model"].nunique() > 1 else None,
+    }
+    return Page(content, table, lambda: calibration)
+
+
+def tuning(subject: Subject, at: Settings) -> Page:
+    search = subject.models[at.model]
+    table = search.inspect_results()
+    chart = charts.grid_search(table)
+    best = ", ".join(f"{name} = {value}" for name, value in search.best_params_.items())
+    scoring = "the negative log loss" if search.scoring is None else "the chosen scoring"
+    content = {"spec": to_spec(chart), "best": best, "folds": search.n_splits_, "scoring": scoring}
+    return Page(content, table, lambda: chart)
+
+
+PAGES = {
+    "leaderboard": leaderboard,
+    "head_to_head": head_to_head,
+    "what_if": what_if,
+    "coefficients": coefficients,
+    "evaluation": evaluate,
+    "tuning": tuning,
+}

@@ -1,0 +1,236 @@
+"""The ranking viewer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import traitlets
+
+from pref_widgets import charts
+from pref_widgets._names import did_you_mean
+from pref_widgets.charts.ranking_intervals import SCALES
+from pref_widgets.charts.data import Chart
+from pref_widgets.evaluation.abilities import has_strengths, unwrapped
+from pref_widgets.task import DataCheck, PrefTask
+from pref_widgets.widgets import codegen, export, still
+from pref_widgets.widgets.base import PrefWidget, action, output
+from pref_widgets.widgets.column_traits import BadValue, ColumnName, ColumnNames
+from pref_widgets.widgets.estimator_code import estimator_source
+from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.mapping_trait import Mapped
+from pref_widgets.widgets.quiet import quiet
+from pref_widgets.widgets.transport import to_spec
+from pref_widgets.widgets.viewer import summary
+from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, record_card
+from pref_widgets.widgets.viewer.subject import VIEWS, Subject
+
+# Work that ends this soon arrives whole, with no progress bar flashing by.
+QUICK_SECONDS = 0.5
+SORTS = {"rank": True, "entity": True, "comparisons": False}  # Whether each ascends.
+WITH_RECORD = ("leaderboard", "head_to_head")
+
+
+class RankingViewer(PrefWidget):
+    """A fitted model, or a dictionary of them: who is ahead, how surely, and how well it predicts.
+
+    `task` is what the models are judged on, by default the data that they were fitted to.
+    `view`, `model_name`, `scale`, `selected`, `search`, `sort`, `top`, `offer` and
+    `feature_values` are traits: setting one updates the view.
+    `name` and `task_name` are how `.code` refers to the two, by default the caller's variables.
+    With `name=None` it includes the fit.
+    """
+
+    _kind = traitlets.Unicode("ranking-viewer").tag(sync=True)
+    view = traitlets.Enum(list(VIEWS), "leaderboard").tag(sync=True, input=True)
+    model_name = traitlets.Unicode().tag(sync=True, input=True)
+    scale = traitlets.Enum(list(SCALES), "strength").tag(sync=True, input=True)
+    selected = ColumnName().tag(input=True)
+    offer = ColumnNames().tag(input=True)
+    feature_values = Mapped().tag(input=True)
+
+    # The browser applies these itself.
+    search = traitlets.Unicode().tag(sync=True)
+    sort = traitlets.Enum(list(SORTS), "rank").tag(sync=True)
+    top = traitlets.Int(20, min=1).tag(sync=True)
+
+    code = output("")
+    _subtitle = output("")
+    _model_names = output([])
+    _entities = output([])
+    _views = output([])
+    _notes = output([])
+    _page = output()
+    _record = output()
+
+    def __init__(
+        self,
+        model_or_dict_of_models: Any,
+        task: PrefTask | None = None,
+        *,
+        name: str | None = "",
+        task_name: str | None = None,
+        **options: Any,
+    ) -> None:
+        given = model_or_dict_of_models
+        self._subject: Any = Subject(given, task)
+        self._labels = self._subject.entities
+        self._several = isinstance(given, Mapping)
+        usual = "models" if self._several else "model"
+        self._name = codegen.variable_name(given, usual) if name == "" else name
+        self._task_name = task_name or (task and codegen.variable_name(task, "task")) or "task"
+        self._current: Page | None = None
+        self._shown: tuple[Any, ...] = ()
+        super().__init__(**options)
+
+    @traitlets.default("model_name")
+    def _first_with_strengths(self) -> str:
+        models = self._subject.models
+        return min(models, key=lambda label: not has_strengths(models[label]))
+
+    @traitlets.validate("model_name")
+    def _known_model(self, proposal: Any) -> str:
+        name, known = proposal["value"], self._subject.models
+        if name not in known:
+            raise BadValue(f"There is no model {name!r}.{did_you_mean(name, known)}")
+        return name
+
+    @property
+    def model(self) -> Any:
+        """The model on view."""
+        return self._subject.models[self.model_name]
+
+    @property
+    def leaderboard(self) -> pd.DataFrame | None:
+        """Every entity, on the chosen scale. None for a model with no strengths."""
+        if not has_strengths(self.model):
+            return None
+        self._wait()
+        with quiet():
+            return self._subject.leaderboard(self.model_name, self.scale).copy()
+
+    @property
+    def chart(self) -> Chart:
+        """The current view's chart, as a plain Altair chart."""
+        page = self._finished_page()
+        if self._page["view"] != "leaderboard":
+            return page.draw()
+        table, wanted = page.table, self.search.strip().lower()
+        table = table[[wanted in str(entity).lower() for entity in table["entity"]]]
+        table = table.sort_values(
+            self.sort,
+            ascending=SORTS[self.sort],
+            kind="stable",
+            key=lambda column: column.map(str).str.lower() if self.sort == "entity" else column,
+        )
+        return charts.leaderboard(table, scale=self.scale, top=self.top)
+
+    def _finished_page(self) -> Page:
+        self._wait()
+        if self._current is None:
+            raise ValueError(self.error or "The work on this view was cancelled.")
+        return self._current
+
+    def _refresh(self) -> None:
+        subject, label = self._subject, self.model_name
+        views = subject.views(label)
+        view = self.view if self.view in views else views[0]
+        at = Settings(view, label, self.scale, self.selected, self.offer, self.feature_values)
+        trained = subject.trained(label)
+        self._publish(
+            code=self._code(),
+            _subtitle=f"{len(trained.entities):,} entities · {len(trained):,} decisions",
+            _model_names=list(subject.models),
+            _entities=list(self._labels.by_name.values())
+            if view != "leaderboard" or self._entities
+            else [],
+            _views=[[name, VIEWS[name]] for name in views],
+        )
+        # Selecting a row of 10,000 sends only its record.
+        wanted = (view, label, self.scale)
+        kept = self._current if view == "leaderboard" and wanted == self._shown else None
+
+        def work(_job: Job) -> tuple[Page, Any, list[Any]]:
+            with quiet():
+                page = kept or PAGES[view](subject, at)
+                record = record_card(subject, at) if view in WITH_RECORD else None
+                return (
+                    page,
+                    record,
+                    _notes(subject, list(subject.models) if view == "evaluation" else [label]),
+                )
+
+        def finish(result: tuple[Page, Any, list[Any]]) -> None:
+            self._current, record, notes = result
+            self._shown = wanted
+            self._publish(_page={"view": view, **result[0].content}, _record=record, _notes=notes)
+
+        self._current = kept
+        job = self._start_job(work, finish)
+        job.wait(QUICK_SECONDS)
+        if not job.over:
+            self._publish(_progress={"label": f"Computing: {VIEWS[view]}", "fraction": None})
+
+    def _code(self) -> str:
+        imports: set[str] = set()
+        lines, model = [], self._name
+        if model is None:
+            source = estimator_source(self.model, imports)
+            lines, model = [f"model = {source}.fit_task({self._task_name})"], "model"
+        elif self._several:
+            model += f"[{codegen.literal(self._subject.keys[self.model_name])}]"
+        if has_strengths(self.model):
+            options = {} if self.scale == "strength" else {"scale": self.scale}
+            lines.append(codegen.call(f"{model}.leaderboard", **options))
+        else:
+            task = f"{model}.task_" if self._subject.task is None else self._task_name
+            imports.add("from pref_widgets import evaluation")
+            lines.append(f'evaluation.compare({{"model": {model}}}, {task})')
+        return codegen.script(sorted(imports), *lines).lstrip()
+
+    @action
+    def _csv(self) -> str:
+        return export.to_csv(self._finished_page().table)
+
+    @action
+    def _chart_spec(self) -> dict[str, Any]:
+        return to_spec(self.chart)
+
+    def _ready_leaderboard(self) -> pd.DataFrame | None:
+        return None if self._working else self.leaderboard
+
+    def _still_parts(self) -> list[object]:
+        """Also shown by the builder."""
+        table, notes = self._ready_leaderboard(), [text for _, text in self._notes]
+        if table is not None:
+            return [*notes, *summary.as_html(table, self.scale)]
+        return [
+            "The leaderboard is not ready." if self._working else "This model has no strengths."
+        ]
+
+    def _still(self) -> str:
+        return still.page(self.model_name, self._subtitle, self.error, *self._still_parts())
+
+    def __repr__(self) -> str:
+        if self._subject is None:
+            return "RankingViewer (closed)"
+        table, notes = self._ready_leaderboard(), [text for _, text in self._notes]
+        rows = [] if table is None else [summary.as_text(table, self.scale)]
+        return "\n".join([f"{self.model_name}: {self._subtitle}", *notes, *rows])
+
+    def close(self) -> None:
+        """Stop the work, remove the view, and let go of the models and the task."""
+        super().close()
+        self._subject = self._current = None
+
+
+def _notes(subject: Subject, labels: list[str]) -> list[list[str]]:
+    """The tone and the text of what the fits left open, a failure to converge first."""
+    notes: dict[str, str] = {}
+    for label in labels:
+        model = unwrapped(subject.models[label])
+        found = list(getattr(model, "notes_", []))
+        if not getattr(model, "converged_", True):
+            notes = {found.pop(): "error", **notes}
+        found += DataCheck(mirrored=subject.trained(label).check.mirrored).messages
+        notes |= dict.fromkeys(found, "warning")
+    return [[tone, text] for text, tone in notes.items()]
