@@ -10,7 +10,6 @@ from typing import Any, NoReturn
 
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_magic, magics_class, needs_local_scope, no_var_expand
-from traitlets import TraitError
 
 from pref_widgets._names import did_you_mean
 from pref_widgets.widgets.frames import column_names, frames_in, is_frame
@@ -111,7 +110,9 @@ def _evaluate(expression: str, namespace: dict[str, Any]) -> Any:
         reason = f"{type(error).__name__}: {error}".splitlines()[0]
         raise UsageError(f"%pps: `{expression}` failed with {reason}") from None
     if not is_frame(table):
-        raise UsageError(f"%pps: `{expression}` is a {type(table).__name__}, not a DataFrame.")
+        raise UsageError(
+            f"%pps: `{expression}` is of type {type(table).__name__}, not a DataFrame."
+        )
     return table
 
 
@@ -168,7 +169,7 @@ class PPSMagics(Magics):
             options["compare_with"] = _evaluate(options["compare_name"], namespace)
         try:
             return PPSExplorer(table, name=expression, **options)
-        except (TraitError, TypeError, ValueError) as error:
+        except (TypeError, ValueError) as error:
             raise UsageError(f"%pps: {error}") from None
 
     pps.__doc__ = f"{pps.__doc__}\n" + "".join(

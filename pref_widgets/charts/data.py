@@ -5,7 +5,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+import altair as alt
 import pandas as pd
+
+Chart = alt.Chart | alt.LayerChart
+# Vega keys its marks in plain objects, which cannot hold this one key. The space is invisible.
+RESERVED = {"__proto__": "__proto__\N{ZERO WIDTH SPACE}"}
 
 
 def inline(frame: pd.DataFrame) -> dict[str, Any]:
@@ -15,7 +20,7 @@ def inline(frame: pd.DataFrame) -> dict[str, Any]:
 
 def labels_for(names: Iterable[Hashable]) -> dict[Hashable, str]:
     """Distinct text for each name. Names that print alike, such as 0 and "0", show their type."""
-    texts = {name: str(name) for name in names}
+    texts = {name: RESERVED.get(str(name), str(name)) for name in names}
     uses = Counter(texts.values())
     return {
         name: text if uses[text] == 1 else f"{text} ({type(name).__name__})"

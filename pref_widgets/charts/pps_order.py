@@ -28,5 +28,6 @@ def _clustered(power: np.ndarray) -> np.ndarray:
     from scipy.cluster.hierarchy import leaves_list, linkage
 
     distance = 1 - np.maximum(power, power.T)[np.triu_indices(len(power), 1)]
-    # SciPy puts columns that relate to nothing first; they belong at the end.
-    return leaves_list(linkage(distance, "average"))[::-1]
+    leaves = leaves_list(linkage(distance, "average"))
+    unrelated = np.maximum(power.max(axis=0), power.max(axis=1)) == 0
+    return leaves[np.argsort(unrelated[leaves], kind="stable")]

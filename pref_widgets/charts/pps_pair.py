@@ -54,6 +54,10 @@ class _Variable:
         self.is_categorical = kind == "categorical"
         self.is_time = values.dtype.kind == "M" and not self.is_categorical
 
+    @property
+    def n_distinct(self) -> int:
+        return len({value for value, _ in _with_gaps(self.values)})
+
     def numbers(self, values: pd.Series | None = None) -> np.ndarray:
         """Times become milliseconds on the wall clock, and durations seconds."""
         values = self.values if values is None else values
@@ -99,6 +103,8 @@ class _Variable:
         size, spread = np.nanmax(np.abs(numbers)), np.nanmax(numbers) - np.nanmin(numbers)
         if size >= 1e4 or 0 < size < 1e-3:
             axis["format"] = "~s" if spread > size / 1000 else ".12~g"
+        elif not np.nanmax(numbers % 1):
+            axis |= {"format": "d", "tickMinStep": 1}
         scale = {"zero": False, "nice": False, "padding": 8, **scale}
         return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
@@ -140,7 +146,7 @@ def _tooltip(**fields: str) -> Any:
 def _prediction_key(label: str) -> Any:
     scale = {"domain": [label], "range": [palette.HIGHLIGHT]}
     legend = {**LEGEND, "labelLimit": 240, "symbolStrokeWidth": 2 * label.startswith("mean")}
-    return {"datum": label, "scale": scale, "legend": legend}
+    return {"field": "key", "type": "nominal", "scale": scale, "legend": legend}
 
 
 def _class_colours(classes: pd.Index, pooled: bool) -> Any:
@@ -164,7 +170,7 @@ def _scatter(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[al
             size={"field": "rows", "type": "quantitative", "scale": size, "legend": None},
             tooltip=_tooltip(rows="Rows"),
         ),
-        alt.Chart(inline(line))
+        alt.Chart(inline(line.assign(key="mean prediction")))
         .mark_line(strokeWidth=2, strokeJoin="round", aria=False)
         .encode(x=x.position("x"), y=y.position("fit"), stroke=_prediction_key("mean prediction")),
     ]
@@ -177,7 +183,9 @@ def _boxes(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.
     groups = rows.groupby("category", observed=True)
     boxes = groups["y"].quantile([0.05, 0.25, 0.5, 0.75, 0.95]).unstack()
     boxes.columns = ["low", "q1", "median", "q3", "high"]
-    boxes = boxes.assign(fit=groups["fit"].mean(), rows=groups.size()).reset_index()
+    boxes = boxes.assign(
+        fit=groups["fit"].mean(), rows=groups.size(), key="prediction"
+    ).reset_index()
     tooltip = _tooltip(category="Category", rows="Rows", median="Median", fit="Prediction")
     base = alt.Chart(inline(boxes)).encode(y=x.bands(category.categories), tooltip=tooltip)
     layers = [
@@ -210,7 +218,7 @@ def _class_counts(
     counts["start"] = counts["end"] - counts["rows"]
     predicted = tally(y.grouped(MOST_CLASSES, prediction))
     usual = predicted.sort_values("rows", ascending=False).drop_duplicates("category")
-    return counts, usual, _class_colours(classes.categories, y.values.nunique() > MOST_CLASSES)
+    return counts, usual, _class_colours(classes.categories, y.n_distinct > MOST_CLASSES)
 
 
 def _histogram(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.Chart], int]:

@@ -160,6 +160,7 @@ class PrefWidget(anywidget.AnyWidget):
         on_result: Callable[[Any], None],
         on_reports: Callable[[list[Any]], None] = lambda reports: None,
         delay: float = 0,
+        on_error: Callable[[Exception], None] | None = None,
     ) -> Job:
         """Replace the current job. Publish `_progress={"label", "fraction"}` to show a bar."""
 
@@ -174,7 +175,7 @@ class PrefWidget(anywidget.AnyWidget):
             work,
             on_reports=on_reports,
             on_result=finish,
-            on_error=self._show_error,
+            on_error=on_error or self._show_error,
             lock=self._lock,
         )
         job.start(delay)

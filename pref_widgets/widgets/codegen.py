@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets.widgets.frames import is_public
+
 LINE_LENGTH = 88
 
 
@@ -65,4 +67,4 @@ def caller_scopes() -> list[Mapping[str, Any]]:
 def variable_name(value: object, default: str) -> Source:
     """The name by which the user's code, which is calling us, knows this object."""
     names = (n for scope in caller_scopes() for n, held in list(scope.items()) if held is value)
-    return Source(next((n for n in names if n.isidentifier() and not n.startswith("_")), default))
+    return Source(next((n for n in names if is_public(n)), default))

@@ -17,13 +17,18 @@ def is_frame(value: object) -> bool:
     return issubclass(type(value), tuple(frame_types()))
 
 
+def is_public(name: object) -> bool:
+    """Not one of the names, such as `_` and `_3`, under which IPython keeps outputs."""
+    return isinstance(name, str) and name.isidentifier() and not name.startswith("_")
+
+
 def frames_in(namespace: Mapping[str, Any]) -> dict[str, Any]:
     """The tables that a namespace holds under public names."""
     kinds = tuple(frame_types())
     return {
         name: value
         for name, value in list(namespace.items())
-        if issubclass(type(value), kinds) and name.isidentifier() and not name.startswith("_")
+        if issubclass(type(value), kinds) and is_public(name)
     }
 
 

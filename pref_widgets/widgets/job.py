@@ -27,7 +27,8 @@ class Job:
     """Runs `work(job)` on a thread, and hands what it reports to the kernel's event loop.
 
     The thread never touches a trait: the callbacks run on the loop, or in a caller of `wait`,
-    under `lock`. Where there is no loop, as in a script, `start` does all the work at once.
+    under `lock`. Where there is no loop, as in a script, `start` does all the work at once, or
+    leaves it to `wait` if it has a delay.
     """
 
     def __init__(
@@ -47,14 +48,16 @@ class Job:
         self._worked = threading.Event()
         self._hurry = threading.Event()
         self._pause = SECONDS_BETWEEN_UPDATES
+        self._deferred = False
         self.cancelled = False
         self.over = False
 
     def start(self, delay: float = 0) -> None:
         loop = running_loop()
         if loop is None:
-            self._run(0)
-            self._deliver()
+            self._deferred = True
+            if not delay:
+                self.wait()
         else:
             threading.Thread(
                 target=self._run, args=[delay], name="pref_widgets", daemon=True
@@ -75,6 +78,9 @@ class Job:
     def wait(self, seconds: float | None = None) -> None:
         """Block until the job is over, or for `seconds` at most."""
         self._hurry.set()
+        if self._deferred:
+            self._deferred = False
+            self._run(0)
         while not self.over:
             self._worked.wait(self._pause if seconds is None else seconds)
             self._deliver()
@@ -90,6 +96,9 @@ class Job:
             pass
         except Exception as error:
             self._error = error
+        except KeyboardInterrupt:
+            self.cancel()
+            raise
         finally:
             self._worked.set()
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from IPython import get_ipython
 
-import pref_widgets
-from pref_widgets.widgets.frames import frame_types
+from pref_widgets.widgets.frames import frame_types, is_public
 
 PROTOCOL = 1
 REQUEST_KEY = "pref_widgets"
 PANEL = "panel"
+WIDGETS = {"explorer": "PPSExplorer", "builder": "TaskBuilder", "viewer": "RankingViewer"}
 
 
 @dataclass
@@ -113,7 +113,7 @@ def _variables() -> list[dict[str, Any]]:
     for name, value in list(_namespace().items()):
         kind = type(value)
         # Not isinstance, which would ask the object for its __class__.
-        if not issubclass(kind, listed) or not name.isidentifier() or name.startswith("_"):
+        if not issubclass(kind, listed) or not is_public(name):
             continue
         if issubclass(kind, tasks):
             entry = {"kind": "task", "type": kind.__name__, "shape": [len(value)]}
@@ -137,17 +137,13 @@ def _open(slot: str, view: str, name: str) -> None:
     if variable is None:
         raise NameError(f"The notebook no longer has {name}.")
     value = _namespace()[name]
-    if view == "explorer":
-        widget = pref_widgets.PPSExplorer(value, name=name)
-    elif view == "builder":
-        widget = pref_widgets.TaskBuilder(value, name=name)
-    elif variable["kind"] == "model":
-        widget = pref_widgets.RankingViewer(value, name=name)
-    else:
+    create = getattr(sys.modules["pref_widgets"], WIDGETS[view])
+    if variable["kind"] == "task":
         from pref_widgets.random_utility import BradleyTerry
 
-        model = BradleyTerry().fit_task(value)
-        widget = pref_widgets.RankingViewer(model, value, task_name=name, name=None)
+        widget = create(BradleyTerry().fit_task(value), value, name=None, task_name=name)
+    else:
+        widget = create(value, name=name)
     _close(slot)
     _opened[slot] = _Opened(widget, view, name, value, variable["stamp"])
 

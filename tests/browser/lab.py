@@ -91,7 +91,7 @@ class Lab:
                 const request = {{ code: "", silent: true, user_expressions: {{ value }} }};
                 return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
             }}""",
-            f"repr({expression})",
+            f"repr(({expression}))",
         )
         assert reply["status"] == "ok", reply
         return ast.literal_eval(ast.literal_eval(reply["data"]["text/plain"]))
@@ -101,8 +101,9 @@ class Lab:
         return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)").get_by_test_id(kind).last
 
     def set_theme(self, name):
-        self.command("apputils:change-theme", theme=f"JupyterLab {name.title()}")
-        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name.title()}']")
+        theme = f"JupyterLab {name.title()}"
+        self.command("apputils:change-theme", theme=theme)
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def reload(self):
@@ -113,14 +114,18 @@ class Lab:
         self._wait_until_restored()
         self.wait_for_kernel()
 
+    def trust_notebook(self):
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:trust')")
+        self.page.get_by_role("dialog").get_by_role("button", name="Trust").click()
+
     def download(self, button):
         with self.page.expect_download() as download:
             button.click()
         return download.value.path().read_text(encoding="utf-8-sig")
 
     def assert_quiet(self):
-        assert self.complaints.errors == []
-        assert self.complaints.outside_requests == []
+        assert self.complaints.errors == [], self.complaints.errors
+        assert self.complaints.outside_requests == [], self.complaints.outside_requests
 
     def close(self):
         self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")

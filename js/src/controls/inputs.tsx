@@ -91,6 +91,10 @@ interface NumberProps extends ControlProps<number | null> {
 export function NumberInput(props: NumberProps) {
   const [value, setValue] = props.bind;
   const [draft, setDraft] = useState<string | null>(null);
+  const commit = (box: HTMLInputElement) => {
+    setValue(box.value === "" ? null : box.valueAsNumber);
+    setDraft(null);
+  };
   return (
     <Field {...props}>
       <input
@@ -102,10 +106,9 @@ export function NumberInput(props: NumberProps) {
         disabled={props.disabled}
         value={draft ?? value ?? ""}
         onInput={(event) => setDraft(event.currentTarget.value)}
-        onChange={({ currentTarget: box }) => {
-          setValue(box.value === "" ? null : box.valueAsNumber);
-          setDraft(null);
-        }}
+        onChange={(event) => commit(event.currentTarget)}
+        // JupyterLab keeps Enter from causing a change event.
+        onKeyDown={(event) => event.key === "Enter" && commit(event.currentTarget)}
       />
     </Field>
   );

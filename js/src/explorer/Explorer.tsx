@@ -55,7 +55,7 @@ function Toolbar(props: { search: Binding<string>; threshold: Binding<number> })
   if (target !== null) lastTarget.current = target;
   const likelyTarget = selected?.[1] ?? lastTarget.current ?? names[names.length - 1];
   return (
-    <div class="pw-toolbar">
+    <div class="pw-toolbar pw-explorer-toolbar">
       <Segmented
         label="View"
         options={[

@@ -6,7 +6,9 @@ import type { Finding, Pair } from "./state";
 export function Findings() {
   const [findings] = useTrait<Finding[] | null>("_findings");
   const [, select] = useTrait<Pair | null>("selected");
+  const [error] = useTrait<string>("error");
   const act = useAction();
+  if (!findings && error) return null;
   return (
     <Section title="Findings" testId="findings">
       {!findings && <p class="pw-muted">Checking what the scores may hide…</p>}

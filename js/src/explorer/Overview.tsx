@@ -1,9 +1,8 @@
 import { useMemo } from "preact/hooks";
-import type { Position } from "../controls/keyboard";
+import { clamp, type Position } from "../controls/keyboard";
 import { Chart, type Spec } from "../runtime/Chart";
 import type { Cell } from "./state";
 
-const SIDE = 150;
 /** Fainter cells cannot be told from the background, and are most of a wide table. */
 const FAINTEST = 0.03;
 
@@ -20,6 +19,7 @@ interface Props {
 
 /** The whole matrix as a map, with a frame around the part that the heatmap shows. */
 export function Overview({ spec, cells, features, targets, threshold, ...window }: Props) {
+  const side = clamp(features.length, 110, 220);
   const visible = useMemo(() => {
     const rows = new Set(targets);
     const least = Math.max(threshold, FAINTEST);
@@ -31,14 +31,14 @@ export function Overview({ spec, cells, features, targets, threshold, ...window 
         spec={spec}
         data={{ cells: visible }}
         params={{ features, targets }}
-        width={SIDE}
-        height={SIDE}
+        width={side}
+        height={side}
         renderer="canvas"
       />
     ),
-    [spec, visible, features, targets],
+    [spec, visible, features, targets, side],
   );
-  const [across, down] = [SIDE / features.length, SIDE / targets.length];
+  const [across, down] = [side / features.length, side / targets.length];
   const drag = (event: PointerEvent) => {
     if (!event.buttons) return;
     const box = (event.currentTarget as HTMLElement).getBoundingClientRect();

@@ -1,7 +1,7 @@
 /** Hooks over the widget's traits, which are the only store of shared state. */
 import type { AnyModel } from "@anywidget/types";
 import { createContext } from "preact";
-import { useCallback, useContext, useLayoutEffect, useState } from "preact/hooks";
+import { useCallback, useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { call } from "./call";
 
 export const ModelContext = createContext<AnyModel>(null as never);
@@ -37,4 +37,21 @@ export function useAction(): <T = void>(action: string, args?: object) => Promis
     <T>(action: string, args?: object) => call<T>(model, action, args).catch(() => undefined),
     [model],
   );
+}
+
+/** The model of another widget, from its "anywidget:<model_id>" reference, once it has arrived. */
+export function useChildModel(reference: string | null): AnyModel | null {
+  const model = useContext(ModelContext);
+  const [found, setFound] = useState<{ reference: string; child: AnyModel } | null>(null);
+  useEffect(() => {
+    if (!reference) return;
+    let wanted = true;
+    void model.widget_manager
+      .get_model(reference.replace("anywidget:", ""))
+      .then((child) => wanted && setFound({ reference, child }));
+    return () => {
+      wanted = false;
+    };
+  }, [model, reference]);
+  return found?.reference === reference ? found.child : null;
 }

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets.charts.pps_order import column_order
 from pref_widgets.pps import Scorer, matrix
 
 
@@ -39,6 +40,12 @@ class Pairs:
         x, y = _positions(scores["x"], self.features), _positions(scores["y"], self.targets)
         rows = np.flatnonzero((x >= 0) & (y >= 0))
         return rows, x[rows], y[rows]
+
+    def orders(self, scores: pd.DataFrame, *orders: str) -> dict[str, list[int]]:
+        """A matrix's columns in each of these orders, as positions in `names`."""
+        position = {name: at for at, name in enumerate(self.names)}
+        wanted = orders if self.target is None else ()
+        return {order: [position[name] for name in column_order(scores, order)] for order in wanted}
 
     def attach(self, scores: pd.DataFrame, extra: pd.DataFrame, field: str) -> np.ndarray:
         """For each row of `scores`, that pair's `field` in `extra`, or NaN."""

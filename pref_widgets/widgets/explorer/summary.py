@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pref_widgets.pps import Finding
 from pref_widgets.widgets import still
 
 WIDEST_STILL_MATRIX = 30
@@ -57,10 +58,10 @@ def as_text(cells: pd.DataFrame, names: list[str] | None) -> str:
     return "\n".join([*lines, _left_out(cells, pairs)]).rstrip()
 
 
-def finding_card(finding: Any, labels: Mapping[Hashable, str]) -> dict[str, Any]:
+def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, Any]:
     """The `Finding` of js/src/explorer/state.ts."""
     return {
-        "title": finding.kind.replace("_", " ").capitalize(),
+        "title": finding.title,
         "sentence": finding.sentence,
         "pairs": [[labels[x], labels[y]] for x, y in finding.pairs],
         "fix": finding.fix_label if finding.fix else None,

@@ -4,14 +4,13 @@ from collections.abc import Hashable
 from functools import cache
 from typing import Any
 
-import altair as alt
 import pandas as pd
 import traitlets
 
 from pref_widgets import charts, pps
 from pref_widgets.charts import pps_scores
+from pref_widgets.charts.data import Chart
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
-from pref_widgets.charts.pps_order import column_order
 from pref_widgets.widgets import codegen, export, still
 from pref_widgets.widgets.base import PrefWidget, action, output
 from pref_widgets.widgets.column_traits import ColumnLabels
@@ -63,6 +62,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
     _scoring: Scoring | None = None
     _other: Scoring | None = None
+    _failure: Exception | None = None
 
     def __init__(
         self, df: Any, target: Hashable | None = None, *, name: str | None = None, **options: Any
@@ -77,7 +77,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
         self._shown: tuple[Any, ...] = ()
         self._pairs = Pairs((), None)
         self._scores = no_scores()
-        self._found: list[Any] | None = None
+        self._found: list[pps.Finding] | None = None
         self._detailed: tuple[Any, ...] = ()
         columns = options.get("columns")
         chosen = column_names(df) if columns is None else list(columns)
@@ -94,12 +94,12 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
         Another `measure` adds its own column. After Cancel, it holds the pairs that were scored.
         """
         self._wait(until=lambda: self._progress is None)
-        if not self._shown and self.error:
-            raise ValueError(self.error)
+        if self._failure is not None:
+            raise ValueError(str(self._failure)) from self._failure
         return self._scores.copy()
 
     @property
-    def chart(self) -> alt.LayerChart:
+    def chart(self) -> Chart:
         """The heatmap or the bars as a plain Altair chart."""
         view = {"threshold": self.threshold, "measure": self.measure, "search": self.search}
         if self.target is None:
@@ -107,19 +107,20 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
         return charts.pps_bars(self.scores, **view)
 
     @property
-    def findings(self) -> list[Any]:
+    def findings(self) -> list[pps.Finding]:
         """What the scores may hide or invent, most important first. Waits for the checks."""
         self._wait()
         return list(self._found or [])
 
     def _refresh(self) -> None:
-        shown, self._shown = self._shown, ()
+        shown, self._shown, self._failure = self._shown, (), None
         pairs = Pairs(self._chosen_columns(), self.target)
         try:
             scoring = self._update_scorings()
             problem = self._nothing_to_show(pairs, scoring)
-        except Exception:
+        except Exception as error:
             self._clear()
+            self._failure = error
             raise
         if problem:
             self._clear()
@@ -137,7 +138,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
     def _clear(self) -> None:
         self._stop_job()
-        self._found = None
+        self._scores, self._found = no_scores(), None
         self._publish(_layout=None, _cells={}, _findings=None, _cancelled=False, code="")
 
     def _update_scorings(self) -> Scoring:
@@ -178,9 +179,11 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def _nothing_to_show(self, pairs: Pairs, scoring: Scoring) -> str:
         n_rows, n_columns = scoring.scorer.n_rows, len(self._labels.by_name)
         if n_rows < 2:
-            return f"This table has {_count(n_rows, 'row')}. A score needs rows to learn from and rows to test on."
+            need = "A score needs rows to learn from and rows to test on."
+            return f"This table has {_count(n_rows, 'row')}. {need}"
         if n_columns < 2:
-            return f"This table has {_count(n_columns, 'column')}. A score needs two: a feature and a target."
+            need = "A score needs two: a feature and a target."
+            return f"This table has {_count(n_columns, 'column')}. {need}"
         if len({*pairs.features, *pairs.targets}) < 2:
             return "Select at least two columns."
         if self.target is None and len(pairs.names) > WIDEST_MATRIX:
@@ -216,6 +219,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
         def finish(scores: pd.DataFrame) -> None:
             self._show(scores)
+            self._publish(_orders=pairs.orders(scores, *dict.fromkeys(["strength", self.order])))
             self._check(scoring, scores)
 
         self._pairs, self._found = pairs, None
@@ -232,7 +236,13 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             code=self._code(scoring),
             **self._measure_choices(),
         )
-        job = self._start_job(work, finish, show_progress)
+
+        def fail(error: Exception) -> None:
+            self._clear()
+            self._shown, self._failure = (), error
+            self._show_error(error)
+
+        job = self._start_job(work, finish, show_progress, on_error=fail)
         job.wait(QUICK_SECONDS)
         if not job.over:
             show_progress()
@@ -240,8 +250,6 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def _show(self, scores: pd.DataFrame) -> None:
         self._scores = scores
         self._publish(_cells=pack(self._drawn()))
-        if self.target is None and len(scores) == len(self._pairs):
-            self._publish_order(scores, "strength")
 
     def _drawn(self) -> pd.DataFrame:
         """The cells on screen. Another measure shows only once it is whole."""
@@ -249,29 +257,21 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             return score_cells(self._scores[:0], self._labels.by_name)
         return score_cells(self._scores, self._labels.by_name, self.measure)
 
-    def _publish_order(self, scores: pd.DataFrame, order: str) -> None:
-        position = {name: at for at, name in enumerate(self._pairs.names)}
-        positions = [position[name] for name in column_order(scores, order)]
-        self._publish(_orders={**self._orders, order: positions})
-
     def _check(self, scoring: Scoring, scores: pd.DataFrame) -> None:
         """What can wait until after the first paint: the clusters and the findings."""
-        labels = self._labels.by_name
+        labels, pairs = self._labels.by_name, self._pairs
 
-        def work(job: Job) -> list[Any]:
-            job.report(None)
-            return pps.find(scoring.scorer, scores, cancelled=lambda: job.cancelled)
+        def work(job: Job) -> tuple[dict[str, list[int]], list[pps.Finding]]:
+            orders = pairs.orders(scores, "strength", "cluster")
+            job.report(orders)
+            return orders, pps.find(scoring.scorer, scores, cancelled=lambda: job.cancelled)
 
-        def cluster(_reports: object = None) -> None:
-            if self.target is None and "cluster" not in self._orders:
-                self._publish_order(scores, "cluster")
+        def finish(result: tuple[dict[str, list[int]], list[pps.Finding]]) -> None:
+            orders, self._found = result
+            cards = [summary.finding_card(finding, labels) for finding in self._found]
+            self._publish(_orders=orders, _findings=cards)
 
-        def finish(found: list[Any]) -> None:
-            cluster()
-            self._found = found
-            self._publish(_findings=[summary.finding_card(finding, labels) for finding in found])
-
-        self._start_job(work, finish, cluster, delay=FINDINGS_DELAY)
+        self._start_job(work, finish, lambda got: self._publish(_orders=got[0]), FINDINGS_DELAY)
 
     def _measure_choices(self) -> dict[str, Any]:
         if self.compare_with is not None:
@@ -326,7 +326,9 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             return still.page(MEASURES["ppscore"], self._subtitle, self.error)
         title, cells, names = self._summary()
         unfinished = "Not every pair has been scored." * (len(self._scores) < len(self._pairs))
-        return still.page(title, self._subtitle, unfinished, *summary.as_html(cells, names))
+        findings = (f"{finding.title}: {finding.sentence}" for finding in self._found or [])
+        table = summary.as_html(cells, names)
+        return still.page(title, self._subtitle, unfinished, *table, *findings)
 
     def __repr__(self) -> str:
         if not self._layout:

@@ -1,0 +1,134 @@
+"""Streaming, cancelling and closing, under an event loop as in a kernel."""
+
+import asyncio
+import gc
+import threading
+import weakref
+
+import pandas as pd
+import pytest
+from ipywidgets.widgets.widget import _instances as open_widgets
+
+from pref_widgets import PPSExplorer, pps
+from pref_widgets.widgets import runtime
+from pref_widgets.widgets.explorer import widget as explorer_module
+from pref_widgets.widgets.job import Job
+from tests.widgets.support import call, mixed_table, state_json, unpack
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Lets the engine score one feature for each release."""
+    gate, blocks = threading.Semaphore(0), pps.Scorer.blocks
+
+    def gated(scorer, features, targets, **options):
+        for feature in features:
+            assert gate.acquire(timeout=30)
+            yield from blocks(scorer, [feature], targets, **options)
+
+    monkeypatch.setattr(pps.Scorer, "blocks", gated)
+    monkeypatch.setattr(explorer_module, "QUICK_SECONDS", 0)
+    yield gate
+    gate.release(1000)
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def test_scores_stream_in_and_can_be_cancelled_and_resumed(gate):
+    table = mixed_table()
+
+    async def scenario():
+        explorer = PPSExplorer(table)
+        assert "Not every pair" in explorer._still()
+        gate.release(2)
+        await until(lambda: explorer._progress["label"] == "Scored 12 of 36 pairs")
+        assert set(unpack(explorer._cells)["feature"]) == {"x", "y"}
+        call(explorer, "cancel")
+        assert (explorer._progress, explorer._cancelled, len(explorer.scores)) == (None, True, 12)
+        call(explorer, "resume")
+        gate.release(100)
+        await until(lambda: explorer._findings is not None)
+        assert not explorer._cancelled
+        return explorer.scores
+
+    pd.testing.assert_frame_equal(asyncio.run(scenario()), pps.matrix(table))
+
+
+def test_reading_the_scores_waits_for_the_latest_settings(gate):
+    table = mixed_table()
+
+    async def scenario():
+        explorer = PPSExplorer(table)
+        explorer.sample = 50
+        threading.Timer(0.1, gate.release, [100]).start()
+        return explorer.scores
+
+    pd.testing.assert_frame_equal(asyncio.run(scenario()), pps.matrix(table, sample=50))
+
+
+def test_an_interrupt_stops_the_work_and_leaves_the_widget_usable(gate, monkeypatch):
+    def interrupt(job, seconds=None):
+        raise KeyboardInterrupt
+
+    async def scenario():
+        explorer = PPSExplorer(mixed_table())
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Job, "wait", interrupt)
+            _ = explorer.scores
+        assert explorer._cancelled
+        gate.release(100)
+        explorer.target = "y"
+        assert len(explorer.scores) == 5
+
+    asyncio.run(scenario())
+
+
+def test_an_error_on_the_thread_appears_in_the_widget(monkeypatch):
+    def fail(*args, **kwargs):
+        raise MemoryError("no room for the scores")
+
+    async def scenario():
+        explorer = PPSExplorer(mixed_table(), "y")
+        monkeypatch.setattr(pps.Scorer, "blocks", fail)
+        explorer.target = None
+        await until(lambda: explorer.error)
+        assert (explorer.error, explorer._progress) == ("no room for the scores", None)
+        with pytest.raises(ValueError, match="no room"):
+            _ = explorer.scores
+
+    asyncio.run(scenario())
+
+
+def test_the_runtime_is_shared_and_remade_once_closed():
+    first, second = PPSExplorer(mixed_table()), PPSExplorer(mixed_table())
+    assert first._runtime == second._runtime
+    assert len(state_json(second)) < 30_000 < len(runtime.source())
+    assert call(second, "runtime_source")["result"] == runtime.source()
+    open_widgets[first._runtime.removeprefix("anywidget:")].close()
+    assert PPSExplorer(mixed_table())._runtime != first._runtime
+
+
+def test_closed_explorers_leave_no_thread_comm_or_frame():
+    frames, closed = [], []
+
+    def open_and_close(table):
+        closed.append(PPSExplorer(table))
+        frames.extend([weakref.ref(table), weakref.ref(closed[-1]._table)])
+        closed[-1].close()
+
+    async def scenario():
+        runtime.reference()
+        comms = set(open_widgets)
+        for _ in range(100):
+            open_and_close(mixed_table(40))
+        await until(lambda: all(t.name != "pref_widgets" for t in threading.enumerate()))
+        await asyncio.sleep(0.2)
+        gc.collect()
+        assert set(open_widgets) == comms
+        assert sum(frame() is not None for frame in frames) == 0
+
+    asyncio.run(scenario())
