@@ -1,5 +1,6 @@
 """What the three widgets share: the runtime, errors, actions, long work and display."""
 
+import contextvars
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -58,6 +59,7 @@ class PrefWidget(anywidget.AnyWidget):
 
     def __init__(self, **traits: Any) -> None:
         self._lock = threading.RLock()
+        self._creating_cell = contextvars.copy_context()
         self._displays: list[Any] = []
         self._shown_still: str | None = None
         self._shown_unfinished = False
@@ -167,7 +169,8 @@ class PrefWidget(anywidget.AnyWidget):
         def finish(result: Any) -> None:
             with self.hold_sync():
                 self._publish(_progress=None)
-                on_result(result)
+                # marimo lets a callback create a widget only on behalf of a cell.
+                self._creating_cell.copy().run(on_result, result)
             self._update_still()
 
         self._stop_job()

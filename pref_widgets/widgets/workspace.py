@@ -129,7 +129,7 @@ def _variables() -> list[dict[str, Any]]:
 
 
 def _namespace() -> dict[str, Any]:
-    return get_ipython().user_ns  # type: ignore[union-attr]
+    return get_ipython().user_ns
 
 
 def _open(slot: str, view: str, name: str) -> None:
@@ -139,9 +139,11 @@ def _open(slot: str, view: str, name: str) -> None:
     value = _namespace()[name]
     create = getattr(sys.modules["pref_widgets"], WIDGETS[view])
     if variable["kind"] == "task":
-        from pref_widgets.random_utility import BradleyTerry
+        from pref_widgets.widgets.builder.catalogue import CATALOGUE, Tuning
 
-        widget = create(BradleyTerry().fit_task(value), value, name=None, task_name=name)
+        usual = next(entry for entry in CATALOGUE.values() if entry.suits(value))
+        model = usual.make(Tuning("auto", {}, {})).fit_task(value)
+        widget = create(model, value, name=None, task_name=name)
     else:
         widget = create(value, name=name)
     _close(slot)

@@ -69,7 +69,11 @@ def test_marimo(browser, tmp_path):
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "marimo", "run", "widgets.py", "--headless", "--no-token"]
     command += ["--host=127.0.0.1", f"--port={port}"]
-    environment = {**os.environ, "MARIMO_SKIP_UPDATE_CHECK": "1", "XDG_CONFIG_HOME": str(tmp_path)}
+    environment = {
+        **os.environ,
+        "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1",
+        "XDG_CONFIG_HOME": str(tmp_path),
+    }
 
     def listening():
         with socket.socket() as client:

@@ -17,11 +17,15 @@ other = pl.DataFrame({"a": [1, 2, 3]})
 GAMES = """
 import pandas as pd
 games = pd.DataFrame(
-    [("Ajax", "Bari"), ("Ajax", "Cork"), ("Bari", "Cork")] * 4 + [("Cork", "Ajax"), ("Bari", "Ajax")],
+    [("Ajax", "Bari"), ("Ajax", "Cork"), ("Bari", "Cork")] * 4
+    + [("Cork", "Ajax"), ("Bari", "Ajax")],
     columns=["winner", "loser"],
 )
 """
-OPEN_WIDGETS = "sum(type(w).__name__ == 'PPSExplorer' for w in __import__('ipywidgets').widgets.widget._instances.values())"
+OPEN_WIDGETS = """sum(
+    type(widget).__name__ == "PPSExplorer"
+    for widget in __import__("ipywidgets").widgets.widget._instances.values()
+)"""
 KERNELS = {
     "no-package": """
 import sys
@@ -216,11 +220,11 @@ def test_a_saved_notebook_reopens_with_still_views(lab):
     shutil.copy(Path(__file__).parent / "saved/format-1.ipynb", lab.server.notebooks)
     lab.page.set_viewport_size({"width": 1400, "height": 2400})
     lab.open("format-1.ipynb")
-    stills = lab.page.locator(".pw-still:visible")
+    stills = lab.page.locator(".jp-OutputArea-output:has(.pw-still:visible)")
     expect(stills).to_contain_text(["Predictive power", "Ajax", "Ajax"])
 
     lab.trust_notebook()
-    expect(lab.page.locator(".pw-output .pw-still:visible")).to_have_count(3)
+    expect(lab.page.locator(".pw-output-still:visible")).to_have_count(3)
     expect(lab.page.get_by_text("model not found")).to_have_count(3)
     expect(lab.page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
     expect(stills).to_contain_text(["Predictive power", "Ajax", "Ajax"])

@@ -9,9 +9,10 @@ from pref_widgets.widgets.transport import to_spec
 
 
 def pair_detail(
-    scorer: Scorer, x: Hashable, y: Hashable, labels: Mapping[Hashable, str]
+    scorer: Scorer, pair: tuple[Hashable, Hashable], labels: Mapping[Hashable, str]
 ) -> dict[str, Any]:
     """The `PairDetail` of js/src/explorer/state.ts."""
+    x, y = pair
     fit = scorer.fit(x, y)
     (backward,) = scorer.blocks([y], [x])
     kinds = (scorer.describe(x).kind, scorer.describe(y).kind)

@@ -85,7 +85,7 @@ class Scoring:
         lacking = np.ones((len(features), len(targets)), bool)
         lacking[pairs.locate(self.known(pairs))[1:]] = False
         lack_alike: dict[bytes, list[int]] = {}
-        for feature in np.flatnonzero(lacking.any(axis=1)):
+        for feature in np.flatnonzero(lacking.any(axis=1)).tolist():
             lack_alike.setdefault(lacking[feature].tobytes(), []).append(feature)
         for group in lack_alike.values():
             wanted = [targets[at] for at in np.flatnonzero(lacking[group[0]])]

@@ -101,7 +101,11 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     @property
     def chart(self) -> Chart:
         """The heatmap or the bars as a plain Altair chart."""
-        view = {"threshold": self.threshold, "measure": self.measure, "search": self.search}
+        view: dict[str, Any] = {
+            "threshold": self.threshold,
+            "measure": self.measure,
+            "search": self.search,
+        }
         if self.target is None:
             return charts.pps_heatmap(self.scores, order=self.order, **view)
         return charts.pps_bars(self.scores, **view)
@@ -133,7 +137,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             self._detailed = (scoring, self.selected)
             labels = self._labels.by_name
             self._publish(
-                _pair=self.selected and pair_detail(scoring.scorer, *self.selected, labels)
+                _pair=self.selected and pair_detail(scoring.scorer, self.selected, labels)
             )
 
     def _clear(self) -> None:
