@@ -4,6 +4,7 @@ Every sum of floats adds its terms in row order, whatever else is in the batch. 
 gets the same score, to the last bit, alone and in a matrix.
 """
 
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,15 +25,33 @@ def sparse_rows(values: Array, columns: Array, bounds: Array, width: int) -> Spa
     return csr_array((values, columns, bounds), shape=(len(bounds) - 1, width))
 
 
-def group_sums(groups: Array, n_groups: int, values: Array) -> Array:
-    """Add up the rows of the two-dimensional `values` that share a group."""
-    if values.shape[1] == 1:
-        return np.bincount(groups, values[:, 0], n_groups)[:, None]
-    from scipy.sparse import csc_array
+class Groups:
+    """An assignment of rows to groups, for adding up many arrays in the same way."""
 
-    n_rows = len(groups)
-    members = csc_array((np.ones(n_rows), groups, np.arange(n_rows + 1)), (n_groups, n_rows))
-    return members @ values
+    def __init__(self, of_row: Array, count: int) -> None:
+        self.of_row = of_row
+        self.count = count
+
+    def sums(self, values: Array) -> Array:
+        """The sum over the first axis, within each group."""
+        flat = values.reshape(len(values), -1)
+        if flat.shape[1] == 1:
+            sums = np.bincount(self.of_row, flat[:, 0], self.count)
+        else:
+            sums = self._members @ flat
+        return sums.reshape(self.count, *values.shape[1:])
+
+    def spread(self, of_groups: Array) -> Array:
+        """Each group's value, at each of its rows."""
+        return of_groups.take(self.of_row, axis=0)
+
+    @cached_property
+    def _members(self) -> Sparse:
+        from scipy.sparse import csc_array
+
+        n_rows = len(self.of_row)
+        entries = np.ones(n_rows), self.of_row, np.arange(n_rows + 1)
+        return csc_array(entries, shape=(self.count, n_rows))
 
 
 def bounds_of(lengths: Any) -> Array:

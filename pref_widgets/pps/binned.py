@@ -6,17 +6,21 @@ widest bins down, each estimate moves from its parent's towards its own mean by 
 factor. That factor is zero wherever the bins differ no more than noise would make them.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, Sparse, group_sums, run_starts, sparse_rows
+from pref_widgets.pps.arrays import Array, Groups, Sparse, run_lengths, run_starts, sparse_rows
 from pref_widgets.pps.cells import Cells
 from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.folds import Folds
 from pref_widgets.pps.tree import Tree
 
 _MAX_BINS = 256
 _MERGES = (2, 2, 2, 3)  # bits dropped from a bin's number at each level; the last leaves the job
 _JOB_BITS = sum(_MERGES)
 _RARE_BELOW = 4
+_ROUNDING = 1e-9
 _MAX_SMOOTHED_CLASSES = 32
 
 
@@ -36,18 +40,25 @@ def bin_feature(feature: Coded) -> Coded:
     return Coded((is_new.cumsum() - 1).take(feature.codes), bins[is_new] * 1.0, ordered=True)
 
 
-def to_logits(truth: Array) -> tuple[Array, Array]:
-    """Each value's rank as a logit, and for each rank the value whose logit is nearest to it.
+def rank_forms(truth: Array, codes: Array, folds: Folds) -> tuple[Array, Array, Array]:
+    """A numeric target as `Binned.values` needs it.
 
-    The error is absolute, so the best prediction is a bin's median. A mean of logits, mapped back
-    to a value, is close to that median however skewed the target is, and needs only sums.
+    The error is absolute, so the best prediction is a bin's median. The mean logit of the bin's
+    ranks, mapped back to a value, is close to that however skewed the target, and needs only sums.
+    Returns those logits, each fold's sum of their squares, and the value that each rank maps to.
     """
-    values, codes, sizes = np.unique(truth, return_inverse=True, return_counts=True)
-    below = sizes.cumsum() - sizes / 2
-    logits = np.log(below / (len(truth) - below))
-    borders = _quantile((logits[1:] + logits[:-1]) / 2) * len(truth)
-    ends = np.concatenate([[0], np.rint(borders).astype(np.intp), [len(truth)]])
-    return logits.take(codes), values.repeat(np.diff(ends))
+    n_rows = len(truth)
+    sizes = np.bincount(codes)
+    values, logit_of_code = np.empty((2, len(sizes)))
+    values[codes] = truth
+    used = sizes.nonzero()[0]
+    below = (sizes.cumsum() - sizes / 2).take(used)
+    logit_of_code[used] = level_logits = np.log(below / (n_rows - below))
+    borders = np.rint(n_rows * _quantile((level_logits[1:] + level_logits[:-1]) / 2))
+    starts = np.concatenate([[0], borders.astype(np.intp)])
+    logits = logit_of_code.take(codes)
+    squares = np.array([np.add.reduce(np.square(logits[train])) for train, _ in folds.splits])
+    return logits, squares, values.take(used).repeat(run_lengths(starts, n_rows))
 
 
 class Binned:
@@ -56,100 +67,103 @@ class Binned:
         n_folds = cells.scheme.n_folds
         self._training = cells.training(*np.divmod(np.arange(cells.n_slots * n_folds), n_folds))
         self._of_cell = cells.slot * n_folds + np.minimum(cells.part, n_folds - 1)
-        self._levels = [_Level(cells.job_of_slot, self._per_slot(cells.size[:, None]), cells)]
+        jobs = Groups(cells.job_of_slot, cells.n_jobs)
+        self._levels = [_Level(jobs, self._per_slot(cells.size[:, None]))]
+        self._steps: list[_Step] = []
         if cells.ordered:
             names = (cells.job_of_slot << _JOB_BITS) + cells.levels.astype(np.intp)
-        for merge in _MERGES if cells.ordered else (0,):
-            fine = self._levels[-1]
-            if cells.ordered:
+            for merge in _MERGES:
                 is_new = run_starts(names >> merge)
-                parent, names = is_new.cumsum() - 1, names[is_new] >> merge
-                job = fine.job[is_new]
-            else:
-                parent, job = fine.job, np.arange(cells.n_jobs)
-            self._levels.append(fine.merge(parent, job, cells))
+                names = names[is_new] >> merge
+                self._add_level(is_new)
+        else:
+            self._add_level(run_starts(cells.job_of_slot))
 
-    def values(self, logits: Array, by_rank: Array) -> Array:
-        """Cells by targets: the predicted value, given the two results of `to_logits`."""
-        cells = self._cells
-        estimates = self._smooth(cells.sums(logits), cells.sums(logits * logits), jointly=False)
+    def values(self, truth: Array, *forms: Array) -> Array:
+        """Cells by targets: the predicted value, given the targets' `rank_forms`."""
+        logits, squares, by_rank = forms
+        cells, n_targets = self._cells, truth.shape[1]
+        squares = squares.reshape(cells.n_jobs, -1, n_targets)
+        estimates = self._smooth(cells.rows.sums(logits), squares, jointly=False)
         n_rows = np.diff(cells.job_rows).take(cells.job)[:, None]
         rank = np.minimum((_quantile(estimates) * n_rows).astype(np.intp), n_rows - 1)
         rank += cells.job_rows.take(cells.job)[:, None]
-        return by_rank.take(rank * logits.shape[1] + np.arange(logits.shape[1]))
+        return by_rank.take(rank * n_targets + np.arange(n_targets))
 
     def classes(self, counts: Sparse) -> Sparse:
         """Cells by classes: the predicted probabilities."""
         n_cells, width = counts.shape
         if width > _MAX_SMOOTHED_CLASSES:
             return Tree(self._cells).classes(counts)  # each bin's own shares, which stay sparse
-        dense = counts.toarray()
-        shares = self._smooth(dense, dense, jointly=True)
+        shares = self._smooth(counts.toarray(), self._levels[-1].size, jointly=True)
         bounds = np.arange(n_cells + 1) * width
         return sparse_rows(shares.ravel(), np.tile(np.arange(width), n_cells), bounds, width)
+
+    def _add_level(self, is_new: Array) -> None:
+        """Merge the widest bins so far, starting a wider one wherever `is_new`."""
+        finer = self._levels[-1]
+        jobs = Groups(finer.jobs.of_row[is_new], finer.jobs.count)
+        if len(jobs.of_row) == len(is_new):
+            return
+        merging = Groups(is_new.cumsum() - 1, len(jobs.of_row))
+        wider = _Level(jobs, merging.sums(finer.size))
+        # How many rows inform the differences between sibling bins, as in a one-way ANOVA.
+        share = finer.size * merging.spread(wider.inverse_size)
+        self._steps.append(_Step(merging, finer.jobs.sums(finer.size * (1 - share))))
+        self._levels.append(wider)
 
     def _per_slot(self, of_cells: Array) -> Array:
         """Slots by folds by columns: the training totals."""
         return (self._training @ of_cells).reshape(self._cells.n_slots, -1, of_cells.shape[1])
 
     def _smooth(self, sums: Array, squares: Array, jointly: bool) -> Array:
-        """Each cell's estimate. With `jointly`, all columns share their shrinkage."""
+        """Each cell's estimate, from the cells' `sums` and each fit's sum of `squares`.
 
-        def per_job(level: _Level, terms: Array) -> Array:
-            totals = _merged(level.job, self._cells.n_jobs, terms)
-            return totals.mean(axis=2, keepdims=True) if jointly else totals
-
-        totals = self._per_slot(sums)
+        With `jointly`, all columns share their sums of squares, and so their shrinkage.
+        """
+        totals = [self._per_slot(sums)]
+        for step in self._steps:
+            totals.append(step.merging.sums(totals[-1]))
         means, explained = [], []
-        for level in self._levels:
-            means.append(totals * level.inverse_size)
-            explained.append(per_job(level, totals * means[-1]))
-            if level.parent is not None:
-                totals = _merged(level.parent, level.parent[-1] + 1, totals)
-        finest, widest = self._levels[0], self._levels[-1]
-        residual = np.maximum(per_job(finest, self._per_slot(squares)) - explained[0], 0)
-        spare_rows = widest.size - finest.n_filled
-        noise = np.where(spare_rows > 0, residual / np.maximum(spare_rows, 1), 1e300)
+        for level, total in zip(self._levels, totals, strict=True):
+            means.append(total * level.inverse_size)
+            by_job = level.jobs.sums(total * means[-1])
+            explained.append(by_job.sum(axis=2, keepdims=True) if jointly else by_job)
+        spare_rows = self._levels[-1].size - self._levels[0].n_filled
+        residual = np.maximum(squares - explained[0], 0)
+        noise = np.where(spare_rows > 0, residual / np.maximum(spare_rows, 1), squares)
 
         estimates = means[-1]
-        for depth in reversed(range(len(self._levels) - 1)):
+        for depth, step in reversed(list(enumerate(self._steps))):
             level = self._levels[depth]
             freedom = level.n_filled - self._levels[depth + 1].n_filled
             # Differences count only beyond one standard deviation above what noise explains.
             by_chance = noise * (freedom + np.sqrt(2 * freedom))
             excess = explained[depth] - explained[depth + 1] - by_chance
-            is_real = (excess > 1e-9 * explained[0]) & (freedom > 0)
+            is_real = (excess > _ROUNDING * squares) & (freedom > 0)
             prior_rows = np.full(excess.shape, np.inf)
-            np.divide(noise * level.contrast_rows, excess, out=prior_rows, where=is_real)
-            trust = level.size / (np.maximum(level.size, 1) + prior_rows.take(level.job, axis=0))
-            estimates = estimates.take(level.parent, axis=0)
+            np.divide(noise * step.contrast_rows, excess, out=prior_rows, where=is_real)
+            trust = level.size / (np.maximum(level.size, 1) + level.jobs.spread(prior_rows))
+            estimates = step.merging.spread(estimates)
             estimates += trust * (means[depth] - estimates)
         return estimates.reshape(-1, sums.shape[1]).take(self._of_cell, axis=0)
 
 
 class _Level:
-    """The bins of one width. Arrays are bins (or jobs) by folds by 1."""
+    """The bins of one width. Arrays are bins, or jobs, by folds by 1."""
 
-    def __init__(self, job: Array, size: Array, cells: Cells) -> None:
-        self.job = job
+    def __init__(self, jobs: Groups, size: Array) -> None:
+        self.jobs = jobs
         self.size = size
         self.inverse_size = 1 / np.maximum(size, 1)
-        self.n_filled = _merged(job, cells.n_jobs, np.sign(size))
-        self.parent: Array | None = None
-        self.contrast_rows = np.zeros(0)
-
-    def merge(self, parent: Array, job: Array, cells: Cells) -> "_Level":
-        wider = _Level(job, _merged(parent, len(job), self.size), cells)
-        self.parent = parent
-        # How many rows inform the differences between sibling bins, as in a one-way ANOVA.
-        share = self.size * wider.inverse_size.take(parent, axis=0)
-        self.contrast_rows = _merged(self.job, cells.n_jobs, self.size * (1 - share))
-        return wider
+        self.n_filled = jobs.sums(np.sign(size))
 
 
-def _merged(groups: Array, n_groups: int, values: Array) -> Array:
-    flat = values.reshape(len(values), -1)
-    return group_sums(groups, n_groups, flat).reshape(n_groups, *values.shape[1:])
+class _Step(NamedTuple):
+    """From one level to the next wider one."""
+
+    merging: Groups
+    contrast_rows: Array
 
 
 def _quantile(logits: Array) -> Array:

@@ -12,9 +12,9 @@ import numpy as np
 
 from pref_widgets.pps.arrays import (
     Array,
+    Groups,
     Sparse,
     bounds_of,
-    group_sums,
     ranges,
     renumber,
     sparse_rows,
@@ -42,10 +42,11 @@ class Cells:
             keys += self.job_slots[:-1].repeat(np.diff(self.job_rows))
         keys *= n_parts
         keys += np.concatenate([each.parts for each in folds])
-        keys, self.of_row = renumber(keys, self.n_slots * n_parts)
+        keys, of_row = renumber(keys, self.n_slots * n_parts)
+        self.rows = Groups(of_row, len(keys))
 
         # Cells are sorted by job, then slot, then part.
-        self.size = np.bincount(self.of_row).astype(float)
+        self.size = np.bincount(of_row).astype(float)
         self.slot = keys // n_parts
         self.part = keys - self.slot * n_parts
         self.job_of_slot = np.arange(self.n_jobs).repeat(np.diff(self.job_slots))
@@ -64,8 +65,8 @@ class Cells:
         return np.concatenate([feature.levels for feature in self._features])
 
     @cached_property
-    def job_part_of_row(self) -> Array:
-        return self.job_part.take(self.of_row)
+    def rows_by_job_part(self) -> Groups:
+        return Groups(self.rows.spread(self.job_part), len(self.part_sizes))
 
     def training(self, slots: Array, folds: Array) -> Sparse:
         """A matrix whose row i adds up the cells of `slots[i]` that `folds[i]` is trained on."""
@@ -75,12 +76,9 @@ class Cells:
         weights = self.scheme.training.astype(float).take(pairing)
         return sparse_rows(weights, members, bounds, len(self))
 
-    def sums(self, of_rows: Array) -> Array:
-        return group_sums(self.of_row, len(self), of_rows)
-
     def class_counts(self, classes: Array, width: int) -> Sparse:
         """Cells by classes: how many rows there are of each."""
-        keys, counts = tally(self.of_row * width + classes, len(self) * width)
+        keys, counts = tally(self.rows.of_row * width + classes, len(self) * width)
         cell = keys // width
         bounds = bounds_of(np.bincount(cell, minlength=len(self)))
         return sparse_rows(counts.astype(float), keys - cell * width, bounds, width)

@@ -50,13 +50,16 @@ def as_numbers(values: Values) -> tuple[Array, float]:
     """
     if values.dtype.kind in "mM" or (len(values) and _is_date(values[0])):
         dates = _as_numpy_dates(values)
-        unit, _ = np.datetime_data(dates.dtype)
-        return dates.view(np.int64), np.timedelta64(1, "s") / np.timedelta64(1, unit)
+        return dates.view(np.int64), steps_per_second(np.datetime_data(dates.dtype)[0])
     if values.dtype.kind not in "iu":
         return np.asarray(values, float), 1.0
     integers = np.asarray(values, np.uint64 if values.dtype.kind == "u" else np.int64)
     floats = integers.astype(float)
     return (floats if np.abs(floats).max(initial=0) < _EXACT_IN_FLOAT else integers), 1.0
+
+
+def steps_per_second(unit: Any) -> float:
+    return float(np.timedelta64(1, "s") / np.timedelta64(1, unit))
 
 
 def as_dates(objects: pd.Series) -> pd.Series:

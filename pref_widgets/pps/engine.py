@@ -144,7 +144,7 @@ class _Block:
         is_regression = targets[0].n_classes == 0
         self._scores.case[places] = CASE_NUMBER[REGRESSION if is_regression else CLASSIFICATION]
         self._scores.model[places] = model
-        self._scores.baseline[places] = [target.baseline for target in targets]
+        self._scores.baseline[places] = [target.baseline.score for target in targets]
         for place in places[~np.isfinite(model)]:
             error = ValueError(
                 "The target's values are too large to add up."
@@ -200,7 +200,7 @@ class _Panel:
                 self._validator.panel(self._targets[start : start + width])
                 for start in range(0, len(self._targets), width)
             ]
-        return self._validator.panels(feature, self._targets[0], self._slices)
+        return self._validator.panels(feature, self._targets[0].folds, self._slices)
 
 
 def _has_many_categories(feature: Coded) -> bool:

@@ -2,14 +2,13 @@
 
 import copy
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, bounds_of
+from pref_widgets.pps.arrays import Array, bounds_of, tally
 from pref_widgets.pps.encoding import Coded
 from pref_widgets.pps.options import MAX_FOLDS, is_from_scikit_learn
 from pref_widgets.pps.rows import Rows
@@ -39,7 +38,7 @@ class Scheme:
         return np.frombuffer(self.marks, bool).reshape(self.n_parts, self.n_parts)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Folds:
     scheme: Scheme
     parts: Array  # the part of each entry
@@ -48,22 +47,31 @@ class Folds:
     def spread(self, of_rows: Array) -> Array:
         return of_rows if self.entries is None else of_rows.take(self.entries)
 
-    def splits(self) -> Iterator[tuple[Array, Array]]:
+    @cached_property
+    def splits(self) -> list[tuple[Array, Array]]:
         """Each fold's training and test entries."""
-        for fold in range(self.scheme.n_folds):
-            trains = self.scheme.training[fold].take(self.parts)
-            yield trains.nonzero()[0], (self.parts == fold).nonzero()[0]
+        return [
+            (marks.take(self.parts).nonzero()[0], (self.parts == fold).nonzero()[0])
+            for fold, marks in enumerate(self.scheme.training[: self.scheme.n_folds])
+        ]
 
-
-def no_holdout(n_rows: int) -> Folds:
-    """One fold that is trained and tested on every row."""
-    return Folds(Scheme.of(np.ones((1, 1), bool)), np.zeros(n_rows, np.intp))
+    @cached_property
+    def last_known(self) -> list[int]:
+        """Each fold's latest training entry. Empty unless every fold is tested on later rows."""
+        row = np.arange(len(self.parts)) if self.entries is None else self.entries
+        latest = []
+        for train, test in self.splits:
+            latest.append(train[row[train].argmax()])
+            if row[latest[-1]] >= row[test].min():
+                return []
+        return latest
 
 
 class FoldMaker:
     """Makes each pair's folds, and hands out the same object wherever they are the same."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, holdout: bool) -> None:
+        self._holdout = holdout
         self._table = table
         self._options = table.options
         self._made: dict[int | Rows, Folds] = {}
@@ -74,6 +82,8 @@ class FoldMaker:
         self._reads_rows = table.groups is not None or name == "PredefinedSplit"
 
     def folds(self, rows: Rows, truth: Array, class_sizes: Array | None) -> Folds:
+        if not self._holdout:
+            return Folds(Scheme.of(np.ones((1, 1), bool)), np.zeros(len(rows), np.intp))
         if self._options.shuffles and class_sizes is not None:
             return _stratified(truth, class_sizes, self._options.cross_validation)
         if self._reads_target:
@@ -88,6 +98,8 @@ class FoldMaker:
         groups = self._table.groups and self._table.groups.coded(rows)
         if not self._options.has_splitter:
             return _grouped(groups, splitter) if groups else _consecutive(len(rows), splitter)
+        if groups and type(splitter).__name__ == "GroupKFold" and not splitter.shuffle:
+            return _grouped(groups, splitter.n_splits)
         splitter = copy.deepcopy(splitter)  # a RandomState in it must start afresh for each pair
         if type(splitter).__name__ == "PredefinedSplit":
             frame_rows = self._table.sampling.frame_rows(rows.positions)
@@ -135,14 +147,26 @@ def _stratified(classes: Array, sizes: Array, n_folds: int) -> Folds:
 
 
 def _grouped(groups: Coded, n_folds: int) -> Folds:
-    """Whole groups, largest first, dealt out back and forth so that the folds come out even."""
+    """The folds of scikit-learn's GroupKFold: the largest group left joins the lightest fold."""
     sizes = np.bincount(groups.codes)
     n_groups = np.count_nonzero(sizes)
     if n_groups < n_folds:
         raise ValueError(f"{n_folds} folds need at least {n_folds} groups; there are {n_groups}.")
-    turn = np.arange(len(sizes)) % (2 * n_folds)
-    fold_of_group = np.empty_like(turn)
-    fold_of_group[(-sizes).argsort(kind="stable")] = np.minimum(turn, 2 * n_folds - 1 - turn)
+    loads, chosen = [0] * n_folds, []
+    distinct, counts = tally(sizes[sizes > 0], sizes.max() + 1)
+    for size, count in zip(distinct[::-1].tolist(), counts[::-1].tolist(), strict=True):
+        while count:
+            # Folds that are within one group of each other take turns until these groups run out.
+            lightest_first = sorted(range(n_folds), key=loads.__getitem__)
+            is_level = max(loads) - min(loads) < size
+            takers = lightest_first[: count if is_level else 1]
+            turns = count // len(takers) if is_level else 1
+            chosen += takers * turns
+            count -= len(takers) * turns
+            for fold in takers:
+                loads[fold] += turns * size
+    fold_of_group = np.zeros_like(sizes)
+    fold_of_group[sizes.argsort(kind="stable")[::-1][:n_groups]] = chosen
     return Folds(_each_against_the_rest(n_folds), fold_of_group.take(groups.codes))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, Sparse, bounds_of, group_sums, run_lengths, run_starts
+from pref_widgets.pps.arrays import Array, Sparse, bounds_of, run_lengths, run_starts
 from pref_widgets.pps.cells import Cells
 
 _PROBABILITY_BITS = 31
@@ -10,10 +10,10 @@ _PROBABILITY_BITS = 31
 
 def mean_absolute_error(cells: Cells, truth: Array, predicted: Array) -> Array:
     """Jobs by folds by targets."""
-    errors = predicted.take(cells.of_row, axis=0)
+    errors = cells.rows.spread(predicted)
     errors -= truth
     np.abs(errors, out=errors)
-    totals = group_sums(cells.job_part_of_row, len(cells.part_sizes), errors)
+    totals = cells.rows_by_job_part.sums(errors)
     return cells.by_fold(totals) / cells.by_fold(cells.part_sizes)[:, :, None]
 
 
@@ -78,8 +78,8 @@ def roc_auc(cells: Cells, counts: Sparse, weights: Sparse) -> Array:
     n_rows = cells.part_sizes.repeat(width)
     unranked = n_rows - ranked
     midrank += (unranked - bounds_of(ranked.astype(np.intp))[:-1]).take(contest)
-    rank_sum = np.bincount(contest, positives * midrank, size)
-    rank_sum = rank_sum + (support - np.bincount(contest, positives, size)) * unranked / 2
+    unranked_positives = support - np.bincount(contest, positives, size)
+    rank_sum = np.bincount(contest, positives * midrank, size) + unranked_positives * unranked / 2
 
     held = ((support > 0) & (support < n_rows)).nonzero()[0]
     weighted = (rank_sum - support**2 / 2).take(held) / (n_rows - support).take(held)

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.encoding import Coded, steps_per_second
 from pref_widgets.pps.engine import score_block
-from pref_widgets.pps.folds import no_holdout
 from pref_widgets.pps.results import as_dicts
 from pref_widgets.pps.sentences import model_sentence
 from pref_widgets.pps.table import Table
@@ -49,10 +48,8 @@ class Pair:
         return self.result["metric"] is not None
 
     @cached_property
-    def target(self) -> Target:
-        target = TargetMaker(self._table).target(self._y, self._rows)
-        assert isinstance(target, Target), "only a fitted pair has a target"
-        return target
+    def _target(self) -> Target:
+        return self._make_target(holdout=True)
 
     @cached_property
     def _feature(self) -> Coded:
@@ -61,7 +58,7 @@ class Pair:
     @property
     def naive(self) -> str:
         """What the baseline guesses."""
-        return self.target.naive if self.is_fitted else ""
+        return self._target.baseline.guess if self.is_fitted else ""
 
     def fit(self) -> Fit:
         positions = self._rows.positions
@@ -72,34 +69,37 @@ class Pair:
 
     def fold_scores(self) -> Array:
         """The model's score on each fold, in the units of its metric."""
-        return self._validator.pairs([self._feature], [self.target])[0]
+        return self._validator.pairs([self._feature], [self._target])[0]
 
     def leads_over_chance(self, count: int) -> Array:
         """How far the model beats each of `count` models that were given the feature shuffled."""
         generator = np.random.default_rng([self._table.options.random_seed or 0, count])
         feature, scores = self._feature, []
-        batch = max(1, _SHUFFLED_VALUES // len(self.target.truth))
+        batch = max(1, _SHUFFLED_VALUES // len(self._target.truth))
         for done in range(0, count, batch):
             copies = np.tile(feature.codes, (min(batch, count - done), 1))
             shuffled = [replace(feature, codes=row) for row in generator.permuted(copies, axis=1)]
-            scores.append(self._validator.pairs(shuffled, [self.target] * len(shuffled)))
+            scores.append(self._validator.pairs(shuffled, [self._target] * len(shuffled)))
         actual = mean_of_folds(self.fold_scores())
         gaps = actual - mean_of_folds(np.concatenate(scores))
         gaps[np.abs(gaps) < _ROUNDING * actual] = 0
-        return gaps if self.target.n_classes else -gaps
+        return gaps if self._target.n_classes else -gaps
+
+    def _make_target(self, holdout: bool) -> Target:
+        target = TargetMaker(self._table, holdout).target(self._y, self._rows)
+        assert isinstance(target, Target), "only a fitted pair has a target"
+        return target
 
     def _predictions(self, y: pd.Series) -> Any:
         """What the learner predicts when it is fitted on all the rows."""
-        everything = replace(self.target, folds=no_holdout(len(y)), derived={})
-        if everything.n_classes:
-            classes = self._y.coded(self._rows).compact().codes
-            guesses = self._validator.predictions(self._feature, replace(everything, truth=classes))
-            return y.array.take(np.unique(classes, return_index=True)[1].take(guesses))
-        numbers = self._y.numbers(self._rows)
-        truth = numbers - numbers[0]
-        shifts = self._validator.predictions(self._feature, replace(everything, truth=truth))
+        target = self._make_target(holdout=False)
+        predictions = self._validator.predictions(self._feature, target)
+        if target.n_classes:
+            return y.array.take(np.unique(target.truth, return_index=True)[1].take(predictions))
+        # Predictions are distances from the median, so measure them from the row nearest to it.
+        middle = np.abs(target.truth).argmin()
+        shifts = predictions - target.truth[middle]
         if y.dtype.kind in "mM":
-            step = np.timedelta64(1, y.dt.unit)
-            steps = np.rint(shifts * (np.timedelta64(1, "s") / step)).astype(np.int64)
-            return y.iloc[0] + pd.TimedeltaIndex(steps * step)
-        return float(y.iloc[0]) + shifts
+            steps = np.rint(shifts * steps_per_second(y.dt.unit)).astype(f"m8[{y.dt.unit}]")
+            return y.iloc[middle] + pd.TimedeltaIndex(steps)
+        return float(y.iloc[middle]) + shifts

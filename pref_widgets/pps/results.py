@@ -31,7 +31,8 @@ class Scores:
 
     @classmethod
     def blank(cls, n: int) -> "Scores":
-        return cls(np.zeros(n, np.int8), *np.zeros((2, n)), np.zeros(n, int), np.empty(n, object))
+        model, baseline = np.zeros((2, n))
+        return cls(np.zeros(n, np.int8), model, baseline, np.zeros(n, int), np.empty(n, object))
 
     def put(self, places: Array, other: "Scores") -> None:
         for field in fields(self):

@@ -19,8 +19,10 @@ _DATES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
 class Source(Protocol):
     """One column of the user's frame."""
 
-    dtype: str
     kind: Kind
+
+    @property
+    def dtype(self) -> str: ...
 
     def take(self, rows: Array | slice) -> Values: ...
 

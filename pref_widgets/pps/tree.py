@@ -26,9 +26,9 @@ class Tree:
         self._sizes = self._training @ cells.size
         self._unseen = ((self._sizes == 0) & cells.is_tested).nonzero()[0]
 
-    def values(self, truth: Array) -> Array:
+    def values(self, truth: Array, *_: Array) -> Array:
         """Cells by targets: the predicted value."""
-        sums = self._cells.sums(truth)
+        sums = self._cells.rows.sums(truth)
         means = self._training @ sums
         means /= np.maximum(self._sizes, 1)[:, None]
         if len(self._unseen):

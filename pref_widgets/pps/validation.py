@@ -1,14 +1,15 @@
 """Cross-validating a batch of features against prepared targets with the chosen learner."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
 from pref_widgets.pps import metrics
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.binned import Binned, bin_feature, to_logits
+from pref_widgets.pps.binned import Binned, bin_feature
 from pref_widgets.pps.cells import Cells
 from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.folds import Folds
 from pref_widgets.pps.options import Options
 from pref_widgets.pps.targets import Target
 from pref_widgets.pps.tree import Tree
@@ -37,18 +38,18 @@ class Validator:
         if width:
             counts = cells.class_counts(np.concatenate([t.truth for t in targets]), width)
             return self._metric(cells, counts, learner.classes(counts))
-        forms = [np.concatenate(form)[:, None] for form in self._forms(targets)]
-        return self._errors(cells, learner, forms)[:, :, 0]
+        forms = [np.concatenate(form)[:, None] for form in _forms(targets)]
+        return _errors(cells, learner, forms)[:, :, 0]
 
     def panel(self, targets: Sequence[Target]) -> list[Array]:
         """Numeric targets that share their folds, side by side."""
-        return [np.stack(form, axis=1) for form in self._forms(targets)]
+        return [np.stack(form, axis=1) for form in _forms(targets)]
 
-    def panels(self, feature: Coded, first: Target, panels: Sequence[list[Array]]) -> Array:
+    def panels(self, feature: Coded, folds: Folds, panels: Sequence[list[Array]]) -> Array:
         """Targets by folds: one feature's error on every target of the panels."""
-        cells = Cells([feature], [first.folds])
+        cells = Cells([feature], [folds])
         learner = self._learner(cells)
-        return np.concatenate([self._errors(cells, learner, each)[0].T for each in panels])
+        return np.concatenate([_errors(cells, learner, panel)[0].T for panel in panels])
 
     def predictions(self, feature: Coded, target: Target) -> Array:
         """What the learner predicts for each entry, in the terms of `target.truth`."""
@@ -56,8 +57,8 @@ class Validator:
         learner = self._learner(cells)
         if target.n_classes:
             counts = cells.class_counts(target.truth, self._width(target))
-            return metrics.likeliest(learner.classes(counts)).take(cells.of_row)
-        return self._values(learner, self.panel([target]))[cells.of_row, 0]
+            return cells.rows.spread(metrics.likeliest(learner.classes(counts)))
+        return cells.rows.spread(learner.values(*self.panel([target]))[:, 0])
 
     def _learner(self, cells: Cells) -> Tree | Binned:
         return Binned(cells) if self._is_binned else Tree(cells)
@@ -69,21 +70,14 @@ class Validator:
         width = 1 << (target.n_classes - 1).bit_length()
         return width if self._is_binned else max(width, _FEW_CLASSES)
 
-    def _forms(self, targets: Sequence[Target]) -> list[Sequence[Array]]:
-        """The truth of numeric targets, followed by whatever else the learner needs of them."""
-        truths = [target.truth for target in targets]
-        if not self._is_binned:
-            return [truths]
-        for target in targets:
-            if "logits" not in target.derived:
-                target.derived["logits"] = to_logits(target.truth)
-        return [truths, *zip(*(target.derived["logits"] for target in targets), strict=True)]
 
-    def _errors(self, cells: Cells, learner: Tree | Binned, forms: list[Array]) -> Array:
-        return metrics.mean_absolute_error(cells, forms[0], self._values(learner, forms))
+def _forms(targets: Sequence[Target]) -> Iterator[tuple[Array, ...]]:
+    """The truth of all the targets, then each further form of them that the learner needs."""
+    return zip(*((target.truth, *target.forms) for target in targets), strict=True)
 
-    def _values(self, learner: Tree | Binned, forms: list[Array]) -> Array:
-        return learner.values(*forms[1:]) if self._is_binned else learner.values(forms[0])
+
+def _errors(cells: Cells, learner: Tree | Binned, forms: list[Array]) -> Array:
+    return metrics.mean_absolute_error(cells, forms[0], learner.values(*forms))
 
 
 def mean_of_folds(fold_scores: Array) -> Array:

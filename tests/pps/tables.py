@@ -11,7 +11,7 @@ def parabola(n_rows=2_000, noise=0.1, seed=0):
 
 
 def mixed(n_rows, seed=0, missing=0.0):
-    """One related column of each sort. Numbers are exact in single precision, as the oracle's are."""
+    """One related column of each sort. The numbers survive scikit-learn's single precision."""
     generator = np.random.default_rng(seed)
     common = generator.normal(size=n_rows)
 

@@ -8,6 +8,7 @@ from sklearn import model_selection
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from pref_widgets import pps
+from pref_widgets.pps.folds import FoldMaker
 from pref_widgets.pps.peeling import last_classes, last_means
 from tests.pps import oracle, tables
 
@@ -49,7 +50,7 @@ def test_matrix_equals_one_tree_for_each_pair(n_rows, missing, sample, n_folds, 
         model_selection.KFold(3),
         model_selection.ShuffleSplit(3, test_size=0.4, random_state=1),
         model_selection.RepeatedKFold(n_splits=2, n_repeats=2, random_state=1),
-        model_selection.GroupKFold(3),
+        model_selection.GroupKFold(3, shuffle=True, random_state=1),
         model_selection.StratifiedKFold(3, shuffle=True, random_state=1),
     ],
     ids=lambda splitter: type(splitter).__name__,
@@ -65,6 +66,23 @@ def test_splitters_see_the_sample_in_table_order(splitter):
         expected = np.mean(oracle.fold_scores(rows[x], rows[y], splits))
         result = pps.score(df, x, y, sample=200, cross_validation=splitter, groups=groups)
         assert result["model_score"] == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_grouped_folds_are_as_even_as_those_of_group_k_fold(seed):
+    generator, _, person = categories(seed, 5 + 9 * seed)
+    df = pd.DataFrame({"person": person, "x": generator.permutation(len(person)) / 4})
+    table = pps.Scorer(df, groups="person", cross_validation=2 + seed % 4).table
+    rows = table.rows(table.column("x"), table.column("x"))
+    ours = FoldMaker(table, holdout=True).folds(rows, person, None).splits
+    theirs = model_selection.GroupKFold(2 + seed % 4).split(df, groups=person)
+    for (train, test), (_, expected) in zip(ours, theirs, strict=True):
+        assert not set(person[train]) & set(person[test])
+        # Which of two equal groups goes where depends on the version of scikit-learn.
+        sizes = [
+            sorted(np.unique(person[each], return_counts=True)[1]) for each in (test, expected)
+        ]
+        assert sizes[0] == sizes[1]
 
 
 def test_predefined_folds_follow_their_rows_through_sampling():

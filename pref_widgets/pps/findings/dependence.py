@@ -23,7 +23,8 @@ def _trend_z(x: Coded, y: Coded) -> float:
     first, second = (column.ranks() - len(column.codes) / 2 for column in (x, y))
     # Where a few rows carry all the variation, they and not the whole sample are the evidence.
     products = first * second
-    variance = max(products @ products, (first @ first) * (second @ second) / len(first), 1.0)
+    if_unrelated = (first @ first) * (second @ second) / len(first)
+    variance = max(float(products @ products), float(if_unrelated), 1.0)
     return float(abs(products.sum()) / np.sqrt(variance))
 
 
