@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from pref_widgets.pps.blocks import check_work, scored_blocks
+from pref_widgets.pps.opening import listed, open_table
 from pref_widgets.pps.options import check_choice
 from pref_widgets.pps.pair import Pair
 from pref_widgets.pps.results import Scores, as_dicts, as_frame
-from pref_widgets.pps.scorer import Scorer
+from pref_widgets.pps.table import Table
 
 _SECONDS_BEFORE_PROGRESS = 2.0
 
@@ -37,7 +38,7 @@ def score(
     Parameters
     ----------
     df
-        A pandas, Polars or Arrow frame. It is never changed.
+        A pandas, Polars, Arrow or Dask frame. It is never changed.
     sample
         The most rows to use, or None for all of them.
     cross_validation
@@ -64,22 +65,19 @@ def score(
     A dict of x, y, ppscore, case, is_valid_score, metric, baseline_score, model_score, model,
     n_rows (the rows used) and error (why the score is invalid, or None).
     """
-    scorer = Scorer(
-        df,
-        (),
-        sample=sample,
-        cross_validation=cross_validation,
-        random_seed=random_seed,
-        invalid_score=invalid_score,
-        catch_errors=catch_errors,
-        learner=learner,
-        metric=metric,
-        missing=missing,
-        types=types,
-        groups=groups,
-        **unknown,
-    )
-    return Pair(scorer.table, x, y).result
+    options = {
+        "sample": sample,
+        "cross_validation": cross_validation,
+        "random_seed": random_seed,
+        "invalid_score": invalid_score,
+        "catch_errors": catch_errors,
+        "learner": learner,
+        "metric": metric,
+        "missing": missing,
+        "types": types,
+        "groups": groups,
+    }
+    return Pair(open_table(df, options | unknown, [x, y]), x, y).result
 
 
 def predictors(
@@ -94,10 +92,11 @@ def predictors(
     **options: Any,
 ) -> Any:
     """Score every other column as a predictor of `y`, best first. See `matrix` for the rest."""
-    scorer = Scorer(df, columns, **options)
-    scorer.table.check(y, "y")
-    features = [name for name in scorer.names if name not in (y,)]
-    return _score_all(scorer, features, [y], output, sorted, n_jobs, progress)
+    columns = listed(columns)
+    table = open_table(df, options, columns and [*columns, y])
+    table.check(y, "y")
+    features = [name for name in table.checked(columns, "columns") if name not in (y,)]
+    return score_all(table, features, [y], output, sorted, n_jobs, progress)
 
 
 def matrix(
@@ -127,12 +126,14 @@ def matrix(
     options
         As for `score`.
     """
-    scorer = Scorer(df, columns, **options)
-    return _score_all(scorer, scorer.names, scorer.names, output, sorted, n_jobs, progress)
+    columns = listed(columns)
+    table = open_table(df, options, columns)
+    names = table.checked(columns, "columns")
+    return score_all(table, names, names, output, sorted, n_jobs, progress)
 
 
-def _score_all(
-    scorer: Scorer,
+def score_all(
+    table: Table,
     features: Sequence[Hashable],
     targets: Sequence[Hashable],
     output: str,
@@ -147,18 +148,18 @@ def _score_all(
     n_pairs = len(features) * len(targets)
     scores = Scores.blank(n_pairs)
     with _Progress(n_pairs, progress) as bar:
-        for x, y, block in scored_blocks(scorer.table, features, targets, n_jobs):
+        for x, y, block in scored_blocks(table, features, targets, n_jobs):
             scores.put(x * len(targets) + y, block)
             bar.advance(len(x))
     order = np.arange(n_pairs)
     if best_first:
-        invalid = scorer.options.invalid_score
+        invalid = table.options.invalid_score
         rank = invalid if isinstance(invalid, int | float) else np.nan  # NaN sorts last
         order = np.argsort(-np.nan_to_num(scores.ppscore, nan=rank), kind="stable")
         scores = scores.take(order)
     x, y = np.divmod(order, max(1, len(targets)))
     present = as_frame if output == "df" else as_dicts
-    return present(scores, [*features, *targets], x, y + len(features), scorer.options)
+    return present(scores, [*features, *targets], x, y + len(features), table.options)
 
 
 class _Progress:

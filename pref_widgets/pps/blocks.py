@@ -3,13 +3,17 @@
 import sys
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from math import isqrt
 from numbers import Integral
+from operator import call
+from typing import Any
 
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.engine import score_block
+from pref_widgets.pps.excerpts import excerpt
 from pref_widgets.pps.results import Scores
 from pref_widgets.pps.table import Table
 
@@ -22,20 +26,35 @@ _PAIR_OVERHEAD_ROWS = 1_000
 _SHARING_GAIN = 8
 
 
+@dataclass
+class _Task:
+    table: Table
+    features: list[Hashable]
+    targets: list[Hashable]
+
+    def __call__(self) -> Scores:
+        return score_block(self.table, self.features, self.targets)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Threads share the table, but another process is sent only what this block reads."""
+        table = excerpt(self.table, [*self.features, *self.targets])
+        return _Task, (table, self.features, self.targets)
+
+
 def scored_blocks(
     table: Table, features: Sequence[Hashable], targets: Sequence[Hashable], n_jobs: int | None
 ) -> Iterator[tuple[Array, Array, Scores]]:
     """Each block's pairs, as positions in `features` and in `targets`, with their scores."""
     blocks = _plan(table, features, targets)
-    tasks = ((table, [features[i] for i in x], [targets[j] for j in y]) for x, y in blocks)
+    tasks = (_Task(table, [features[i] for i in x], [targets[j] for j in y]) for x, y in blocks)
     # A joblib backend cannot have been chosen unless joblib is loaded.
     if len(blocks) == 1 or (n_jobs is None and "joblib" not in sys.modules):
-        results = (score_block(*task) for task in tasks)
+        results = (task() for task in tasks)
     else:
         from joblib import Parallel, delayed
 
         parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
-        results = parallel(delayed(score_block)(*task) for task in tasks)
+        results = parallel(delayed(call)(task) for task in tasks)
     try:
         for (x, y), scores in zip(blocks, results, strict=True):
             yield x.repeat(len(y)), np.tile(y, len(x)), scores

@@ -95,7 +95,7 @@ class Column:
     def shown(self, positions: Array) -> pd.Series:
         """As `read`, in a data type that suits the kind, and with infinities missing."""
         values = self.read(positions)
-        present = self._has_value(self._sampling.frame_rows(positions))
+        present = self.present_at(positions)
         series = pd.Series(values).where(present)
         is_foreign = values.dtype == object or isinstance(values.dtype, pd.ArrowDtype)
         if self.kind != "categorical" and self.source.kind == "datetime" and is_foreign:
@@ -117,6 +117,9 @@ class Column:
     @cached_property
     def _present_in_frame(self) -> Array:
         return self._has_value(slice(None))
+
+    def present_at(self, positions: Array) -> Array:
+        return self._has_value(self._sampling.frame_rows(positions))
 
     def present_bits(self, reach: int) -> int:
         if reach not in self._bits:

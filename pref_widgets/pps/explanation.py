@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps.api import predictors
+from pref_widgets.pps.api import score_all
 from pref_widgets.pps.cases import REGRESSION
 from pref_widgets.pps.correlations import coefficients
+from pref_widgets.pps.opening import listed, open_table
 from pref_widgets.pps.pair import Pair
-from pref_widgets.pps.scorer import Scorer
 from pref_widgets.pps.sentences import report_sentence
-from pref_widgets.pps.sources import open_frame
 from pref_widgets.pps.validation import normalise
 
 _PERMUTATIONS = 199
@@ -40,7 +39,7 @@ class Explanation:
 
 def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
     """Score `x` as a predictor of `y`, with the evidence. `options` are those of `score`."""
-    table = Scorer(df, (), **options).table
+    table = open_table(df, options, [x, y])
     pair = Pair(table, x, y)
     result = pair.result
     pearson, spearman = coefficients(table, [x], [y]).ravel().tolist()
@@ -77,31 +76,33 @@ def compare(
     y: Hashable,
     *,
     columns: Iterable[Hashable] | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """Each feature's score for `y` in two frames, largest change first.
 
     The columns are x, train, test and difference (train minus test). By default the features are
-    all the columns that both frames have. `options` are those of `predictors`.
+    all the columns that both frames have. The rest is as for `predictors`.
     """
-    names = open_frame(train, "train").names, set(open_frame(test, "test").names)
+    columns = listed(columns)
+    wanted = columns and [*columns, y]
+    first = open_table(train, options, wanted)
+    second = open_table(test, options | {"random_seed": first.options.random_seed}, wanted)
     if columns is None:
-        columns = [name for name in names[0] if name in names[1]]
-    parallel = {key: options.pop(key) for key in ("n_jobs", "progress") if key in options}
-    first = Scorer(train, columns, **options)
-    options["random_seed"] = first.options.random_seed
-    second = Scorer(test, first.names, **options)
-    for scorer in (first, second):
-        scorer.table.check(y, "y")
-    kinds = [scorer.table.column(y).kind for scorer in (first, second)]
+        in_test = set(second.frame.names)
+        columns = [name for name in first.frame.names if name in in_test]
+    for table in (first, second):
+        table.check(y, "y")
+        features = [name for name in table.checked(columns, "columns") if name not in (y,)]
+    kinds = [table.column(y).kind for table in (first, second)]
     if kinds[0] != kinds[1]:
         raise ValueError(
             f"{y!r} is {kinds[0]} in train and {kinds[1]} in test, so the scores would not be "
             "comparable. Give it one type with types=."
         )
     before, after = (
-        predictors(frame, y, sorted=False, columns=first.names, **parallel, **options)
-        for frame in (train, test)
+        score_all(table, features, [y], "df", False, n_jobs, progress) for table in (first, second)
     )
     both = pd.DataFrame({"x": before["x"], "train": before["ppscore"], "test": after["ppscore"]})
     numbers = both[["train", "test"]].apply(pd.to_numeric, errors="coerce")

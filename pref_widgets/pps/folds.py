@@ -102,8 +102,8 @@ class FoldMaker:
             return _grouped(groups, splitter.n_splits)
         splitter = copy.deepcopy(splitter)  # a RandomState in it must start afresh for each pair
         if type(splitter).__name__ == "PredefinedSplit":
-            frame_rows = self._table.sampling.frame_rows(rows.positions)
-            splitter = type(splitter)(splitter.test_fold[frame_rows])
+            row_numbers = self._table.sampling.row_numbers(rows.positions)
+            splitter = type(splitter)(splitter.test_fold[row_numbers])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about rare classes, once for every pair
             splits = splitter.split(np.empty((len(rows), 1)), truth, groups and groups.codes)

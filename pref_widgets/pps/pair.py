@@ -64,7 +64,7 @@ class Pair:
         positions = self._rows.positions
         rows = pd.DataFrame({"x": self._x.shown(positions), "y": self._y.shown(positions)})
         rows["prediction"] = self._predictions(rows["y"]) if self.is_fitted else np.nan
-        rows.index = pd.Index(self._table.sampling.frame_rows(positions))
+        rows.index = pd.Index(self._table.sampling.row_numbers(positions))
         return Fit(self.result, rows.sort_index(), model_sentence(self.result, self.naive))
 
     def fold_scores(self) -> Array:

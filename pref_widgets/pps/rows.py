@@ -45,7 +45,8 @@ def permutation(n: int, seed: int | None) -> Array:
 
 class Sampling:
     def __init__(self, n_rows: int, sample: int | None, seed: int | None) -> None:
-        self.n_rows = n_rows
+        self.n_rows = self.n_original_rows = n_rows
+        self._original_rows: Array | None = None  # set in an excerpt of a longer frame
         self.size = min(sample or n_rows, n_rows)
         self._seed = seed
         self._shuffles: dict[int, Array] = {}
@@ -60,6 +61,20 @@ class Sampling:
 
     def frame_rows(self, positions: Array | slice) -> Array | slice:
         return positions if self.size == self.n_rows else self._order[positions]
+
+    def row_numbers(self, positions: Array) -> Array:
+        """Where the positions lie in the frame that the user passed."""
+        rows = positions if self.size == self.n_rows else self._order[positions]
+        return rows if self._original_rows is None else self._original_rows[rows]
+
+    def restricted(self, positions: Array) -> "tuple[Array, Sampling]":
+        """Ascending `positions` put in table order, and the sampling of a frame of just those."""
+        rows = self.row_numbers(positions)
+        in_table_order = rows.argsort()
+        sampling = Sampling(len(rows), self.size, self._seed)
+        sampling._order = in_table_order.argsort()
+        sampling._original_rows = rows.take(in_table_order)
+        return positions.take(in_table_order), sampling
 
     def shuffle(self, n: int) -> Array:
         order = self._shuffles.get(n)

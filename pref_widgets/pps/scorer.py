@@ -1,4 +1,4 @@
-"""A table that is ready to be scored in any order: the object behind every public function."""
+"""A table that is ready to be scored in any order, for callers that show scores as they come."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
@@ -8,11 +8,9 @@ import pandas as pd
 from pref_widgets.pps.blocks import check_work, scored_blocks
 from pref_widgets.pps.columns import ColumnInfo
 from pref_widgets.pps.correlations import correlations
-from pref_widgets.pps.options import Options
+from pref_widgets.pps.opening import listed, open_table
 from pref_widgets.pps.pair import Fit, Pair
 from pref_widgets.pps.results import as_frame
-from pref_widgets.pps.sources import open_frame
-from pref_widgets.pps.table import Table
 
 
 class Scorer:
@@ -22,11 +20,11 @@ class Scorer:
     """
 
     def __init__(self, df: Any, columns: Iterable[Hashable] | None = None, **options: Any) -> None:
-        frame = open_frame(df)
-        self.options = Options.from_keywords(options)
-        self.table = Table(frame, self.options)
-        self.n_rows = frame.n_rows
-        self.names = self._checked(frame.names if columns is None else columns, "columns")
+        columns = listed(columns)
+        self.table = open_table(df, options, columns)
+        self.options = self.table.options
+        self.n_rows = self.table.sampling.n_original_rows
+        self.names = self.table.checked(columns, "columns")
 
     def describe(self, name: Hashable) -> ColumnInfo:
         """A column's data type, the kind it is scored as, and the kinds it could be given."""
@@ -36,7 +34,7 @@ class Scorer:
         self, features: Iterable[Hashable], targets: Iterable[Hashable], n_jobs: int | None = None
     ) -> Iterator[pd.DataFrame]:
         """Score every feature against every target, a fraction of a second at a time."""
-        features, targets = self._checked(features, "features"), self._checked(targets, "targets")
+        features, targets = self._checked(features, targets)
         check_work(len(features), len(targets), n_jobs)
         return (
             as_frame(scores, [*features, *targets], x, y + len(features), self.options)
@@ -51,14 +49,11 @@ class Scorer:
         self, features: Iterable[Hashable], targets: Iterable[Hashable]
     ) -> pd.DataFrame:
         """Pearson's and Spearman's coefficients, NaN unless both columns have an order."""
-        features, targets = self._checked(features, "features"), self._checked(targets, "targets")
+        features, targets = self._checked(features, targets)
         check_work(len(features), len(targets), None)
         return correlations(self.table, features, targets)
 
-    def _checked(self, names: Iterable[Hashable], argument: str) -> list[Hashable]:
-        if isinstance(names, str) or not isinstance(names, Iterable):
-            raise TypeError(f"{argument!r} should be a list of column names, such as [{names!r}].")
-        names = list(names)
-        for name in names:
-            self.table.check(name, argument)
-        return list(dict.fromkeys(names))
+    def _checked(
+        self, features: Iterable[Hashable], targets: Iterable[Hashable]
+    ) -> tuple[list[Hashable], list[Hashable]]:
+        return self.table.checked(features, "features"), self.table.checked(targets, "targets")

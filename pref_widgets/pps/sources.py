@@ -37,21 +37,6 @@ class Frame(Protocol):
     def source(self, position: int) -> Source: ...
 
 
-def open_frame(df: Any, argument: str = "df") -> Frame:
-    if isinstance(df, pd.DataFrame):
-        return PandasFrame(df)
-    import narwhals as nw
-
-    frame = nw.from_native(df, pass_through=True)
-    if isinstance(frame, nw.DataFrame):
-        return NarwhalsFrame(frame)
-    hint = " Collect it first." if isinstance(frame, nw.LazyFrame) else ""
-    raise TypeError(
-        f"{argument!r} should be a pandas, Polars or Arrow data frame, "
-        f"not {type(df).__name__}.{hint}"
-    )
-
-
 class PandasFrame:
     def __init__(self, df: pd.DataFrame) -> None:
         self._df = df.copy(deep=False)  # columns are read later, when the user may have moved some

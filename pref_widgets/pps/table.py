@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any, cast
 
@@ -14,10 +14,10 @@ from pref_widgets.pps.sources import Frame, Kind
 
 
 class Table:
-    def __init__(self, frame: Frame, options: Options) -> None:
+    def __init__(self, frame: Frame, options: Options, sampling: Sampling | None = None) -> None:
         self.frame = frame
         self.options = options
-        self.sampling = Sampling(frame.n_rows, options.sample, options.random_seed)
+        self.sampling = sampling or Sampling(frame.n_rows, options.sample, options.random_seed)
         self._positions = {name: position for position, name in enumerate(frame.names)}
         self._occurrences = Counter(frame.names)
         self._columns: dict[Hashable, Column] = {}
@@ -50,6 +50,13 @@ class Table:
             raise AssertionError(
                 f"The data frame has {occurrences} columns named {name!r}. Rename or drop the rest."
             )
+
+    def checked(self, names: Iterable[Hashable] | None, argument: str) -> list[Hashable]:
+        """The names without repeats, or all the frame's if there are none."""
+        names = self.frame.names if names is None else list(names)
+        for name in names:
+            self.check(name, argument)
+        return list(dict.fromkeys(names))
 
     def column(self, name: Hashable) -> Column:
         if name not in self._columns:

@@ -1,13 +1,13 @@
+import pickle
 import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import GroupKFold, ShuffleSplit, TimeSeriesSplit
+from sklearn.model_selection import GroupKFold, PredefinedSplit, ShuffleSplit, TimeSeriesSplit
 
 from pref_widgets import pps
 from pref_widgets.pps import api, blocks
@@ -54,11 +54,24 @@ def test_every_route_gives_the_same_bits(options, monkeypatch):
     assert pps.matrix(df, output="list", n_jobs=2, **options) == expected
 
 
-def test_processes_give_the_same_scores(small_blocks):
-    df = varied_table(8_000)
-    with joblib.parallel_config("loky", n_jobs=2):
-        spread = pps.matrix(df, sample=1_000)
-    pd.testing.assert_frame_equal(spread, pps.matrix(df, sample=1_000), check_exact=True)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"types": {"many": "numeric", "few": "categorical"}, "missing": "category"},
+        {"groups": "sparse"},
+        {"cross_validation": PredefinedSplit(np.arange(60_000) // 20_000)},
+    ],
+    ids=["types", "groups", "predefined"],
+)
+def test_another_process_is_sent_only_the_rows_it_needs(options):
+    df = varied_table(60_000)
+    task = blocks._Task(pps.Scorer(df, sample=200, **options).table, list(df)[:8], list(df)[3:])
+    message = pickle.dumps(task)
+    assert len(message) - len(pickle.dumps(options)) < len(pickle.dumps(df)) / 10
+    here, there = task(), pickle.loads(message)()
+    assert here.is_fitted.sum() > 40
+    for field in ("case", "model", "baseline", "n_rows"):
+        np.testing.assert_array_equal(getattr(there, field), getattr(here, field))
 
 
 def test_blocks_cover_the_matrix_lazily_and_from_any_thread(small_blocks):

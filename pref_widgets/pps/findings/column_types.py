@@ -62,7 +62,7 @@ def check(screen: Screen) -> list[Finding]:
     for name, profile in screen.profiles.items():
         screen.checkpoint()
         if name not in (screen.options.types or ()):  # the user has already decided
-            kind = _suspicion(profile, screen.table.sampling.n_rows)
+            kind = _suspicion(profile, screen.table.sampling.n_original_rows)
             if kind != "binary" or name in targets:  # as a feature, either type scores the same
                 suspects[kind].append(profile)
     findings = []
