@@ -30,7 +30,7 @@ def conditional_logit() -> Iterator[Row]:
 
     def ours() -> None:
         task = ChoiceTask.from_long(table, "id", "alt", "chosen", names)
-        ConditionalLogit(intercepts=False).fit_task(task).coefficients()
+        ConditionalLogit().fit_task(task).coefficients()  # With intercepts, which the peer skips.
 
     work = "Conditional logit, 200,000 decisions x 5 alternatives x 10 features"
     yield work, "xlogit", best_seconds(peer, 2), best_seconds(ours)

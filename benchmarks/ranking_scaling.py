@@ -92,7 +92,9 @@ def fit_mixed_logit() -> None:
     table = long_choices(100_000, 4, 4).eval("person = id // 10")
     names = ["x0", "x1", "x2", "x3"]
     task = ChoiceTask.from_long(table, "id", "alt", "chosen", names, groups="person")
-    MixedLogit(dict.fromkeys(names, "normal"), draws=600).fit_task(task).coefficients()
+    MixedLogit(dict.fromkeys(names, "normal"), draws=600).fit_task(
+        task, progress=False
+    ).coefficients()
 
 
 def report_memory() -> None:

@@ -101,7 +101,9 @@ def as_index(labels: Any) -> pd.Index:
     """An index of exactly these labels: no integer turns into a float, no tuple into a level."""
     if isinstance(labels, np.ndarray) and labels.dtype.kind in "iufbM":
         return pd.Index(labels)
-    objects = np.fromiter(map(plain, labels), dtype=object, count=len(labels))
+    objects = np.fromiter(labels, dtype=object, count=len(labels))
+    if not set(map(type, objects)) <= {str, int}:
+        objects = np.fromiter(map(plain, objects), dtype=object, count=len(objects))
     index = pd.Index(objects, dtype=object, tupleize_cols=False)
     return index.infer_objects() if index.inferred_type in ("integer", "floating") else index
 

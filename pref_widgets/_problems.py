@@ -1,5 +1,6 @@
 """What the preference engine raises and warns, and how it lists things in those messages."""
 
+import contextlib
 import sys
 import warnings
 from collections.abc import Collection, Hashable
@@ -37,8 +38,9 @@ class DataWarning(UserWarning):
 
 def warn(message: str, category: type[Warning] = DataWarning) -> None:
     """Warn, pointing at the first caller outside this package."""
-    package, frame, level = str(Path(__file__).parent), sys._getframe(), 1
-    while frame.f_back and frame.f_code.co_filename.startswith(package):
+    inside = (str(Path(__file__).parent), contextlib.__file__)
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(inside):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
 

@@ -72,8 +72,10 @@ class Model(BaseEstimator):
         """
         require_task(task).require_outcomes()
         task = task.counted()
-        if len(task) == 0:
-            raise TaskError("The task has no decisions to fit.")
+        truth = task.truth
+        orders = truth.paired or truth.segments.split_by(truth.levels).count > len(task)
+        if len(task) == 0 or not orders:
+            raise TaskError("No decision puts any alternative above another.", "target")
         self._fitted = False
         self.task_ = task = task.without_tables()
         self.entities_: pd.Index = task.entities

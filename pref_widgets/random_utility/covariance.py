@@ -17,7 +17,8 @@ from pref_widgets.random_utility.penalty import centred
 from pref_widgets.random_utility.threads import single_threaded
 
 MOST_ENTITIES_FOR_EXACT_ERRORS = 5000
-_SAMPLES = 64
+_BATCH, _MOST_BATCHES = 32, 16
+_TYPICAL_ERROR = 0.025
 
 
 def is_exact(fit: Estimate) -> bool:
@@ -70,30 +71,45 @@ def _sampled_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -
     """For many entities, in time and memory linear in the data.
 
     Covariances with the coefficients, and with the entity `anchor`, are exact. What remains of the
-    strengths' is simulated, then scaled so that each entity's own part, the largest, is exact too.
+    strengths' is simulated, then scaled so that each entity's own part is exact too.
     """
     curvature = fit.penalty.added_to(fit.likelihood.evaluate(fit.params).curvature())
     n, components = fit.likelihood.n_strengths, fit.components
-    scatter = spread or curvature
-    generator = np.random.default_rng(0)
-    noise = np.array([scatter.entities.noise(generator) for _ in range(_SAMPLES)]).T
-    noise += np.sqrt(scatter.ridge) * random_signs(generator, noise.shape)
-    # The coefficients' own noise is left out: their exact columns stand for it.
-    others = np.zeros((len(fit.params) - n, _SAMPLES))
-    samples = curvature.solver(1e-3)(np.vstack([centred(noise, components), others]))
     known = [*range(n, len(fit.params)), *([] if anchor is None else [anchor])]
-    exact = np.zeros((len(fit.params), len(known)))
+    contrasts = np.zeros((len(fit.params), len(known)))
+    contrasts[known, np.arange(len(known))] = 1
+    contrasts[:n] = centred(contrasts[:n], components)
+    exact = contrasts
     if known:
-        exact[known, np.arange(len(known))] = 1
-        exact[:n] = centred(exact[:n], components)
         solve = curvature.solver(1e-9)
-        columns = solve(exact) if spread is None else solve(spread.dot(solve(exact)))
-        factor = cholesky(exact.T @ columns)
-        explained = solve_triangular(factor, exact.T @ samples, lower=True)
-        exact = solve_triangular(factor, columns.T, lower=True).T
-        samples -= exact @ explained
-    drawn = np.vecdot(noise, noise)
+        columns = solve(contrasts) if spread is None else solve(spread.dot(solve(contrasts)))
+        factor = cholesky(contrasts.T @ columns)
+        exact, contrasts = (
+            solve_triangular(factor, x.T, lower=True).T for x in (columns, contrasts)
+        )
+
+    scatter, generator = spread or curvature, np.random.default_rng(0)
+    batches, drawn = [], np.zeros(n)
+    while len(batches) < _MOST_BATCHES:
+        noise = np.array([scatter.entities.noise(generator) for _ in range(_BATCH)]).T
+        noise += np.sqrt(scatter.ridge) * random_signs(generator, noise.shape)
+        # The coefficients' own noise is left out: their exact columns stand for it.
+        pulls = np.pad(centred(noise, components), [(0, len(fit.params) - n), (0, 0)])
+        samples = curvature.solver(1e-6)(pulls)
+        batches.append(centred((samples - exact @ (contrasts.T @ samples))[:n], components))
+        drawn += np.vecdot(noise, noise)
+        if _simulation_error(batches[-1], noise) / np.sqrt(len(batches)) < _TYPICAL_ERROR:
+            break
     scale = np.sqrt(scatter.diagonal()[:n] / np.where(drawn > 0, drawn, 1))
-    samples[:n] = centred(samples[:n], components) * scale[:, None]
-    samples[n:] = 0
-    return np.hstack([exact, samples])
+    root = np.zeros((len(fit.params), len(known) + _BATCH * len(batches)))
+    root[:, : len(known)] = exact
+    np.concatenate(batches, axis=1, out=root[:n, len(known) :])
+    root[:n, len(known) :] *= scale[:, None]
+    return root
+
+
+def _simulation_error(samples: np.ndarray, noise: np.ndarray) -> float:
+    """Of one batch's standard errors. Only what an entity's own noise does not explain adds any."""
+    sizes = np.vecdot(samples, samples) * np.vecdot(noise, noise)
+    explained = np.vecdot(samples, noise) ** 2 / np.where(sizes > 0, sizes, 1)
+    return float(np.sqrt(np.median(1 - explained).clip(0) / _BATCH))

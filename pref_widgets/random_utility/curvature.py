@@ -149,7 +149,7 @@ def cholesky(matrix: np.ndarray, most_damping: float = 1e3) -> np.ndarray:
     diagonal = matrix.diagonal().copy()
     damping = 1e-13
     while damping <= most_damping:
-        matrix.flat[:: len(matrix) + 1] = diagonal + damping * np.abs(diagonal) + 1e-100
+        matrix.flat[:: len(matrix) + 1] = diagonal + damping * (np.abs(diagonal) + damping)
         factor, failed = lapack.dpotrf(matrix.T, lower=True)
         if not failed:
             return factor

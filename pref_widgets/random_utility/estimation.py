@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pref_widgets.random_utility.curvature import Curvature
-from pref_widgets.random_utility.likelihoods import Likelihood
+from pref_widgets.random_utility.likelihoods import Design, Likelihood
 from pref_widgets.random_utility.penalty import NEGLIGIBLE_ALPHA, WEAK_ALPHA, Penalty, centred
 from pref_widgets.random_utility.solver import Settings, minimise
 from pref_widgets.task.check import null_directions
@@ -40,6 +40,7 @@ def default_penalty(likelihood: Likelihood, strengths_exist: bool) -> Penalty:
 
 
 def estimate(
+    design: Design,
     likelihood: Likelihood,
     penalty: Penalty,
     automatic: bool,
@@ -60,12 +61,10 @@ def estimate(
         if likelihood.convex and penalty.alpha > 0:
             params = _least_penalised(params, flat, penalty)
         if penalty.alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
-            runaway = _runaway(curvature, penalty, params, flat)[n:]
-            if not likelihood.convex:  # Its curvature is rough, so ask for a large value as well.
-                runaway &= np.abs(params[n:]) > 3
+            runaway = _runaway(design, likelihood, _drift(curvature, penalty, params, flat), params)
     if automatic and runaway.any():
         weak = replace(penalty, alpha=WEAK_ALPHA)
-        refit = estimate(likelihood, weak, automatic, components, start, settings)
+        refit = estimate(design, likelihood, weak, automatic, components, start, settings)
         return replace(refit, runaway=runaway)
     loss, n_iter, converged = solution.loss, solution.n_iter, solution.converged
     return Estimate(
@@ -93,11 +92,25 @@ def _least_penalised(params: np.ndarray, flat: np.ndarray, penalty: Penalty) -> 
     return params - flat @ (np.linalg.pinv(flat.T @ pull) @ (pull.T @ params))
 
 
-def _runaway(
+def _drift(
     curvature: Curvature, penalty: Penalty, params: np.ndarray, flat: np.ndarray
 ) -> np.ndarray:
-    """Which parameters would move visibly if a tiny penalty were tinier still."""
+    """How far the parameters would move if a tiny penalty were e times smaller still."""
     probe = replace(penalty, alpha=max(penalty.alpha, NEGLIGIBLE_ALPHA))
     drift = probe.added_to(curvature).solver(1e-3)(probe.gradient(params))
-    drift -= flat @ (np.linalg.pinv(flat) @ drift)
-    return np.abs(drift) > max(0.01, 0.1 * np.abs(drift).max())
+    return drift - flat @ (np.linalg.pinv(flat) @ drift)
+
+
+def _runaway(
+    design: Design, likelihood: Likelihood, drift: np.ndarray, params: np.ndarray
+) -> np.ndarray:
+    """Under separation some utility drifts by about 1; nearly collinear terms' drifts cancel."""
+    n = likelihood.n_strengths
+    strengths, coefficients, extra = likelihood.split(drift)
+    utilities = coefficients @ design.features + (strengths[design.truth.codes] if n else 0)
+    if np.abs(np.append(design.truth.segments.centre(utilities), extra)).max() < 0.1:
+        return np.zeros(len(params) - n, dtype=bool)
+    reach = np.append([np.ptp(row) for row in design.features], np.ones(len(extra)))
+    runaway = np.abs(drift[n:]) * reach > 0.1
+    # An approximate curvature can vanish by accident, so there a large value is asked for too.
+    return runaway if likelihood.convex else runaway & (np.abs(params[n:]) * reach > 6)

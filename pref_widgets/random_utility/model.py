@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._labels import positions_in
-from pref_widgets._problems import TaskError, listing, option, warn
+from pref_widgets._problems import listing, option, warn
 from pref_widgets.base.progress import Progress, reporting
 from pref_widgets.base.reduction import LUCE, aggregate
 from pref_widgets.random_utility.estimation import Estimate, default_penalty, estimate
@@ -64,8 +64,6 @@ class UtilityModel(Reports):
         if task is not getattr(self, "task_", None):
             return self.fit_task(task, progress)
         self._check_parameters()
-        if task.truth.segments.n_rows == len(task):
-            raise TaskError("No decision offers two or more alternatives.", "alternatives")
         data = task.merged()
         terms = Terms(data, self.encoding_, self.position_effect, as_list(self.per_alternative))
         self._scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
@@ -93,6 +91,7 @@ class UtilityModel(Reports):
         self.notes_ = self._notes(graph)
         if self.notes_:
             warn(" ".join(self.notes_))
+        self.notes_ += DataCheck(similar_labels=similar_labels(task)).messages
         if not fit.converged:
             self.notes_.append(
                 f"{type(self).__name__} did not converge in {fit.n_iter} iterations, so these are "
@@ -157,7 +156,9 @@ class UtilityModel(Reports):
             penalty = Penalty(float(self.alpha), shift, self._penalised_units(likelihood.n_extra))
         components = np.zeros(len(self.entities_), np.intp) if graph is None else graph.components
         start = self._start(design, likelihood)
-        return estimate(likelihood, penalty, self.alpha is None, components, start, settings)
+        return estimate(
+            design, likelihood, penalty, self.alpha is None, components, start, settings
+        )
 
     def _penalised_units(self, n_extra: int) -> np.ndarray:
         units = np.pad(self._scaling.units, [(0, n_extra), (0, n_extra)])
@@ -185,7 +186,7 @@ class UtilityModel(Reports):
         """What the data left open, and what was done about it."""
         fit, scaling = self._estimate, self._scaling
         findings = {} if graph is None else graph_findings(graph, self.entities_)
-        notes = DataCheck(**findings, similar_labels=similar_labels(self.entities_)).messages
+        notes = DataCheck(**findings).messages
         names = np.array(self._term_names, dtype=object)
         unused = np.delete(names[: len(scaling.units)], scaling.kept)
         if len(runaway := names[self._solved_terms[fit.runaway]]):

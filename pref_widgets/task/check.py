@@ -1,6 +1,5 @@
 """What in a task's data would spoil a fit, named before or after it."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -76,7 +75,7 @@ def check_data(task: "PrefTask") -> DataCheck:
     return DataCheck(
         **graph_findings(ComparisonGraph.of_decisions(task.merged().truth), task.entities),
         **_feature_findings(task),
-        similar_labels=similar_labels(task.entities),
+        similar_labels=similar_labels(task),
         mirrored=is_mirrored(task),
     )
 
@@ -99,13 +98,22 @@ def graph_findings(graph: ComparisonGraph, entities: pd.Index) -> dict[str, Any]
     }
 
 
-def similar_labels(entities: pd.Index) -> list[list[str]]:
+def similar_labels(task: "PrefTask") -> list[list[str]]:
+    """Among the entities, and among each category's values."""
+    features = [*task.features.alternative.values(), *task.features.decision.values()]
+    categories = [values.categories for values in features if isinstance(values, pd.Categorical)]
+    return [alike for labels in (task.entities, *categories) for alike in _spelt_alike(labels)]
+
+
+def _spelt_alike(entities: pd.Index) -> list[list[str]]:
     if entities.dtype.kind != "O":
         return []
-    spellings = defaultdict(list)
-    for label in entities.tolist():
-        spellings[" ".join(str(label).casefold().split())].append(label)
-    return [labels for labels in spellings.values() if len(labels) > 1]
+    spellings = pd.Index(
+        [" ".join(str(label).casefold().split()) for label in entities.tolist()], dtype=object
+    )
+    repeated = np.flatnonzero(spellings.duplicated(keep=False))
+    groups = equal_groups(pd.factorize(spellings[repeated])[0])
+    return [entities[repeated[group]].tolist() for group in groups]
 
 
 def is_mirrored(task: "PrefTask") -> bool:

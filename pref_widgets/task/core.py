@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import sorted_codes
-from pref_widgets._problems import TaskError, listing
+from pref_widgets._problems import TaskError, listing, warn
 from pref_widgets._ragged import ForgetsCaches, Segments, chunks
 from pref_widgets.data_processing import PosetVector, RankingPosetVec
 from pref_widgets.task import scenarios
-from pref_widgets.task.check import DataCheck, check_data
+from pref_widgets.task.check import DataCheck, check_data, similar_labels
 from pref_widgets.task.features import Features, read_features
 from pref_widgets.task.linking import Link
 from pref_widgets.task.offers import Offers
@@ -72,6 +72,8 @@ class PrefTask(ForgetsCaches):
         self.weights = None if weights is None else _read_weights(offers, weights)
         self.groups = None if groups is None else _read_groups(offers, groups)
         self.features = read_features(offers, link, features_to_use)
+        if alike := DataCheck(similar_labels=similar_labels(self)):
+            warn(" ".join(alike.messages))
         self._table, self._long_rows = offers.table.frame, offers.long_rows
         return self
 
@@ -219,6 +221,7 @@ class PrefTask(ForgetsCaches):
     ) -> "PrefTask":
         """One imagined decision among `entities`, for prediction.
 
+        In a game, the entity listed first takes the first column's side.
         `features` gives a value, or a value by entity; the others take their typical values here.
         """
         return PrefTask(*scenarios.imagine_offer(self, entities, features or {}))

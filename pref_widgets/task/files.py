@@ -68,7 +68,7 @@ def _from_arff(records: np.ndarray) -> pd.DataFrame:
     frame = pd.DataFrame(records)
     for name in frame.columns[frame.dtypes.map(lambda dtype: dtype.kind in "OS")]:
         text = pd.Series(np.char.decode(records[name].astype(bytes), "utf-8"), dtype=object)
-        frame[name] = text.mask(text == "?")
+        frame[name] = text.mask(text == "?").astype("category")
     return frame
 
 
@@ -79,6 +79,7 @@ def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
         path,
         sep=separator,
         skiprows=line,
+        skipinitialspace=True,
         encoding="utf-8-sig",
         dtype=dict.fromkeys(labels, str),
         keep_default_na=False,
@@ -100,7 +101,7 @@ def _find_header(path: Path, wanted: Sequence[Hashable]) -> tuple[int, str, list
     with path.open(encoding="utf-8-sig") as file:
         lines = list(islice(file, _HEADER_SEARCH_LINES))
     readings = [
-        (number, separator, next(csv.reader([line], delimiter=separator)))
+        (number, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
         for number, line in enumerate(lines)
         for separator in ",;\t|"
     ]

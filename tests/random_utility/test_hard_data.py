@@ -94,6 +94,15 @@ def test_collinear_features_are_named_and_spoil_nothing_else(model, alpha):
     assert tangled.aic_ == pytest.approx(plain.aic_)
 
 
+def test_a_rare_flag_is_separation_and_near_collinearity_is_not():
+    table = simulated_games(50_000)[0]
+    table["rare"] = table.index == table.y.idxmax()
+    with pytest.warns(DataWarning, match="no maximum in 'rare'"):
+        BradleyTerry().fit_task(game_task(table, features_to_use="rare"))
+    close = choice_task(LONG.eval("quality = price + quality / 200"))
+    assert ConditionalLogit().fit_task(close).alpha_ == 1e-6
+
+
 def test_a_nest_of_everything_is_not_identified():
     with pytest.warns(DataWarning, match="Not identified.*'nest:all'"):
         model = NestedLogit({"all": list("ABCD")}).fit_task(choice_task(LONG))

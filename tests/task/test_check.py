@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 from tests.preferences import (
     choice_task,
@@ -40,7 +41,8 @@ def test_features():
 
 
 def test_labels_that_differ_in_case_or_spaces():
-    check = games([("Ajax", "ajax ", 0.5), ("Ajax", "PSV", 0.5)]).check
+    with pytest.warns(UserWarning, match="letter case or spaces: 'Ajax', 'ajax '"):
+        check = games([("Ajax", "ajax ", 0.5), ("Ajax", "PSV", 0.5)]).check
     assert check.similar_labels == [["Ajax", "ajax "]]
 
 

@@ -25,6 +25,7 @@ EXPECTED = (["Köln", "NA", "NA", "01", "01", "Köln"], [0, 1, 1, 0, 0, 1], {"km
     [
         CLEAN,
         CLEAN.replace(",", ";"),
+        CLEAN.replace(",", ", "),
         CLEAN.replace(",", "\t"),
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),

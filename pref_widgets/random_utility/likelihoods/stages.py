@@ -41,13 +41,19 @@ def stage_order(truth: PosetVector) -> tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class _Block(NamedTuple):
-    """Decisions of one size. Arrays are positions x decisions, so sums run over whole rows."""
+    """Decisions of one size. Arrays are positions x decisions, so sums run over whole rows.
+
+    Where all the decisions offer the same entities in the same order, `codes` has one column.
+    """
 
     decisions: np.ndarray
     codes: np.ndarray
     features: np.ndarray  # Terms x positions x decisions.
     picked: np.ndarray
     picks: np.ndarray  # Stages x decisions: how many picks start at each position.
+
+    def per_code(self, values: np.ndarray) -> np.ndarray:
+        return values.sum(axis=1) if self.codes.shape[1] == 1 else values
 
     def tails(self, values: np.ndarray) -> np.ndarray:
         """For each stage, the sum over the positions that are left."""
@@ -68,12 +74,15 @@ class _State(NamedTuple):
 
     block: _Block
     odds: np.ndarray
-    expected: np.ndarray  # Picks of each row.
+    reach: np.ndarray  # A row's expected picks, over its odds.
     bend: np.ndarray  # Per stage: picks / (the odds that are left)^2.
 
     def curvature_times(self, utilities: np.ndarray) -> np.ndarray:
-        shared = self.block.so_far(self.bend * self.block.tails(self.odds * utilities))
-        return self.expected * utilities - self.odds * shared
+        moved = self.odds * utilities
+        shared = self.block.so_far(self.bend * self.block.tails(moved))
+        moved *= self.reach
+        moved -= self.odds * shared
+        return moved
 
 
 @dataclass
@@ -94,13 +103,15 @@ class _EntityCurvature:
             lead = odds * block.so_far(bend)
             for place in range(len(odds) - 1):
                 cells = block.codes[place] * self.size + block.codes[place + 1 :]
-                np.add.at(links, cells.ravel(), (lead[place] * odds[place + 1 :]).ravel())
+                np.add.at(
+                    links, cells.ravel(), block.per_code(lead[place] * odds[place + 1 :]).ravel()
+                )
         return laplacian_of(links.reshape(self.size, self.size))
 
     def diagonal(self) -> np.ndarray:
         total = np.zeros(self.size)
-        for block, odds, expected, bend in self.states:
-            total += _by_entity(block, expected - odds**2 * block.so_far(bend), self.size)
+        for block, odds, reach, bend in self.states:
+            total += _by_entity(block, odds * (reach - odds * block.so_far(bend)), self.size)
         return total
 
     def dot(self, columns: np.ndarray) -> np.ndarray:
@@ -114,9 +125,9 @@ class _EntityCurvature:
     def noise(self, generator: np.random.Generator) -> np.ndarray:
         """The block sums the squared contrasts of each row with the mean of those after it."""
         total = np.zeros(self.size)
-        for block, odds, expected, _ in self.states:
+        for block, odds, reach, _ in self.states:
             left = np.cumsum(odds[::-1], axis=0)[::-1]
-            pulls = np.sqrt(expected[:-1] * left[1:] / left[:-1])
+            pulls = np.sqrt((odds * reach)[:-1] * left[1:] / left[:-1])
             pulls *= random_signs(generator, pulls.shape)
             rows = np.zeros(odds.shape)
             rows[:-1] = pulls
@@ -126,7 +137,23 @@ class _EntityCurvature:
 
 
 def _by_entity(block: _Block, values: np.ndarray, size: int) -> np.ndarray:
-    return np.bincount(block.codes.ravel(), values.ravel(), size) if size else np.empty(0)
+    if size == 0:
+        return np.empty(0)
+    return np.bincount(block.codes.ravel(), block.per_code(values).ravel(), size)
+
+
+def _make_block(
+    design: Design, decisions: np.ndarray, rows: np.ndarray, picked: np.ndarray, picks: np.ndarray
+) -> _Block:
+    """`rows` are the design's, in stage order; all three arrays are positions x decisions."""
+    picks = picks[: np.flatnonzero(picks.any(axis=1)).max(initial=0) + 1]
+    codes = design.truth.codes[rows].astype(np.intp)
+    if len(picks) == 1 and len(rows) == design.n_strengths and (codes != codes[:, :1]).any():
+        order = codes.argsort(axis=0)  # Within a single stage, the order is free.
+        rows, codes, picked = (np.take_along_axis(x, order, 0) for x in (rows, codes, picked))
+    if (codes == codes[:, :1]).all():
+        codes = codes[:, :1].copy()
+    return _Block(decisions, codes, design.features.take(rows, axis=1), picked, picks)
 
 
 class StageLikelihood(Likelihood):
@@ -139,11 +166,8 @@ class StageLikelihood(Likelihood):
             max(4096, _BLOCK_CELLS // (self.n_terms + 2))
         ):
             rows = np.ascontiguousarray(rows.T)
-            n_stages = np.flatnonzero(picks[rows].any(axis=1)).max(initial=0) + 1
-            codes = design.truth.codes[order[rows]].astype(np.intp)
-            features = design.features.take(order[rows], axis=1)
             self.blocks.append(
-                _Block(decisions, codes, features, picked[rows], picks[rows[:n_stages]])
+                _make_block(design, decisions, order[rows], picked[rows], picks[rows])
             )
 
     def evaluate(self, params: np.ndarray) -> Evaluation:
@@ -163,7 +187,7 @@ class StageLikelihood(Likelihood):
             residual = self._at(block, params, 1.0)[1]
             rest[block.decisions] = np.einsum("tpd,pd->dt", block.features, residual)
             cells.append(
-                (np.tile(block.decisions, len(residual)), block.codes.ravel(), residual.ravel())
+                [x.ravel() for x in np.broadcast_arrays(block.decisions, block.codes, residual)]
             )
         units, codes, values = map(np.concatenate, zip(*cells, strict=True))
         return Scores(entity_scores(units, codes, values, (len(rest), self.n_strengths)), rest)
@@ -173,7 +197,7 @@ class StageLikelihood(Likelihood):
     ) -> tuple[float, np.ndarray, _State]:
         """The loss, its derivative by each utility, and what the curvature needs."""
         strengths, coefficients, _ = self.split(params)
-        utilities = (coefficients @ _flat(block.features)).reshape(block.codes.shape)
+        utilities = (coefficients @ _flat(block.features)).reshape(block.picked.shape)
         if self.n_strengths:
             utilities += strengths.take(block.codes)
         utilities -= utilities.max(axis=0)
@@ -181,8 +205,8 @@ class StageLikelihood(Likelihood):
         left, picks, picked = block.tails(odds), block.picks * weights, block.picked * weights
         loss = np.vdot(picks, np.log(left)) - np.vdot(picked, utilities)
         rate = picks / left
-        expected = odds * block.so_far(rate)
-        return float(loss), expected - picked, _State(block, odds, expected, rate / left)
+        reach = block.so_far(rate)
+        return float(loss), odds * reach - picked, _State(block, odds, reach, rate / left)
 
     def _curvature(self, states: list[_State]) -> Curvature:
         cross, rest = np.zeros((self.n_terms, self.n_strengths)), np.zeros((self.n_terms,) * 2)
