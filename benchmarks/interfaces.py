@@ -61,24 +61,33 @@ def seconds_until_drawn(lab: Lab, source: str, marks: int) -> float:
 def explorer(lab: Lab) -> None:
     lab.run_notebook(SETUP)
     cold = seconds_until_drawn(lab, "%load_ext pref_widgets\n%pps penguins", 64)
+    lab.run_notebook(SETUP, "%load_ext pref_widgets", "time.sleep(5)")
+    loaded = seconds_until_drawn(lab, "%pps penguins", 64)
     lab.page.evaluate(
         f"""window.bytes = 0;
         {KERNEL}.iopubMessage.connect((_, message) => bytes += JSON.stringify(message).length)"""
     )
     seconds_until_drawn(lab, "%pps penguins", 64)
     lab.page.wait_for_timeout(500)
-    print(f"First %pps in a kernel: {cold:.2f} s")
+    print(f"First %pps in a kernel: {cold:.2f} s, or {loaded:.2f} s some time after %load_ext")
     print(f"A second small explorer sends {lab.page.evaluate('bytes') / 1000:.0f} KB\n")
+    lab.run_cell("from pref_widgets import pps\nfind = pps.find")
     rows = []
     for name in lab.value("list(tables)"):
         table = f"tables[{name!r}]"
-        timings = []
-        for _ in range(REPEATS):
+        timings: dict[str, list[float]] = {"find": [], "lambda *_, **__: []": []}
+        for checks in [*timings] * REPEATS:
             lab.command("notebook:clear-all-cell-outputs")
-            timings.append(seconds_until_drawn(lab, f"%pps {table}", 900))
-        ours, peer = statistics.median(timings), lab.value(f"ppscore_seconds({table})")
-        rows.append([name, f"{ours:.2f} s", f"{peer:.1f} s", f"{peer / ours:.0f}x"])
-    print_table(["Table", "`%pps` on screen", "`ppscore.matrix`", "Ratio"], rows)
+            source = f"pps.find = {checks}\n%pps {table}"
+            timings[checks].append(seconds_until_drawn(lab, source, 900))
+        ours, unchecked = map(statistics.median, timings.values())
+        peer = lab.value(f"ppscore_seconds({table})")
+        rows.append(
+            [name, f"{ours:.2f} s", f"{unchecked:.2f} s", f"{peer:.1f} s", f"{peer / ours:.0f}x"]
+        )
+    print_table(
+        ["Table", "`%pps` on screen", "With no findings", "`ppscore.matrix`", "Ratio"], rows
+    )
 
 
 def sidebar(lab: Lab) -> None:

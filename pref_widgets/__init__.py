@@ -1,5 +1,6 @@
 """Predictive Power Scores and preference rankings, explored live in Jupyter."""
 
+import threading
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -30,3 +31,6 @@ def load_ipython_extension(ipython: Any) -> None:
     from pref_widgets.magic import PPSMagics
 
     ipython.register_magics(PPSMagics)
+    # Altair needs jsonschema, which takes seconds to import where Jupyter's extras for it are
+    # installed. The user's next keystrokes are a better time for that than the first `%pps`.
+    threading.Thread(target=import_module, args=["jsonschema"], daemon=True).start()

@@ -17,6 +17,11 @@ def is_frame(value: object) -> bool:
     return issubclass(type(value), tuple(frame_types()))
 
 
+def is_dask_frame(value: object) -> bool:
+    """Such a table can be explored, but is never listed: even its shape would start work."""
+    return isinstance(value, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ()))
+
+
 def is_public(name: object) -> bool:
     """Not one of the names, such as `_` and `_3`, under which IPython keeps outputs."""
     return isinstance(name, str) and name.isidentifier() and not name.startswith("_")

@@ -10,6 +10,7 @@ import pytest
 from sklearn.model_selection import KFold, TimeSeriesSplit
 
 from pref_widgets import PPSExplorer, pps
+from tests.cluster import cluster  # noqa: F401
 from tests.widgets.support import (
     HOSTILE_NAMES,
     ODD_NAMES,
@@ -312,3 +313,14 @@ def test_the_chart_is_what_is_on_screen(table):
 def test_polars_frames_are_explored_too(table):
     scores = PPSExplorer(pl.from_pandas(table), selected=("x", "side")).scores
     assert scores["ppscore"].tolist() == pps.matrix(table)["ppscore"].tolist()
+
+
+def test_a_dask_frame_is_sampled_on_its_cluster(cluster):  # noqa: F811
+    import dask.dataframe as dd
+
+    table = mixed_table(30_000).drop(columns=["id", "side"])
+    explorer = PPSExplorer(dd.from_pandas(table, npartitions=3), selected=("x", "y"))
+    pd.testing.assert_frame_equal(explorer.scores, pps.matrix(table))
+    assert explorer._pair["facts"].startswith("5,000 of 30,000 rows")
+    assert explorer._scoring.scorer.table.frame.n_rows == 5000
+    assert (explorer.findings, explorer.error) == (PPSExplorer(table).findings, "")

@@ -17,19 +17,18 @@ from pref_widgets.widgets.column_traits import ColumnLabels
 from pref_widgets.widgets.explorer import summary
 from pref_widgets.widgets.explorer.code import scores_code
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
+from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, obstacle
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
-from pref_widgets.widgets.frames import column_names, frames_in, is_frame
+from pref_widgets.widgets.explorer.second_table import SecondTable
+from pref_widgets.widgets.frames import column_names, is_dask_frame, is_frame
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.transport import pack, to_spec
 
-WIDEST_OPENING_MATRIX = 200
-WIDEST_MATRIX = 500
 # Work that ends this soon arrives whole, with no progress bar flashing by.
 QUICK_SECONDS = 0.35
 # Leaves the browser time to paint before the checks compete for the processor.
 FINDINGS_DELAY = 0.3
-CORRELATIONS = ("pearson", "spearman")
 
 
 @cache
@@ -50,7 +49,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     code = output("")
     _subtitle = output("")
     _column_info = output({})
-    _measures = output([])
+    _measures = output([item for item in MEASURES.items() if item[0] != "difference"])
     _other_tables = output([])
     _layout = output()
     _specs = output({})
@@ -61,19 +60,18 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     _cancelled = output(False)
 
     _scoring: Scoring | None = None
-    _other: Scoring | None = None
     _failure: Exception | None = None
 
     def __init__(
         self, df: Any, target: Hashable | None = None, *, name: str | None = None, **options: Any
     ) -> None:
-        if not is_frame(df):
+        if not (is_frame(df) or is_dask_frame(df)):
             raise TypeError(f"PPSExplorer takes a DataFrame, not a {type(df).__name__}.")
         # Its own index of columns, so that later cells can add to the user's frame or drop from it.
         self._table = df.copy(deep=False) if isinstance(df, pd.DataFrame) else df
         self._name = name or codegen.variable_name(df, "df")
         self._labels = ColumnLabels(column_names(df))
-        self._namespace = codegen.caller_scopes()[-1]
+        self._second = SecondTable(codegen.caller_scopes()[-1])
         self._shown: tuple[Any, ...] = ()
         self._pairs = Pairs((), None)
         self._scores = no_scores()
@@ -121,7 +119,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
         pairs = Pairs(self._chosen_columns(), self.target)
         try:
             scoring = self._update_scorings()
-            problem = self._nothing_to_show(pairs, scoring)
+            problem = obstacle(scoring.scorer.n_rows, len(self._labels.by_name), pairs)
         except Exception as error:
             self._clear()
             self._failure = error
@@ -130,7 +128,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             self._clear()
             self._publish(error=problem)
             return
-        self._shown = (scoring, pairs, self.measure, self._other)
+        self._shown = (scoring, pairs, self.measure, self._second.scoring)
         if self._shown != shown:
             self._score(scoring, pairs)
         if self._detailed != (scoring, self.selected):
@@ -147,26 +145,14 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
     def _update_scorings(self) -> Scoring:
         options = self._options()
-        # By their text, since scikit-learn's splitters are equal only to themselves.
-        if self._scoring is None or repr(options) != repr(self._scoring.options):
-            self._scoring, self._other = Scoring(self._table, options), None
+        if self._scoring is None or not self._scoring.has_options(options):
+            self._scoring = Scoring(self._table, options)
             self._describe(self._scoring.scorer)
-        if self.measure != "difference":
-            self._other = None
-        elif self._other is None or self._other.table is not self._second_table():
-            other = self._second_table()
-            shared = set(column_names(other))
-            types = {name: kind for name, kind in self.types.items() if name in shared}
-            self._other = Scoring(other, {**options, "types": types})
+        if self.measure == "difference":
+            self._second.use(self.compare_with, self.compare_name, self._scoring)
+        else:
+            self._second.drop()
         return self._scoring
-
-    def _second_table(self) -> Any:
-        table = self.compare_with
-        if table is None:
-            table = frames_in(self._namespace).get(self.compare_name or "")
-        if not is_frame(table):
-            raise ValueError("A difference needs a second table: set compare_with to a DataFrame.")
-        return table
 
     def _describe(self, scorer: pps.Scorer) -> None:
         described = {label: scorer.describe(name) for name, label in self._labels.by_name.items()}
@@ -177,43 +163,14 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
         fields = ["name", "dtype", "kind", "inferred", "choices"]
         self._publish(
             _column_info=pack(pd.DataFrame(info, columns=fields)) if scorer.n_rows > 1 else {},
-            _subtitle=f"{_count(scorer.n_rows, 'row')} × {_count(len(info), 'column')}",
+            _subtitle=f"{count(scorer.n_rows, 'row')} × {count(len(info), 'column')}",
         )
 
-    def _nothing_to_show(self, pairs: Pairs, scoring: Scoring) -> str:
-        n_rows, n_columns = scoring.scorer.n_rows, len(self._labels.by_name)
-        if n_rows < 2:
-            need = "A score needs rows to learn from and rows to test on."
-            return f"This table has {_count(n_rows, 'row')}. {need}"
-        if n_columns < 2:
-            need = "A score needs two: a feature and a target."
-            return f"This table has {_count(n_columns, 'column')}. {need}"
-        if len({*pairs.features, *pairs.targets}) < 2:
-            return "Select at least two columns."
-        if self.target is None and len(pairs.names) > WIDEST_MATRIX:
-            return (
-                f"The heatmap holds up to {WIDEST_MATRIX} columns, not {len(pairs.names):,}. "
-                "Choose a target, select fewer columns, or call pps.matrix."
-            )
-        return ""
-
     def _score(self, scoring: Scoring, pairs: Pairs) -> None:
-        measure, other, n_jobs = self.measure, self._other, self.n_jobs
+        measure, other, n_jobs = self.measure, self._second.scoring, self.n_jobs
 
         def work(job: Job) -> pd.DataFrame:
-            scoring.complete(pairs, n_jobs, job.report)
-            scores = scoring.known(pairs)
-            if measure in CORRELATIONS:
-                found = scoring.scorer.correlations(pairs.features, pairs.targets)
-                scores[measure] = pairs.attach(scores, found, measure)
-            elif other is not None:
-                shared = pairs.among(other.scorer.names)
-                other.complete(shared, n_jobs, job.report)
-                second = other.known(shared)
-                second = second[second["is_valid_score"].astype(bool)]
-                scores["other"] = pairs.attach(scores, second, "ppscore")
-                scores["difference"] = pd.to_numeric(scores["ppscore"], "coerce") - scores["other"]
-            return scores
+            return scoring.measured(pairs, measure, other, n_jobs, job.report)
 
         def show_progress(_reports: object = None) -> None:
             scores = scoring.known(pairs)
@@ -238,7 +195,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             _findings=None,
             _cancelled=False,
             code=self._code(scoring),
-            **self._measure_choices(),
+            _other_tables=self._second_table_choices(),
         )
 
         def fail(error: Exception) -> None:
@@ -277,27 +234,15 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
         self._start_job(work, finish, lambda got: self._publish(_orders=got[0]), FINDINGS_DELAY)
 
-    def _measure_choices(self) -> dict[str, Any]:
+    def _second_table_choices(self) -> list[str]:
         if self.compare_with is not None:
-            others = [self.compare_name or "the second table"]
-        else:
-            ours = self._labels.by_name.keys()
-            others = [
-                name
-                for name, frame in frames_in(self._namespace).items()
-                if name != self._name and len(ours & set(column_names(frame))) > 1
-            ]
-        measures = [item for item in MEASURES.items() if item[0] != "difference"]
-        return {"_measures": measures, "_other_tables": others}
+            return [self.compare_name or self._second.name or "the second table"]
+        return self._second.choices(self._labels.by_name, self._name)
 
     def _code(self, scoring: Scoring) -> str:
         columns = {} if self.columns is None else {"columns": self.columns}
-        other = None
-        if self._other is not None:
-            tables = frames_in(self._namespace).items()
-            named = (name for name, table in tables if table is self._second_table())
-            other = self.compare_name or next(named, "other")
-        return scores_code(self._name, self.target, {**columns, **scoring.options}, other)
+        options = {**columns, **scoring.options}
+        return scores_code(self._name, self.target, options, self._second.name)
 
     @action
     def _cancel(self) -> None:
@@ -343,9 +288,6 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the table."""
         super().close()
-        self._table = self._scoring = self._other = None
+        self._table = self._scoring = None
+        self._second.drop()
         self._shown = self._detailed = ()
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number or 'no':{',' if number else ''}} {noun}{'s' * (number != 1)}"
