@@ -132,6 +132,9 @@ class Segments(ForgetsCaches):
 
     def take(self, runs: np.ndarray) -> tuple["Segments", np.ndarray]:
         """The chosen runs, and the rows that they came from."""
+        if self.width:
+            rows = self.width * runs[:, None] + np.arange(self.width)
+            return Segments(len(runs), self.width), rows.ravel()
         taken = Segments.of_sizes(self.sizes[runs])
         return taken, ranges(self.offsets[runs], taken.sizes)
 

@@ -89,7 +89,8 @@ def _sampled_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -
         )
 
     scatter, generator = spread or curvature, np.random.default_rng(0)
-    batches, drawn = [], np.zeros(n)
+    batches: list[np.ndarray] = []
+    drawn = np.zeros(n)
     while len(batches) < _MOST_BATCHES:
         noise = np.array([scatter.entities.noise(generator) for _ in range(_BATCH)]).T
         noise += np.sqrt(scatter.ridge) * random_signs(generator, noise.shape)

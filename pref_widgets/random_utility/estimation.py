@@ -50,7 +50,7 @@ def estimate(
 ) -> Estimate:
     """Minimise. An `automatic` penalty is raised to the weak prior if some term runs away."""
     solution = minimise(likelihood, penalty, start, settings)
-    n, n_rest = penalty.shift.shape
+    n_rest = likelihood.n_params - likelihood.n_strengths
     params = penalty.levelled(solution.params, components)
     flat, runaway = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
     if n_rest:

@@ -35,8 +35,7 @@ class PrefTask(ForgetsCaches):
     secondary_table: pd.DataFrame | None = None
     _table: pd.DataFrame | None = None
     _long_rows: np.ndarray | None = None  # The table's row for each alternative, if it is long.
-    _wide_rows: np.ndarray | None = None  # Otherwise for each decision, once some were taken.
-    _taken = False
+    _taken: np.ndarray | None = None  # After `take`, each decision's number in the whole task.
 
     def __init__(
         self,
@@ -102,16 +101,16 @@ class PrefTask(ForgetsCaches):
         """For each decision, the position of its (first) row in the table that was read."""
         if self._long_rows is not None:
             return self._long_rows[self.truth.segments.starts]
-        return np.arange(len(self)) if self._wide_rows is None else self._wide_rows
+        return np.arange(len(self)) if self._taken is None else self._taken
 
     @property
     def primary_table(self) -> pd.DataFrame | None:
         """The table that was read; after `take`, its rows that remain."""
-        if self._table is None or not self._taken:
+        if self._table is None or self._taken is None:
             return self._table
-        return self._table.iloc[self._wide_rows if self._long_rows is None else self._long_rows]
+        return self._table.iloc[self._taken if self._long_rows is None else self._long_rows]
 
-    @property
+    @cached_property
     def constant_winner(self) -> bool:
         """Whether one column holds the winner of every decided game, as a winner column does."""
         if not self.truth.paired:
@@ -153,7 +152,7 @@ class PrefTask(ForgetsCaches):
 
     def take(self, indices: Any) -> Self:
         """A task of whole decisions, selected by position, mask or slice."""
-        decisions = np.arange(len(self))[indices].reshape(-1)
+        decisions = _positions(indices, len(self))
         rows = self.truth.segments.take(decisions)[1]
         return self.replace(
             truth=self.truth.take(decisions),
@@ -161,8 +160,7 @@ class PrefTask(ForgetsCaches):
             weights=None if self.weights is None else self.weights[decisions],
             groups=None if self.groups is None else self.groups[decisions],
             _long_rows=None if self._long_rows is None else self._long_rows[rows],
-            _wide_rows=self.table_rows[decisions],
-            _taken=True,
+            _taken=decisions if self._taken is None else self._taken[decisions],
         )
 
     def replace(self, **attributes: Any) -> Self:
@@ -225,6 +223,22 @@ class PrefTask(ForgetsCaches):
         `features` gives a value, or a value by entity; the others take their typical values here.
         """
         return PrefTask(*scenarios.imagine_offer(self, entities, features or {}))
+
+
+def _positions(indices: Any, count: int) -> np.ndarray:
+    """As `np.arange(count)[indices]`, at a cost that grows only with the result."""
+    if isinstance(indices, slice):
+        return np.arange(*indices.indices(count))
+    indices = np.ravel(indices)
+    if indices.dtype == bool and len(indices) == count:
+        return np.flatnonzero(indices)
+    if len(indices) and (
+        indices.dtype.kind not in "iu" or not -count <= indices.min() <= indices.max() < count
+    ):
+        raise IndexError(
+            f"Select from {count:,} decisions by position, by a slice or by a full mask."
+        )
+    return indices.astype(np.intp) % max(count, 1)
 
 
 def _read_weights(offers: Offers, name: Hashable) -> np.ndarray:

@@ -81,7 +81,7 @@ class Table:
         if not any(isinstance(cell, list) for cell in parsed):
             return cells
         distinct = flatten(parsed)
-        spelt, rows = Segments.of_sizes(distinct.sizes).take(codes)
+        spelt, rows = Segments.of_sizes(distinct.sizes).take(codes.astype(np.intp))
         sizes = cells.sizes.copy()
         sizes[sizes > 0] = spelt.sizes
         return Cells(sizes, Coded(distinct.items.codes[rows], distinct.items.labels))

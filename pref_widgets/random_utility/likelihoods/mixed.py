@@ -4,13 +4,14 @@ A panel (a group, or else a decision) has the likelihood mean_r prod_t P(pick t 
 A random coefficient is b + s * z_r, or sign * exp(b + s * z_r) if it is log-normal.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
-from pref_widgets._ragged import Segments, equal_groups
+from pref_widgets._ragged import Segments, chunks, equal_groups
 from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
@@ -18,11 +19,11 @@ from pref_widgets.random_utility.likelihoods.base import (
     Scores,
     entity_scores,
 )
-from pref_widgets.random_utility.likelihoods.picks import single_picks
+from pref_widgets.random_utility.likelihoods.picks import Picks, single_picks
 
 MAX_PANEL_CELLS = 100_000_000
 _BLOCK_CELLS = 1 << 16
-_MOST_SETS_OF_DRAWS = 1024
+_MOST_DRAWS_IN_ALL = 600 * 1024  # Beyond this, panels take turns with the sets of draws.
 _LARGEST_GAP = 600
 
 
@@ -62,6 +63,34 @@ class _Block(NamedTuple):
     counts: np.ndarray  # Panels x 1 x picks: how often each pick was made.
 
 
+def _blocks(
+    picks: Picks, panel: np.ndarray, counts: np.ndarray, random: np.ndarray, draws: int
+) -> Iterator[_Block]:
+    """`panel` and `counts` are per pick; `random` is the random terms x the design's rows."""
+    sizes, starts = picks.segments.sizes, picks.segments.starts
+    order = np.argsort(panel, kind="stable")
+    panels = Segments(1, len(order)).split_by(panel[order])
+    widest = panels.max(sizes[order])
+    for same_shape in equal_groups(panels.sizes * (widest.max() + 1) + widest):
+        length, places = panels.sizes[same_shape[0]], np.arange(1, widest[same_shape[0]])[:, None]
+        cells = int(length * len(places) * draws)
+        if cells > MAX_PANEL_CELLS:
+            raise ValueError(
+                f"A group has {length:,} choices, which with {draws:,} draws pass the limit of "
+                f"{MAX_PANEL_CELLS:,} cells. Groups should be single decision makers."
+            )
+        for part in chunks(len(same_shape), max(1, _BLOCK_CELLS // cells)):
+            members = order[panels.starts[same_shape[part], None, None] + np.arange(length)]
+            real = places < sizes[members]
+            rivals, picked = (
+                picks.rows[starts[members] + places * real],
+                picks.rows[starts[members]],
+            )
+            gaps = (random.T[rivals] - random.T[picked]).reshape(len(members), -1, len(random))
+            padding = np.where(real, 0, -np.inf)
+            yield _Block(panel[members[:, 0, 0]], rivals, picked, padding, gaps, counts[members])
+
+
 class MixedLikelihood(Likelihood):
     convex = False
 
@@ -78,38 +107,14 @@ class MixedLikelihood(Likelihood):
             panel, counts = groups[panel], counts * design.weights[picks.decision]
             self.by_group, self.weights = True, np.ones(groups.max() + 1)
             self.panel_of_row = groups[self.panel_of_row]
-            n_sets = min(len(self.weights), _MOST_SETS_OF_DRAWS)
+            n_sets = min(len(self.weights), max(1, _MOST_DRAWS_IN_ALL // mixing.draws))
         self.z = normal_draws(n_sets, self.n_extra, mixing.draws, mixing.seed)
         self.uniform_losses = np.bincount(
             panel, counts * np.log(picks.segments.sizes), len(self.weights)
         )
-        order = np.argsort(panel, kind="stable")
-        panels = Segments(1, len(order)).split_by(panel[order])
-        widest = panels.max(picks.segments.sizes[order])
-        self.blocks = []
-        for same in equal_groups(panels.sizes * (widest.max() + 1) + widest):
-            length, width = panels.sizes[same[0]], widest[same[0]]
-            cells = int(length * (width - 1) * mixing.draws)
-            if cells > MAX_PANEL_CELLS:
-                raise ValueError(
-                    f"A group has {length:,} choices, which with {mixing.draws:,} draws pass the "
-                    f"limit of {MAX_PANEL_CELLS:,} cells. Groups should be single decision makers."
-                )
-            step = max(1, _BLOCK_CELLS // cells)
-            for start in range(0, len(same), step):
-                chunk = order[panels.starts[same[start : start + step], None] + np.arange(length)]
-                chunk = chunk[:, None]
-                places = np.arange(1, width)[:, None]
-                real = places < picks.segments.sizes[chunk]
-                first = picks.segments.starts[chunk]
-                rivals, picked = picks.rows[first + places * real], picks.rows[first]
-                random = design.features[mixing.terms[:, None, None, None], rivals]
-                random -= design.features[mixing.terms[:, None, None, None], picked]
-                gaps = np.moveaxis(random, 0, -1).reshape(len(chunk), -1, self.n_extra)
-                padding = np.where(real, 0, -np.inf)
-                self.blocks.append(
-                    _Block(panel[chunk[:, 0, 0]], rivals, picked, padding, gaps, counts[chunk])
-                )
+        self.blocks = list(
+            _blocks(picks, panel, counts, design.features[mixing.terms], mixing.draws)
+        )
 
     def null_loss(self) -> float:
         return float(self.weights @ self.uniform_losses)
