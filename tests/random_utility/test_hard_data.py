@@ -203,7 +203,7 @@ def test_names_stay_text_in_the_summary():
 
 def test_stated_limits_are_refused():
     table = simulated_games(200_000, 6000)[0]
-    wide, crowd = game_task(table), choices([range(20_000)], [0])
+    wide, crowd = game_task(table), choices([range(6000)] * 6, [0] * 6)
     model = BradleyTerry().fit_task(wide)
     assert model.win_matrix([0, 1]).shape == (2, 2)
     one_person = choice_task(LONG.assign(person=0), groups="person")
