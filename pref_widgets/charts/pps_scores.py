@@ -180,16 +180,18 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
                 ("datum.state != 'scored'", palette.MUTED, "italic"),
             ]
         ),
-        rows.transform_filter("datum.flag").mark_point(
-            x=_expr("width"),
+        rows.transform_filter("datum.flag")
+        .mark_point(
             shape=CORNER,
-            yOffset=_expr("-bandwidth('y') / 2"),
-            size=324,
+            xOffset=_expr(f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"),
+            yOffset=-5,
+            size=400,
             fill=palette.HIGHLIGHT,
             strokeWidth=0,
             opacity=1,
             aria=False,
-        ),
+        )
+        .encode(x=value),
         # The whole row takes the click, since a weak feature's bar has no length.
         rows.mark_rect(fill="transparent", **_interactive(measure)),
         *_outlines(rows),

@@ -208,6 +208,11 @@ class PrefWidget(anywidget.AnyWidget):
         with self._lock:
             self._stop_job()
 
+    def __del__(self) -> None:
+        # A constructor that raised early left nothing to close.
+        if hasattr(self, "_lock"):
+            self.close()
+
     def close(self) -> None:
         """Stop the widget's work, and remove it from the page."""
         if self._job is not None:

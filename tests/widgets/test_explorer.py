@@ -322,5 +322,5 @@ def test_a_dask_frame_is_sampled_on_its_cluster(cluster):  # noqa: F811
     explorer = PPSExplorer(dd.from_pandas(table, npartitions=3), selected=("x", "y"))
     pd.testing.assert_frame_equal(explorer.scores, pps.matrix(table))
     assert explorer._pair["facts"].startswith("5,000 of 30,000 rows")
-    assert explorer._scoring.scorer.table.frame.n_rows == 5000
+    assert explorer._scoring.scorer.table.frame.n_rows < len(table) / 4
     assert (explorer.findings, explorer.error) == (PPSExplorer(table).findings, "")

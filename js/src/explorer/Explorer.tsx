@@ -11,7 +11,7 @@ import {
   Slider,
   useSettling,
 } from "../controls/inputs";
-import { Header, Notice, Status } from "../controls/layout";
+import { Header, Notice, Section, Status } from "../controls/layout";
 import { useAction, useSetTraits, useTrait } from "../runtime/model";
 import { Bars } from "./Bars";
 import { ColumnsDrawer } from "./ColumnsDrawer";
@@ -103,6 +103,11 @@ function Results(props: { layout: Layout; search: string; threshold: number }) {
       <aside class="pw-side">
         {selected && <PairCard selected={selected} />}
         {!selected && isMatrix && (finished || cells.length > 0) && <Strongest cells={cells} />}
+        {!selected && !isMatrix && (
+          <Section title="Pair">
+            <p class="pw-muted">Click a feature to plot it against the target.</p>
+          </Section>
+        )}
         {finished && <Findings />}
       </aside>
     </div>

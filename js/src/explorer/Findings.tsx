@@ -10,7 +10,11 @@ export function Findings() {
   const act = useAction();
   if (!findings && error) return null;
   return (
-    <Section title="Findings" testId="findings">
+    <Section
+      title="Findings"
+      testId="findings"
+      aside={<span class="pw-muted">{findings?.length || ""}</span>}
+    >
       {!findings && <p class="pw-muted">Checking what the scores may hide…</p>}
       {findings?.length === 0 && <p class="pw-muted">The checks found nothing that misleads.</p>}
       <ul class="pw-findings">

@@ -1,9 +1,12 @@
+import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "../controls/icons";
 import { Button } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { Chart } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
 import { type Direction, type Pair, type PairDetail, pairKey } from "./state";
+
+const GLIMPSE = 160;
 
 export function PairName({ pair }: { pair: Pair }) {
   return (
@@ -34,6 +37,16 @@ function Score(props: { pair: Pair; direction: Direction; open: boolean; onClick
 export function PairCard({ selected }: { selected: Pair }) {
   const [, select] = useTrait<Pair | null>("selected");
   const [detail] = useTrait<PairDetail | null>("_pair");
+  const card = useRef<HTMLDivElement>(null);
+  // In a narrow or tall widget, the pair that the user has just clicked can open out of sight.
+  useEffect(() => {
+    const node = card.current;
+    if (!detail || !node?.closest(".pw-root:hover")) return;
+    const { top, bottom } = node.getBoundingClientRect();
+    if (top > innerHeight - GLIMPSE || bottom < GLIMPSE) {
+      node.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    }
+  }, [detail]);
   const close = <Button look="icon" icon="close" label="Close pair" onClick={() => select(null)} />;
   if (!detail) {
     return (
@@ -45,7 +58,7 @@ export function PairCard({ selected }: { selected: Pair }) {
   const { pair } = detail;
   const reverse: Pair = [pair[1], pair[0]];
   return (
-    <div class="pw-pair" aria-busy={pairKey(...pair) !== pairKey(...selected)}>
+    <div class="pw-pair" ref={card} aria-busy={pairKey(...pair) !== pairKey(...selected)}>
       <Section title="Pair" testId="pair" aside={close}>
         <div class="pw-scores">
           <Score pair={pair} direction={detail.forward} open onClick={() => select(pair)} />
