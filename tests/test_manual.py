@@ -1,6 +1,7 @@
 """The example notebooks and the code in the docs run, with no browser, as nbconvert runs them."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
 import nbformat
@@ -9,6 +10,7 @@ from nbclient import NotebookClient
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+PUBLIC_PACKAGES = ["base", "charts", "evaluation", "model_selection", "pps", "random_utility", "task"]
 
 
 def execute(notebook, folder):
@@ -53,6 +55,13 @@ def test_code_in_the_docs_runs(page, tmp_path):
 def test_links_in_the_docs_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("package", ["", *PUBLIC_PACKAGES])
+def test_the_api_page_lists_every_exported_name(package):
+    page = (PROJECT / "docs/api.md").read_text(encoding="utf-8")
+    exported = import_module(f"pref_widgets.{package}".rstrip(".")).__all__
+    assert [name for name in exported if f"`{name}`" not in page] == []
 
 
 def test_a_headless_run_keeps_the_finished_result_of_long_work(tmp_path):

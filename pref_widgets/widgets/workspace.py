@@ -139,11 +139,9 @@ def _open(slot: str, view: str, name: str) -> None:
     value = _namespace()[name]
     create = getattr(sys.modules["pref_widgets"], WIDGETS[view])
     if variable["kind"] == "task":
-        from pref_widgets.widgets.builder.catalogue import CATALOGUE, Tuning
+        from pref_widgets.widgets.builder.catalogue import usual_model
 
-        usual = next(entry for entry in CATALOGUE.values() if entry.suits(value))
-        model = usual.make(Tuning("auto", {}, {})).fit_task(value)
-        widget = create(model, value, name=None, task_name=name)
+        widget = create(usual_model(value).fit_task(value), value, name=None, task_name=name)
     else:
         widget = create(value, name=name)
     _close(slot)

@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-PROJECT = Path(__file__).resolve().parents[2]
 TOKEN = "pref-widgets-tests"
 QUIET_SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -89,7 +88,7 @@ class Server:
 
 
 @contextmanager
-def jupyter_server(home, app="jupyterlab"):
+def jupyter_server(home, app="jupyterlab", python=sys.executable):
     """JupyterLab, or Notebook 7 with app="notebook", untouched by the user's own settings."""
     folders = {
         name: home / name.lower()
@@ -110,7 +109,7 @@ def jupyter_server(home, app="jupyterlab"):
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(settings))
     command = [
-        *(sys.executable, "-m", app, "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
+        *(python, "-m", app, "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
         f"--IdentityProvider.token={TOKEN}",
         f"--ServerApp.root_dir={notebooks}",
         "--LabApp.expose_app_in_browser=True",
@@ -126,6 +125,6 @@ def jupyter_server(home, app="jupyterlab"):
             text = file.read_text()
             return text.endswith("}") and json.loads(text)["port"]
 
-    with running(command, home / "server.log", env=environment):
+    with running(command, home / "server.log", env=environment, cwd=home):
         url = f"http://127.0.0.1:{wait_for(port, 'the Jupyter server')}"
         yield Server(url, notebooks, folders["JUPYTER_DATA_DIR"])
