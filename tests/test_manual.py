@@ -10,7 +10,11 @@ from nbclient import NotebookClient
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
-PUBLIC_PACKAGES = ["base", "charts", "evaluation", "model_selection", "pps", "random_utility", "task"]
+PUBLIC_PACKAGES = [
+    path.parent.name
+    for path in sorted(PROJECT.glob("pref_widgets/*/__init__.py"))
+    if path.parent.name != "widgets"
+]
 
 
 def execute(notebook, folder):
