@@ -7,6 +7,7 @@ python -m benchmarks.pps --pairs 200       estimate ppscore's time from 200 rand
 
 import argparse
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,15 @@ import ppscore
 from benchmarks.pps_tables import TABLES
 from benchmarks.timing import best_seconds, print_table
 from pref_widgets import pps
+from pref_widgets.pps.rows import kept_permutation
 
 # ppscore would need hours for a table with more pairs than this, so its time is always estimated.
 MOST_PEER_PAIRS = 5_000
+
+
+def first_call_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The best time, without the help of the permutation that an earlier call leaves behind."""
+    return best_seconds(lambda: (kept_permutation.cache_clear(), work()), repeats)
 
 
 def peer_seconds(df: pd.DataFrame, n_pairs: int | None) -> tuple[float, bool]:
@@ -36,7 +43,7 @@ def peer_seconds(df: pd.DataFrame, n_pairs: int | None) -> tuple[float, bool]:
 
 def measure(name: str, n_pairs: int | None) -> list[str]:
     df = TABLES[name]()
-    ours = best_seconds(lambda: pps.matrix(df, progress=False))
+    ours = first_call_seconds(lambda: pps.matrix(df, progress=False))
     theirs, is_estimate = peer_seconds(df, n_pairs)
     about = "~" if is_estimate else ""
     shape = f"{len(df):,} x {df.shape[1]:,}"

@@ -17,7 +17,7 @@ class Baseline(NamedTuple):
     guess: str  # completes "for guessing ..."
 
 
-def median(values: Array) -> float:
+def _median(values: Array) -> float:
     half = len(values) // 2
     values = np.partition(values, half)
     return values[half] if len(values) % 2 else values[:half].max() / 2 + values[half] / 2
@@ -39,7 +39,7 @@ def overall_f1(classes: Array, sizes: Array, shuffle: Array) -> Baseline:
 
 def error_on_folds(truth: Array, folds: Folds) -> Baseline:
     """The better of the training median and, in a forecast, the last value known."""
-    guesses = {MEDIAN: [median(truth[train]) for train, _ in folds.splits]}
+    guesses = {MEDIAN: [_median(truth[train]) for train, _ in folds.splits]}
     if folds.last_known:
         guesses["the last known value"] = list(truth[folds.last_known])
     tests = [truth[test] for _, test in folds.splits]

@@ -65,8 +65,8 @@ class Cells:
         return np.concatenate([feature.levels for feature in self._features])
 
     @cached_property
-    def rows_by_job_part(self) -> Groups:
-        return Groups(self.rows.spread(self.job_part), len(self.part_sizes))
+    def by_job_part(self) -> Groups:
+        return Groups(self.job_part, self.n_jobs * self.scheme.n_parts)
 
     def training(self, slots: Array, folds: Array) -> Sparse:
         """A matrix whose row i adds up the cells of `slots[i]` that `folds[i]` is trained on."""
@@ -90,4 +90,4 @@ class Cells:
 
     @cached_property
     def part_sizes(self) -> Array:
-        return np.bincount(self.job_part, self.size, self.n_jobs * self.scheme.n_parts)
+        return self.by_job_part.sums(self.size)

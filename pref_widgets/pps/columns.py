@@ -151,7 +151,7 @@ class Column:
             present = self.present(rows.reach)
             self._spent += 2 * len(rows) + _ENCODING_OVERHEAD
             cost = self.present_bits(rows.reach).bit_count() + rows.reach // _SCAN_ADVANTAGE
-            if rows.reach == self._sampling.reaches[0] or self._spent > cost:
+            if self._spent > cost:
                 everything = slice(rows.reach) if present.all() else present.nonzero()[0]
                 prefix = self._prefix = Encoded(self.read(everything), present, self.kind)
                 return prefix, rows.positions

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from pref_widgets.pps.targets import Target, TargetMaker
 from pref_widgets.pps.validation import Validator, mean_of_folds
 
 _Result = TypeVar("_Result")
+_NoModel: TypeAlias = str | Exception  # a special case, or what went wrong
 
 # Values in one array operation: enough to hide the cost of calling NumPy, few enough for the cache.
 _BATCH_VALUES = 60_000
@@ -32,17 +33,6 @@ def score_block(table: Table, features: Sequence[Hashable], targets: Sequence[Ha
     """Every feature against every target, one feature after another."""
     keep_freed_memory()
     return _Block(table, features, targets).run()
-
-
-def prepare_feature(column: Column, rows: Rows, validator: Validator) -> Coded | str:
-    """The feature as the learner sees it, or the case that makes a model pointless."""
-    if column.kind == "unsupported":
-        raise TypeError(f"The data type {column.source.dtype} is not supported as a feature.")
-    coded = column.coded(rows)
-    could_be_id = not coded.ordered and len(coded.levels) >= len(rows)
-    if could_be_id and np.bincount(coded.codes).max() == 1:
-        return "feature_is_id"
-    return validator.prepare(coded)
 
 
 @dataclass
@@ -91,37 +81,47 @@ class _Block:
         return pairs
 
     def _score_on(self, rows: Rows, wanted: dict[int, list[int]]) -> None:
-        targets: dict[int, Target | str | Exception] = {}
+        """Score the pairs that share `rows`: the features in `wanted` against their targets."""
+        n_rows = len(rows)
+        targets: dict[int, Target | _NoModel] = {}
         ready: list[tuple[int, Coded, dict[int, Target]]] = []
         for i, columns in wanted.items():
             first_place = i * len(self._targets)
-            feature: Coded | str | Exception = "empty_dataframe_after_dropping_na"
-            if len(rows):
-                feature = self._attempt(prepare_feature, self._features[i], rows, self._validator)
+            feature: Coded | _NoModel = "empty_dataframe_after_dropping_na"
+            if n_rows:
+                feature = self._attempt(self._prepare_feature, self._features[i], rows)
             fitted = {}
             for j in columns:
-                self._scores.n_rows[first_place + j] = len(rows)
+                self._scores.n_rows[first_place + j] = n_rows
                 if not isinstance(feature, Coded):
                     self._settle(first_place + j, feature)
                     continue
                 if j not in targets:
                     targets[j] = self._attempt(self._maker.target, self._targets[j], rows)
-                target = targets[j]
-                if isinstance(target, Target):
+                if isinstance(target := targets[j], Target):
                     fitted[j] = target
                 else:
                     self._settle(first_place + j, target)
             if isinstance(feature, Coded):
                 ready.append((first_place, feature, fitted))
 
-        panel = _Panel(targets, self._validator)
+        panel = _Panel(targets, self._validator) if len(targets) > 2 else None
         for first_place, feature, fitted in ready:
-            if panel.suits(feature, fitted):
-                shared = [j for j in fitted if j in panel.position]
-                errors = panel.errors(feature)[[panel.position[j] for j in shared]]
+            if panel and (shared := panel.worth_sharing(feature, fitted)):
+                errors = panel.errors(feature, shared)
                 self._record(np.add(first_place, shared), [fitted.pop(j) for j in shared], errors)
             for j, target in fitted.items():
                 self._enqueue(first_place + j, feature, target)
+
+    def _prepare_feature(self, column: Column, rows: Rows) -> Coded | str:
+        """The feature as the learner sees it, or the case that makes a model pointless."""
+        if column.kind == "unsupported":
+            raise TypeError(f"The data type {column.source.dtype} is not supported as a feature.")
+        coded = column.coded(rows)
+        could_be_id = not coded.ordered and len(coded.levels) >= len(rows)
+        if could_be_id and np.bincount(coded.codes).max() == 1:
+            return "feature_is_id"
+        return self._validator.prepare(coded)
 
     def _enqueue(self, place: int, feature: Coded, target: Target) -> None:
         peels = _has_many_categories(feature)
@@ -155,17 +155,17 @@ class _Block:
                 raise error
             self._settle(place, error)
 
-    def _settle(self, place: int, outcome: str | Exception) -> None:
+    def _settle(self, place: int, outcome: _NoModel) -> None:
         if isinstance(outcome, Exception):
             self._scores.error[place] = str(outcome)
             outcome = UNKNOWN_ERROR
         self._scores.case[place] = CASE_NUMBER[outcome]
 
     def _attempt(
-        self, prepare: Callable[..., _Result], column: Column, *arguments: object
+        self, prepare: Callable[[Column, Rows], _Result], column: Column, rows: Rows
     ) -> _Result | Exception:
         try:
-            return prepare(column, *arguments)
+            return prepare(column, rows)
         except Exception as error:
             if not self._table.options.catch_errors:
                 error.add_note(f"This happened in the column {column.name!r}.")
@@ -176,23 +176,26 @@ class _Block:
 class _Panel:
     """The numeric targets on one set of rows. One layout of a feature serves all of them."""
 
-    def __init__(self, targets: dict[int, Target | str | Exception], validator: Validator) -> None:
+    def __init__(self, targets: dict[int, Target | _NoModel], validator: Validator) -> None:
         numeric = {j: t for j, t in targets.items() if isinstance(t, Target) and not t.n_classes}
         folds = next((target.folds for target in numeric.values()), None)
         shared = {j: target for j, target in numeric.items() if target.folds is folds}
-        self.position = {j: position for position, j in enumerate(shared)}
+        self._position = {j: position for position, j in enumerate(shared)}
         self._targets = list(shared.values())
         self._n_rows = len(folds.parts) if folds else 0
         self._validator = validator
         self._slices: list[list[Array]] = []
 
-    def suits(self, feature: Coded, wanted: dict[int, Target]) -> bool:
-        if len(self._targets) < 2 or _has_many_categories(feature):
-            return False
-        n_wanted = len(wanted.keys() & self.position.keys())
-        return n_wanted * self._n_rows >= _PANEL_FROM and 4 * n_wanted > len(self._targets)
+    def worth_sharing(self, feature: Coded, wanted: dict[int, Target]) -> list[int]:
+        """The wanted targets that are in the panel, unless they are too few to pay for it."""
+        if _has_many_categories(feature):
+            return []
+        shared = [j for j in wanted if j in self._position]
+        pays = len(shared) * self._n_rows >= _PANEL_FROM and 4 * len(shared) > len(self._targets)
+        return shared if pays else []
 
-    def errors(self, feature: Coded) -> Array:
+    def errors(self, feature: Coded, shared: list[int]) -> Array:
+        """The `shared` targets by folds."""
         if not self._slices:
             n_slices = -(-len(self._targets) // max(8, 2 * _BATCH_VALUES // self._n_rows))
             width = -(-len(self._targets) // n_slices)
@@ -200,7 +203,8 @@ class _Panel:
                 self._validator.panel(self._targets[start : start + width])
                 for start in range(0, len(self._targets), width)
             ]
-        return self._validator.panels(feature, self._targets[0].folds, self._slices)
+        errors = self._validator.panels(feature, self._targets[0].folds, self._slices)
+        return errors[[self._position[j] for j in shared]]
 
 
 def _has_many_categories(feature: Coded) -> bool:

@@ -13,7 +13,7 @@ def mean_absolute_error(cells: Cells, truth: Array, predicted: Array) -> Array:
     errors = cells.rows.spread(predicted)
     errors -= truth
     np.abs(errors, out=errors)
-    totals = cells.rows_by_job_part.sums(errors)
+    totals = cells.by_job_part.sums(cells.rows.sums(errors))
     return cells.by_fold(totals) / cells.by_fold(cells.part_sizes)[:, :, None]
 
 

@@ -12,6 +12,7 @@ from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.encoding import Coded, steps_per_second
 from pref_widgets.pps.engine import score_block
 from pref_widgets.pps.results import as_dicts
+from pref_widgets.pps.rows import Rows
 from pref_widgets.pps.sentences import model_sentence
 from pref_widgets.pps.table import Table
 from pref_widgets.pps.targets import Target, TargetMaker
@@ -35,12 +36,15 @@ class Pair:
         self._table = table
         self._x, self._y = table.column(x), table.column(y)
         self._validator = Validator(table.options)
-        self._rows = table.rows(self._x, self._y)
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return self._table.rows(self._x, self._y)
 
     @cached_property
     def result(self) -> dict[str, Any]:
         names = [self._x.name, self._y.name]
-        scores = score_block(self._table, names[:1], names[1:])
+        scores = score_block(self._table.cheapest_for(self._x, self._y), names[:1], names[1:])
         return as_dicts(scores, names, np.array([0]), np.array([1]), self._table.options)[0]
 
     @property

@@ -1,5 +1,6 @@
 """Reading numbers and dates that are stored as text."""
 
+import re
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -15,15 +16,21 @@ from pref_widgets.pps.sources import Values
 Parser: TypeAlias = Callable[[pd.Series], Array]
 
 _DECORATION = "[\\s\u00a0\u202f$€£¥₹%']"
+# A digit, and no words but those of dates. This spares most text columns the slower trials.
+_COULD_BE_READ = re.compile(
+    r"(?=\D*+\d)(?:[^a-z]|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+    r"|mon|tue|wed|thu|fri|sat|sun)[a-z]*+|[ap]m|utc|gmt|[etz])*+",
+    re.IGNORECASE,
+)
 _NUMBER = r"[-+]?(?:\d{{1,3}}(?:{group}\d{{3}})+|\d*)(?:{point}\d*)?(?:[eE][-+]?\d+)?"
 
 
 def best_parser(values: Values) -> tuple[Parser, float]:
     """The notation that reads most of the values, and the share of them that it reads."""
-    text = _as_text(values)
     best, best_share = partial(_numbers, point=".", group=","), 0.0
-    if not text.str.contains(r"\d").any():
+    if not any(_COULD_BE_READ.fullmatch(text) for text in set(map(str, values))):
         return best, best_share
+    text = _as_text(values)
     for parser in _notations(text):
         share = float(pd.notna(parser(text)).mean())
         if share > best_share:

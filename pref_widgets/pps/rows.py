@@ -6,14 +6,20 @@ positions are Python integers, one bit each, so that intersecting and comparing 
 """
 
 import threading
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import TypeVar
 
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
 
+_Positions = TypeVar("_Positions", Array, slice)
+_Kept = TypeVar("_Kept")
+
 _CACHED_POSITIONS = 4_000_000
+_LONGEST_KEPT_ORDER = 10_000_000
 _generators = threading.local()
 
 
@@ -43,28 +49,43 @@ def permutation(n: int, seed: int | None) -> Array:
     return _generators.state.permutation(n)
 
 
+# The one cost that grows with the frame. The next call is likely to be on the same frame.
+kept_permutation = lru_cache(maxsize=1)(permutation)
+
+
 class Sampling:
     def __init__(self, n_rows: int, sample: int | None, seed: int | None) -> None:
         self.n_rows = self.n_original_rows = n_rows
         self._original_rows: Array | None = None  # set in an excerpt of a longer frame
         self.size = min(sample or n_rows, n_rows)
         self._seed = seed
-        self._shuffles: dict[int, Array] = {}
+        self._is_permuted = self.size < n_rows
+        self._shuffles: _Cache[Array] = _Cache()
+        self._rows: _Cache[Rows] = _Cache()
         # How far to look for complete rows. The first reach has room for some missing values.
         self.reaches = [min(n_rows, self.size + self.size // 4 + 1)]
         while self.reaches[-1] < n_rows:
-            self.reaches.append(min(n_rows, 4 * self.reaches[-1]))
+            self.reaches.append(min(n_rows, 3 * self.reaches[-1]))
 
     @cached_property
     def _order(self) -> Array:
-        return permutation(self.n_rows, self._seed)
+        if self.n_rows > _LONGEST_KEPT_ORDER:
+            return permutation(self.n_rows, self._seed)
+        return kept_permutation(self.n_rows, self._seed)
 
-    def frame_rows(self, positions: Array | slice) -> Array | slice:
-        return positions if self.size == self.n_rows else self._order[positions]
+    def unshuffled(self) -> "Sampling":
+        """The same, but with positions in table order, which needs no permutation."""
+        sampling = Sampling(self.n_rows, self.size, self._seed)
+        sampling._is_permuted = False
+        sampling._original_rows = self._original_rows
+        return sampling
+
+    def frame_rows(self, positions: _Positions) -> _Positions | Array:
+        return self._order[positions] if self._is_permuted else positions
 
     def row_numbers(self, positions: Array) -> Array:
         """Where the positions lie in the frame that the user passed."""
-        rows = positions if self.size == self.n_rows else self._order[positions]
+        rows = self.frame_rows(positions)
         return rows if self._original_rows is None else self._original_rows[rows]
 
     def restricted(self, positions: Array) -> "tuple[Array, Sampling]":
@@ -79,18 +100,34 @@ class Sampling:
     def shuffle(self, n: int) -> Array:
         order = self._shuffles.get(n)
         if order is None:
-            if len(self._shuffles) * self.size > _CACHED_POSITIONS:
-                self._shuffles = {}
-            order = self._shuffles[n] = permutation(n, self._seed)
+            order = self._shuffles.keep(n, permutation(n, self._seed), n)
         return order
 
     def rows(self, complete: int, reach: int, shuffled: bool) -> Rows:
         """The sample of the `complete` positions: shuffled as by ppscore, or in table order."""
+        key = complete, reach, shuffled
+        if (rows := self._rows.get(key)) is not None:
+            return rows
         positions = unpack(complete)
         is_sample = len(positions) > self.size
         positions = positions[: self.size]
-        if self.size < self.n_rows and not (is_sample and shuffled):
-            positions = positions.take(self._order.take(positions).argsort())
+        if self._is_permuted and not (is_sample and shuffled):
+            # Sorting both numbers as one is several times faster than an argsort.
+            positions = np.sort(self._order.take(positions) << 32 | positions) & (2**32 - 1)
         if shuffled:
             positions = positions.take(self.shuffle(len(positions)))
-        return Rows(positions, reach)
+        return self._rows.keep(key, Rows(positions, reach), len(positions) + reach // 64)
+
+
+class _Cache(dict[Hashable, _Kept]):
+    """Starts afresh whenever it would hold too many positions."""
+
+    _held = 0
+
+    def keep(self, key: Hashable, value: _Kept, size: int) -> _Kept:
+        if self._held > _CACHED_POSITIONS:
+            self.clear()
+            self._held = 0
+        self._held += size
+        self[key] = value
+        return value

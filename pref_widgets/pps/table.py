@@ -12,6 +12,8 @@ from pref_widgets.pps.options import Options
 from pref_widgets.pps.rows import Rows, Sampling
 from pref_widgets.pps.sources import Frame, Kind
 
+_LONG_FRAME = 30_000
+
 
 class Table:
     def __init__(self, frame: Frame, options: Options, sampling: Sampling | None = None) -> None:
@@ -82,6 +84,14 @@ class Table:
             if bits.bit_count() > self.sampling.size:
                 break
         return bits, reach
+
+    def cheapest_for(self, feature: Column, target: Column) -> "Table":
+        """This table or, if the pair needs no sample, one that does not permute a long frame."""
+        if self.sampling.n_rows < _LONG_FRAME:
+            return self
+        unshuffled = Table(self.frame, self.options, self.sampling.unshuffled())
+        bits, _ = unshuffled.complete(*map(unshuffled.column, (feature.name, target.name)))
+        return unshuffled if feature is target or bits.bit_count() <= self.sampling.size else self
 
     def rows(self, feature: Column, target: Column) -> Rows:
         return self.rows_of(self.complete(feature, target))

@@ -49,7 +49,11 @@ class TargetMaker:
 
     def _numbers(self, column: Column, rows: Rows) -> Target | str:
         values = column.numbers(rows)
-        truth = values - baselines.median(values)  # so that an offset costs no precision
+        # Centred, an offset costs no precision. Either middle value gives the median's error.
+        half = len(values) // 2
+        truth = values.copy()
+        truth.partition(half)
+        np.subtract(values, truth[half], out=truth)
         baseline = Baseline(baselines.mean_distance(truth), baselines.MEDIAN)
         if baseline.score == 0:
             return "target_is_constant"

@@ -23,6 +23,8 @@ _BEYOND_DOUBT = 6.0
 # The share of tables of pure noise in which each check may claim a relationship.
 _FALSE_DISCOVERIES = 0.01
 _SIGNIFICANCE = 0.05
+# Whoever scores just a few pairs has usually picked them from more.
+_FEWEST_PAIRS = 100
 _PERMUTATIONS = 30
 _PERMUTED_ROWS = 10_000_000
 
@@ -105,7 +107,7 @@ def missed(screen: Screen) -> Finding | None:
 
 def chance(screen: Screen) -> Finding | None:
     """Scores that neither a test of independence nor shuffling the feature tells from luck."""
-    threshold = critical_z(_SIGNIFICANCE, screen.n_pairs)
+    threshold = critical_z(_SIGNIFICANCE, max(screen.n_pairs, _FEWEST_PAIRS))
     budget = _PERMUTED_ROWS
     places = []
     for place in screen.ranked(screen.scores >= _VISIBLE, screen.scores):

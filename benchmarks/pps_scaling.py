@@ -1,0 +1,74 @@
+"""Single scores against ppscore's, and how a matrix's time and memory grow.
+
+python -m benchmarks.pps_scaling [single] [rows] [memory]
+"""
+
+import sys
+import warnings
+from functools import partial
+
+import numpy as np
+import ppscore
+
+from benchmarks.pps import first_call_seconds
+from benchmarks.pps_tables import synthetic
+from benchmarks.timing import best_seconds, peak_megabytes, print_table
+from pref_widgets import pps
+
+PAIRS = {
+    "number to number": ("number 0", "number 1"),
+    "number to class": ("number 0", "text 0"),
+    "50 labels to number": ("text 1", "number 0"),
+    "id": ("id", "number 0"),
+    "constant": ("number 0", "constant"),
+    "0.3% complete": ("number 0", "sparse"),
+    "no rows": ("number 0", "empty"),
+    "itself": ("number 0", "number 0"),
+}
+
+
+def single() -> None:
+    warnings.simplefilter("ignore")
+    sizes = (100, 5_000, 1_000_000)
+    rows = [[name] for name in PAIRS]
+    for n_rows in sizes:
+        df = synthetic(n_rows, 2, (3, 50)).assign(constant=1, empty=np.nan)
+        df["sparse"] = df["number 1"].where(df.index % 300 == 0)
+        df["id"] = df.index.astype(str)
+        for row, pair in zip(rows, PAIRS.values(), strict=True):
+            ours, theirs = (
+                first_call_seconds(partial(it.score, df, *pair), 5) for it in (pps, ppscore)
+            )
+            row.append(f"{ours * 1e3:.2f} ms, {theirs / ours:.1f}x")
+    print_table(["Pair", *(f"{n_rows:,} rows" for n_rows in sizes)], rows)
+
+
+def growth() -> None:
+    sizes = (5_000, 50_000, 500_000, 5_000_000)
+    rows = []
+    for missing in (0.0, 0.05):
+        first, later = [f"{missing:.0%} missing, first call"], [f"{missing:.0%} missing, later"]
+        for n_rows in sizes:
+            work = partial(pps.matrix, synthetic(n_rows, 12, (3, 5, 10, 30), missing))
+            first.append(f"{first_call_seconds(work):.3f} s")
+            later.append(f"{best_seconds(work):.3f} s")
+        rows += [first, later]
+    print_table(["16 columns", *(f"{n_rows:,} rows" for n_rows in sizes)], rows)
+
+
+def memory() -> None:
+    setup = "from benchmarks.pps_tables import synthetic; from pref_widgets import pps; "
+    work = {
+        "5,000 x 500 matrix": "pps.matrix(synthetic(5_000, 500), progress=False)",
+        "10,000 categories on both sides, 50,000 rows, no sampling": (
+            "pps.matrix(synthetic(50_000, 0, (10_000, 10_000)), sample=None, progress=False)"
+        ),
+    }
+    rows = [[name, f"{peak_megabytes(setup + code):.0f}"] for name, code in work.items()]
+    print_table(["Work", "Peak memory of the process (MB)"], rows)
+
+
+if __name__ == "__main__":
+    parts = {"single": single, "rows": growth, "memory": memory}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
