@@ -33,6 +33,8 @@ def score_cells(
     else:
         valid = scores["is_valid_score"].to_numpy(bool)
         special = (case != "regression") & (case != "classification")
+        # A difference is real where only one of the two tables is a special case.
+        special &= (measure == "ppscore") | (value == 0)
         invalid = ~valid | np.isnan(value)
         reason = scores["case"].map(CASE_REASONS).where(valid, scores["error"])
         note = reason.fillna("The other table has no score for it.").where(special | invalid, "")

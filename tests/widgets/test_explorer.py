@@ -252,11 +252,12 @@ def test_correlation_and_difference_are_measures(table):
     assert cell(explorer, "x", "y")["value"] == round(table["x"].corr(table["y"], "spearman"), 3)
     assert cell(explorer, "side", "y")["state"] == "invalid"
 
-    later = table.drop(columns="noise").assign(y=table["y"].to_numpy()[::-1])
+    later = table.drop(columns="noise").assign(y=table["y"].to_numpy()[::-1], id=table["side"])
     explorer = PPSExplorer(table, compare_with=later, compare_name="later")
     difference = pps.score(table, "x", "y")["ppscore"] - pps.score(later, "x", "y")["ppscore"]
     assert cell(explorer, "x", "y")["value"] == round(difference, 3) > 0.5
     assert cell(explorer, "noise", "y")["state"] == "invalid"
+    assert cell(explorer, "id", "side")[["value", "state"]].tolist() == [-1, "scored"]
     rebuilt = run_code(explorer.code, table=table, later=later)["scores"]
     np.testing.assert_array_equal(rebuilt["difference"], explorer.scores["difference"])
 

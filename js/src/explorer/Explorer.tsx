@@ -78,7 +78,7 @@ function Toolbar(props: { search: Binding<string>; threshold: Binding<number> })
 
 function Results(props: { layout: Layout; search: string; threshold: number }) {
   const { layout, search, threshold } = props;
-  const cells = useCells();
+  const cells = useCells(layout.target);
   const [selected] = useTrait<Pair | null>("selected");
   const [order] = useTrait<string>("order");
   const [orders] = useTrait<Record<string, number[]>>("_orders");

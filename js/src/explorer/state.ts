@@ -29,6 +29,7 @@ export interface Finding {
   title: string;
   sentence: string;
   pairs: Pair[];
+  columns: string[];
   fix: string | null;
 }
 
@@ -61,19 +62,21 @@ export function describe(cell: Cell | undefined): string {
   return cell ? `${cell.feature} to ${cell.target}: ${cell.note || cell.value.toFixed(2)}` : "";
 }
 
-/** The cells, each marked with the first finding that concerns it. */
-export function useCells(): Cell[] {
+/** The cells, each marked with the first finding that concerns it. A finding about whole columns
+ * marks their place on the diagonal, or their bars. */
+export function useCells(target: string | null): Cell[] {
   const [packed] = useTrait<PackedTable>("_cells");
   const [findings] = useTrait<Finding[] | null>("_findings");
   return useMemo(() => {
     const cells = unpack<Cell>(packed);
     const flags = new Map<string, string>();
-    for (const { title, pairs } of (findings ?? []).toReversed()) {
-      for (const pair of pairs) flags.set(pairKey(...pair), title);
+    for (const { title, pairs, columns } of (findings ?? []).toReversed()) {
+      const marked = pairs.length ? pairs : columns.map((name): Pair => [name, target ?? name]);
+      for (const pair of marked) flags.set(pairKey(...pair), title);
     }
     if (flags.size) for (const cell of cells) cell.flag = flags.get(pairKey(...pairOf(cell)));
     return cells;
-  }, [packed, findings]);
+  }, [packed, findings, target]);
 }
 
 export function useColumns(): Column[] {

@@ -64,6 +64,7 @@ def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, 
         "title": finding.title,
         "sentence": finding.sentence,
         "pairs": [[labels[x], labels[y]] for x, y in finding.pairs],
+        "columns": [labels[name] for name in finding.columns],
         "fix": finding.fix_label if finding.fix else None,
     }
 
