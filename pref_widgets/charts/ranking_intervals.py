@@ -79,14 +79,14 @@ def coefficient_rows(table: pd.DataFrame) -> pd.DataFrame:
 def intervals(
     data: dict[str, Any], n_rows: int, scale: str | None, labelled: bool = True
 ) -> alt.LayerChart:
-    """With no `scale`, rows run from -1 to 1. The viewer writes the labels in a table of its own."""
+    """With no `scale`, rows run from -1 to 1. The viewer writes its own labels."""
     axis, centre, domain = None, 0.0, {"domain": [-1.05, 1.05]}
     if scale is not None:
         title, centre, spelling = SCALES[scale]
         axis = {
             "title": title if labelled else None,
             "format": spelling,
-            "tickCount": expr("max(2, width / 90)"),
+            "tickCount": expr("max(2, width / 60)"),
             "labelOverlap": True,
             "labelFlush": True,
             "domain": False,
@@ -105,7 +105,7 @@ def intervals(
         alt.Chart({"values": [{"at": centre}]})
         .mark_rule(color=palette.FAINT, strokeDash=[3, 3], aria=False)
         .encode(x=position("at")),
-        rows.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.3, aria=False).encode(
+        rows.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.35, aria=False).encode(
             x=position("from"), x2={"field": "to"}, color=colour
         ),
         rows.mark_circle(

@@ -67,7 +67,7 @@ def rank_moves(table: pd.DataFrame) -> alt.LayerChart:
         x=band("model", models, {"title": None, "ticks": False, "domain": False, **heads}),
         y={"field": "place", "type": "ordinal", "axis": None},
     )
-    colour = {"condition": {"test": "datum.moves", "value": palette.ACCENT}, "value": palette.FAINT}
+    colour = {"condition": {"test": "datum.moves", "value": palette.ACCENT}, "value": palette.MUTED}
     details = tooltip(Entity="datum.entity", Model="datum.model", Rank="datum.rank")
     layers = [
         lines.mark_line(strokeWidth=1.5, aria=False).encode(

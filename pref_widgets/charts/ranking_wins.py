@@ -19,6 +19,7 @@ from pref_widgets.charts.ranking_parts import (
 )
 
 DRAW = "(draw)"
+_DOT_WIDTH = "bandwidth('x') * (0.3 + 0.42 * sqrt(datum.often))"
 
 
 def head_to_head(table: pd.DataFrame) -> alt.LayerChart:
@@ -71,6 +72,7 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
             Meetings="format(datum.meetings, ',.6~r')",
         ),
     }
+    on_dark = {"test": "abs(datum.observed - 0.5) > 0.3", "value": palette.SURFACE}
     layers = [
         grid.mark_rect(
             fill="transparent", stroke=palette.LINE, strokeWidth=0.5, cornerRadius=3, aria=False
@@ -80,16 +82,25 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
         .encode(fill=shade("predicted")),
         grid.transform_filter("datum.meetings > 0")
         .mark_point(
-            size=expr("pow(bandwidth('x') * (0.3 + 0.42 * sqrt(datum.often)), 2)"),
-            stroke=palette.SURFACE,
+            size=expr(f"pow({_DOT_WIDTH}, 2)"),
+            stroke=palette.INK,
             strokeWidth=1,
-            strokeOpacity=0.7,
+            strokeOpacity=0.22,
             opacity=1,
             aria=False,
             cursor="pointer",
             tooltip=cell["tooltip"],
         )
         .encode(fill=shade("observed")),
+        grid.transform_filter("datum.meetings > 0")
+        .mark_text(
+            text=expr(f"{_DOT_WIDTH} < 30 ? '' : format(datum.observed, '.0%')"),
+            fontSize=10,
+            aria=False,
+            cursor="pointer",
+            tooltip=cell["tooltip"],
+        )
+        .encode(color={"condition": on_dark, "value": palette.INK}),
         alt.Chart()
         .transform_filter("datum.entity === picked")
         .mark_rect(

@@ -1,8 +1,9 @@
 """How well models predict a task, and what they say about it, as tidy frames."""
 
 from pref_widgets.evaluation.features import feature_power
-from pref_widgets.evaluation.holdout import hold_out, overlap
+from pref_widgets.evaluation.holdout import hold_out
 from pref_widgets.evaluation.meetings import Record, head_to_head, record
+from pref_widgets.evaluation.overlaps import overlap
 from pref_widgets.evaluation.scores import calibration, compare, rank_moves
 from pref_widgets.evaluation.terms import explained_coefficients
 

@@ -12,8 +12,6 @@ from pref_widgets.task.features import as_array
 
 LEAKING_SCORE = 0.9
 LEAKING_AGREEMENT = 0.97
-# A perfect record over fewer decisions than this can be luck.
-FEWEST_TELLING_DECISIONS = 12
 
 
 def feature_power(task: PrefTask) -> pd.DataFrame:
@@ -40,10 +38,6 @@ def feature_power(task: PrefTask) -> pd.DataFrame:
         scores = _scores(inputs, truth.codes[segments.argmax(truth.chosen)])
         middle = segments.spread(segments.max(truth.levels)) / 2
         scores |= _scores(by_row, truth.levels < middle)
-    table = pd.DataFrame(
-        {"ppscore": [scores[name] for name in features.names]},
-        pd.Index(features.names, name="feature", dtype=object, tupleize_cols=False),
-    )
     ordering, fixed = set(), set()
     pairs = truth.decided_pairs() if by_row else None
     for name, values in features.alternative.items():
@@ -51,17 +45,26 @@ def feature_power(task: PrefTask) -> pd.DataFrame:
             fixed.add(name)
         elif not isinstance(values, pd.Categorical) and _orders_the_outcome(values, pairs):
             ordering.add(name)
-    table["leaking"] = (table["ppscore"] >= LEAKING_SCORE) | table.index.isin(list(ordering))
-    table["leaking"] &= len(task) >= FEWEST_TELLING_DECISIONS
-    return table.assign(fixed=table.index.isin(list(fixed)))
+    found = [
+        (
+            scores[name],
+            name in ordering or scores[name] >= LEAKING_SCORE,
+            name in fixed,
+        )
+        for name in features.names
+    ]
+    index = pd.Index(features.names, name="feature", dtype=object, tupleize_cols=False)
+    return pd.DataFrame(found, index, ["ppscore", "leaking", "fixed"])
 
 
 def _scores(inputs: dict[Any, Any], outcome: np.ndarray) -> dict[Any, float]:
     if not inputs:
         return {}
     table = pd.DataFrame(dict(enumerate([*inputs.values(), outcome])))
-    found = pps.predictors(table, len(inputs), sorted=False, types={len(inputs): "categorical"})
-    return dict(zip(inputs, found["ppscore"].where(found["is_valid_score"]), strict=True))
+    target = len(inputs)
+    found = pps.predictors(table, target, "list", sorted=False, types={target: "categorical"})
+    scores = (result["ppscore"] if result["is_valid_score"] else np.nan for result in found)
+    return dict(zip(inputs, scores, strict=True))
 
 
 def _orders_the_outcome(values: np.ndarray, pairs: Any) -> bool:

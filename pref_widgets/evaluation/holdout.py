@@ -1,17 +1,15 @@
-"""Keep decisions from a fit, and tell whether a model has seen them."""
+"""Keep decisions from a fit, to judge it on."""
 
 import warnings
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import factorize, sorted_codes
 from pref_widgets.task import PrefTask
-from pref_widgets.task.features import as_array
 
 Task = TypeVar("Task", bound=PrefTask)
-Overlap = Literal["none", "some", "all", "unknown"]
 
 
 def hold_out(
@@ -62,43 +60,3 @@ def _in_time(labels: pd.Index, name: object) -> np.ndarray:
             "Convert it to numbers, or with pd.to_datetime."
         )
     return readings[0]
-
-
-def overlap(trained: PrefTask, task: PrefTask) -> Overlap:
-    """How many of the decisions of `task` a model saw, if `trained` is its `task_`.
-
-    It is "unknown" where each decision has a double among those fitted, but in another row: a new
-    game and an old one between the same sides, with the same result, look alike.
-    """
-    if trained.truth is task.truth:
-        return "all"
-    task = task.counted()
-    shared = [name for name in trained.features.names if name in task.features.names]
-    ours, theirs = _fingerprints(trained, shared), _fingerprints(task, shared)
-    at_row = pd.Series(ours, trained.table_rows).groupby(level=0).first()
-    found = at_row.index.get_indexer(task.table_rows)
-    if (found < 0).all():  # Tasks from two tables would both have a first row.
-        return "none"
-    if (at_row.to_numpy()[found] == theirs)[found >= 0].all():
-        return "all" if (found >= 0).all() else "some"
-    surplus = pd.Series(theirs).value_counts().sub(pd.Series(ours).value_counts(), fill_value=0)
-    if (surplus >= 0).all():
-        return "some" if surplus.any() else "all"
-    return "unknown" if (surplus <= 0).all() else "none"
-
-
-def _fingerprints(task: PrefTask, features: list[Any]) -> np.ndarray:
-    """A number per decision that depends on its offer, its outcome and its features."""
-    truth, segments = task.truth, task.truth.segments
-    rows = {"entity": pd.util.hash_array(task.entities.astype(str).to_numpy(object))[truth.codes]}
-    rows["level"] = truth.levels.astype(np.int64)
-    for at, name in enumerate(features):
-        values = {**task.features.decision, **task.features.alternative}[name]
-        if isinstance(values, pd.Categorical):
-            values = pd.util.hash_array(values.categories.astype(str).to_numpy(object))[
-                as_array(values)
-            ]
-        rows[f"feature {at}"] = (
-            segments.spread(values) if name in task.features.decision else values
-        )
-    return segments.sum(pd.util.hash_pandas_object(pd.DataFrame(rows), index=False).to_numpy())

@@ -1,6 +1,6 @@
 """Models side by side."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from pref_widgets.evaluation.abilities import has_probabilities, has_strengths, 
 from pref_widgets.task import PrefTask
 
 
-def compare(models: Mapping[Hashable, Any], task: PrefTask) -> pd.DataFrame:
+def compare(models: Mapping[Any, Any], task: PrefTask) -> pd.DataFrame:
     """A row per model: log_loss, accuracy, p_value, and what else suits the task.
 
     `accuracy` is the share of decisions, draws aside, whose likeliest alternative won. `p_value`
@@ -61,11 +61,11 @@ def draw_share(task: PrefTask) -> float:
     return float(np.average(task.truth.first_share == 0.5, weights=task.weights))
 
 
-def calibration(models: Mapping[Hashable, Any], task: PrefTask, bins: int = 10) -> pd.DataFrame:
+def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd.DataFrame:
     """For alternatives given about the same chance, how often they won. A draw is half a win.
 
-    The columns are model, predicted, observed and count. Where several may be chosen, it is about
-    each one's share of the picks.
+    The columns are model, predicted, observed and count. In games it is about the first side, and
+    where several may be chosen about each one's share of the picks.
     """
     task.require_outcomes()
     truth, segments = task.truth, task.truth.segments
@@ -75,6 +75,8 @@ def calibration(models: Mapping[Hashable, Any], task: PrefTask, bins: int = 10) 
         return values / segments.spread(segments.sum(values)).clip(1e-300)
 
     wins = truth.wins if truth.paired else as_shares(truth.wins)
+    if truth.paired and not task.constant_winner:
+        weights[1::2] = 0  # The second sides would cancel out a missed advantage of the first.
     for name, model in models.items():
         if not has_probabilities(model):
             continue
@@ -90,8 +92,8 @@ def calibration(models: Mapping[Hashable, Any], task: PrefTask, bins: int = 10) 
     return pd.DataFrame(rows, columns=["model", "predicted", "observed", "count"])
 
 
-def rank_moves(models: Mapping[Hashable, Any], top: int = 15) -> pd.DataFrame:
-    """model, entity and rank, for the first model's `top` entities, in each model with strengths."""
+def rank_moves(models: Mapping[Any, Any], top: int = 15) -> pd.DataFrame:
+    """model, entity and rank: the first model's `top` entities under each one with strengths."""
     orders = {
         name: model.rank_entities(ascending=False).tolist()
         for name, model in models.items()

@@ -22,7 +22,8 @@ def estimator_source(value: Any, imports: set[str]) -> Any:
         return type(value)(estimator_source(item, imports) for item in value)
     if not (hasattr(value, "get_params") or hasattr(value, "get_n_splits")):
         return value
-    kind, args, options = type(value), [], {}
+    kind, args = type(value), []
+    options: dict[str, Any] = {}
     if kind.__module__ != "__main__":
         imports.add(import_line(kind))
     for name, parameter in signature(kind).parameters.items():

@@ -25,7 +25,7 @@ def _from_json(value: Any, _widget: object = None) -> Any:
 
 
 class Mapped(traitlets.Dict):
-    """Names travel as text, and in pairs, since JavaScript reserves some keys and reorders others."""
+    """Names travel as text, in pairs, since JavaScript reserves some keys and reorders others."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

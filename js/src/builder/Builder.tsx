@@ -64,6 +64,7 @@ export function Builder() {
   const [code] = useTrait<string>("code");
   const [form] = useTrait<Form | null>("_form");
   const [choices] = useTrait<Choices | null>("_choices");
+  const act = useAction();
   return (
     <>
       <Header title="Task builder" subtitle={subtitle}>
@@ -77,7 +78,7 @@ export function Builder() {
           </span>
         </p>
       )}
-      <div class="pw-builder">
+      <div class="pw-builder" onPointerEnter={() => act("list_tables")}>
         <div class="pw-stack">
           <Roles />
           {form && <Secondary form={form} />}

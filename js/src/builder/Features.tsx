@@ -2,7 +2,6 @@ import { useMemo, useState } from "preact/hooks";
 import { Button, Checkbox } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { useTrait } from "../runtime/model";
-import { unpack } from "../runtime/table";
 import { type Feature, type Form, toggled, useProblems } from "./state";
 
 const FIRST_PAGE = 10;
@@ -39,7 +38,7 @@ export function Features({ form }: { form: Form }) {
   const [all, setAll] = useState(false);
   const error = useProblems().features;
   const features = useMemo(
-    () => unpack<Feature>(form.features).sort((a, b) => (b.score ?? -1) - (a.score ?? -1)),
+    () => form.features.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)),
     [form.features],
   );
   if (!features.length && !error) return null;

@@ -81,6 +81,7 @@ function RandomCoefficients({ varying }: Choices) {
 function HoldOut() {
   const [split, setSplit] = useTrait<string | null>("split");
   const [share, setShare] = useTrait<number>("test_share");
+  const [groups] = useTrait<string | null>("groups");
   const shares = [...new Set([...SHARES, share])].sort();
   return (
     <div class="pw-fields">
@@ -89,6 +90,7 @@ function HoldOut() {
         hint="Decisions kept from the fit, to judge it on"
         options={SPLITS}
         bind={[split, setSplit]}
+        error={useProblems().split}
       />
       {split && (
         <Select
@@ -102,6 +104,7 @@ function HoldOut() {
           trait="split_column"
           label={`${split === "time" ? "Time" : "Group"} column`}
           required
+          empty={split === "group" && groups !== null ? groups : undefined}
         />
       )}
     </div>
@@ -109,10 +112,13 @@ function HoldOut() {
 }
 
 export function Models({ choices }: { choices: Choices }) {
-  const [, setChosen] = useTrait<string[] | null>("model_names");
-  const [, setAdvantage] = useTrait<boolean | null>("position_effect");
+  const [wanted, setChosen] = useTrait<string[] | null>("model_names");
+  const [wantedAdvantage, setAdvantage] = useTrait<boolean | null>("position_effect");
   const tune = useTrait<boolean>("tune");
-  const { models, chosen, advantage } = choices;
+  const { models, advantage } = choices;
+  // The user's own ticks show at once. Python's stand in where none of them suits the task.
+  const suiting = wanted?.filter((key) => models.some(([known]) => known === key));
+  const chosen = suiting && (suiting.length || !wanted?.length) ? suiting : choices.chosen;
   return (
     <Section title="Models" testId="models">
       <div class="pw-models">
@@ -134,7 +140,7 @@ export function Models({ choices }: { choices: Choices }) {
           <Checkbox
             label="First side has an advantage"
             hint="Such as playing at home, or being shown first"
-            bind={[advantage, setAdvantage]}
+            bind={[wantedAdvantage ?? advantage, setAdvantage]}
           />
         )}
         <Checkbox

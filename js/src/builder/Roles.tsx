@@ -9,7 +9,7 @@ const LISTS = ["alternatives", "decision"];
 /** What labels mean depends on these. */
 const SETTING_MEANINGS = ["outcome", "first", "second"];
 
-export function ColumnSelect({ trait, label, required }: Slot) {
+export function ColumnSelect({ trait, label, required, empty }: Slot & { empty?: string }) {
   const [columns] = useTrait<string[]>("_columns");
   const [value] = useTrait<string | null>(trait);
   const setTraits = useSetTraits();
@@ -17,7 +17,7 @@ export function ColumnSelect({ trait, label, required }: Slot) {
   return (
     <Select<string | null>
       label={label}
-      options={[[null, required ? "Choose…" : "None"], ...asOptions(columns)]}
+      options={[[null, empty ?? (required ? "Choose…" : "None")], ...asOptions(columns)]}
       bind={[value, (column) => setTraits({ [trait]: column, ...reset })]}
       error={useProblems()[trait]}
     />

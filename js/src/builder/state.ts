@@ -1,7 +1,6 @@
 /** The shapes that `pref_widgets/widgets/builder` publishes. Columns go by their labels. */
 import type { Options } from "../controls/inputs";
 import { useTrait } from "../runtime/model";
-import type { PackedTable } from "../runtime/table";
 
 export interface Slot {
   trait: string;
@@ -33,7 +32,7 @@ export type Key = [secondary: string, primary: string[]];
 
 export interface Form {
   meanings: { labels: [label: string, meaning: string | null][]; options: Options<string> };
-  features: PackedTable;
+  features: Feature[];
   secondaryColumns: string[];
   link: Key[];
   matched: string;

@@ -18,6 +18,12 @@ function Finder(props: { label: string; names: string[]; onPick: (name: string) 
   const [text, setText] = useState("");
   const list = useId();
   const found = props.names.filter((name) => matches(name, text)).slice(0, MOST_SUGGESTIONS);
+  const pick = (name: string | undefined) => {
+    if (name === undefined) return;
+    props.onPick(name);
+    setText("");
+  };
+  const exact = (typed: string) => props.names.find((name) => name === typed);
   return (
     <>
       <input
@@ -26,11 +32,13 @@ function Finder(props: { label: string; names: string[]; onPick: (name: string) 
         aria-label={props.label}
         placeholder="Add…"
         value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-        onChange={({ currentTarget: { value } }) => {
-          if (!props.names.includes(value)) return;
-          props.onPick(value);
-          setText("");
+        onInput={({ currentTarget: { value }, inputType }) => {
+          setText(value);
+          // A suggestion was picked, which browsers report in these two ways.
+          if (!inputType || inputType === "insertReplacementText") pick(exact(value));
+        }}
+        onKeyDown={({ key, currentTarget: { value } }) => {
+          if (key === "Enter" && value) pick(exact(value) ?? found[0]);
         }}
       />
       <datalist id={list}>

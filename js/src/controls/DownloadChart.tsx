@@ -19,5 +19,5 @@ export function DownloadChart(props: { label: string; action: string; file: stri
     saveFile(props.file, await view.toSVG(), "image/svg+xml");
     view.finalize();
   };
-  return <Button look="tool" icon="download" label={props.label} onClick={download} />;
+  return <Button look="tool" icon="image" label={props.label} onClick={download} />;
 }

@@ -1,13 +1,12 @@
 /** A few large numbers, each over its caption. */
 export function Figures({ figures }: { figures: (readonly [label: string, value: string])[] }) {
   return (
-    <dl class="pw-figures">
+    <div class="pw-figures">
       {figures.map(([label, value]) => (
         <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
+          <strong>{value}</strong> <span>{label}</span>
         </div>
       ))}
-    </dl>
+    </div>
   );
 }

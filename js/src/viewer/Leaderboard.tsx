@@ -131,6 +131,7 @@ export function Leaderboard({ page }: { page: Pages["leaderboard"] }) {
             </Intervals>
           )}
           <p class="pw-small">
+            {page.adjusted && "These are net of what the features explain. "}
             {MEANINGS[page.scale]} Bars are 95% intervals, and “Ranks” the places that they allow.
             Click a row for its record.{" "}
             {found.length > shown.length && `Showing ${shown.length} of ${tally(found.length)}. `}

@@ -38,7 +38,11 @@ export function RecordCard() {
   );
   return (
     <aside class="pw-record" aria-busy={record.name !== selected}>
-      <Section title="Record" testId="record" aside={close}>
+      <Section
+        title={`Record in the ${record.given ? "test" : "fitted"} data`}
+        testId="record"
+        aside={close}
+      >
         <strong>{record.name}</strong>
         <Figures figures={figures.map(([label, value]) => [label, tally(value)])} />
         <p>

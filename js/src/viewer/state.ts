@@ -45,7 +45,7 @@ export type Metric = "log_loss" | "accuracy" | "kendall_tau" | "f1" | "draws";
 export type Scores = Partial<Record<Metric, number | null>>;
 
 export interface Pages {
-  leaderboard: Drawn & { scale: Scale };
+  leaderboard: Drawn & { scale: Scale; adjusted: boolean };
   head_to_head: Drawn & { names: string[]; total: number };
   what_if: Drawn & { offer: string[]; sides: string[]; inputs: FeatureInput[] };
   coefficients: Drawn;
@@ -67,6 +67,8 @@ export type Page = { [View in keyof Pages]: Pages[View] & { view: View } }[keyof
 export interface EntityRecord {
   name: string;
   games: boolean;
+  /** Whether it is from the task that the viewer was given, and not the fitted one. */
+  given: boolean;
   won: number;
   drew: number;
   lost: number;

@@ -1,6 +1,6 @@
 """Recognise how a table records preferences, from its names and a sample of its values."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from pref_widgets.task.guess import names
@@ -21,7 +21,7 @@ def guess(sample: Sample, layout: str | None = None) -> Roles | None:
     """The likeliest reading of the table, or of those in one `layout`. None if it has none."""
     found = (roles for roles in _readings(sample) if layout in (None, roles.layout))
     roles = next(found, None)
-    return roles and replace(roles, **_weights(sample, roles), **_groups(sample, roles))
+    return roles and replace(roles, weights=_weights(sample, roles), groups=_groups(sample, roles))
 
 
 def _readings(sample: Sample) -> Iterator[Roles]:
@@ -31,27 +31,31 @@ def _readings(sample: Sample) -> Iterator[Roles]:
             yield from rule(sample)
 
 
-def _weights(sample: Sample, roles: Roles) -> dict[str, object]:
+def _weights(sample: Sample, roles: Roles) -> Hashable:
     for column in sample.columns:
         named = column.text in names.WEIGHTS and column.name not in roles.columns
         if named and column.is_number and not roles.decision and (column.numbers >= 0).all():
-            return {"weights": column.name}
-    return {}
+            return column.name
+    return None
 
 
-def _groups(sample: Sample, roles: Roles) -> dict[str, object]:
+def _groups(sample: Sample, roles: Roles) -> Hashable:
     """Someone who chooses many times."""
-    if LAYOUTS[roles.layout].kind == "pairwise":
-        return {}
-    for column in sample.columns:
-        if set(column.words) <= names.PEOPLE | names.IDS and column.name not in roles.columns:
-            if len(column.labels) < FEWEST_GROUPS or sample.has_gaps(column.name):
-                continue
-            rows = sample.whole(roles.decision or (column.name,))
-            decisions = rows.drop_duplicates(list(roles.decision)) if roles.decision else rows
-            nested = not roles.decision or len(decisions) == len(
-                rows.drop_duplicates([*roles.decision, column.name])
-            )
-            if nested and decisions[column.name].nunique() <= len(decisions) / 2:
-                return {"groups": column.name}
-    return {}
+    for column in sample.columns if LAYOUTS[roles.layout].kind != "pairwise" else ():
+        named = set(column.words) <= names.PEOPLE | names.IDS and column.name not in roles.columns
+        if (
+            named
+            and len(column.labels) >= FEWEST_GROUPS
+            and _spans_decisions(sample, roles, column.name)
+        ):
+            return column.name
+    return None
+
+
+def _spans_decisions(sample: Sample, roles: Roles, name: Hashable) -> bool:
+    """Whether each value holds several whole decisions."""
+    rows, key = sample.whole([name]), list(roles.decision)
+    decisions = len(rows.drop_duplicates([*key, name]) if key else rows)
+    if rows[name].nunique() > decisions / 2 or sample.has_gaps(name):
+        return False
+    return not key or sample.whole(key).groupby(key, observed=True)[name].nunique().max() == 1

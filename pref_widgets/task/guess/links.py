@@ -1,8 +1,9 @@
 """Which columns join a secondary table to the primary one."""
 
 from collections.abc import Hashable
+from typing import Any
 
-from pref_widgets.task.guess.roles import Roles
+from pref_widgets.task.guess.roles import LIST_LAYOUTS, Roles
 from pref_widgets.task.guess.sample import Column, Sample
 
 Link = dict[Hashable, list[Hashable]]
@@ -37,6 +38,8 @@ def suggest_link(primary: Sample, secondary: Sample, roles: Roles) -> Link:
 def _entities(sample: Sample, roles: Roles) -> set[str]:
     if roles.layout == "ranking_wide":
         return set(map(str, roles.alternatives))
-    columns = [sample[name] for name in roles.entity_columns]
-    listed = (item for column in columns for row in column.lists or [] for item in row)
-    return {*map(str, listed), *(str(v) for c in columns if not c.lists for v in c.labels)}
+    found: set[Any] = set()
+    for column in map(sample.__getitem__, roles.entity_columns):
+        listed = column.lists if roles.layout in LIST_LAYOUTS else None
+        found |= {item for row in listed for item in row} if listed else column.labels
+    return set(map(str, found))

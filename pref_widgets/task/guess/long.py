@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,12 +54,12 @@ class _Decisions:
             column
             for column in self.others
             if column.is_label
-            and len(column.labels) <= 0.75 * len(self.codes)
+            and self.sizes.max() <= len(column.labels) <= 0.75 * len(self.codes)
             and self.distinct(column) == len(self.codes)
         ]
         return sorted(found, key=lambda c: (not c.is_text, not c.says(names.ENTITIES)))
 
-    def roles(self, layout: str, alternative: Column, outcome: Column, **options: bool) -> Roles:
+    def roles(self, layout: str, alternative: Column, outcome: Column, **options: Any) -> Roles:
         key = tuple(column.name for column in self.key)
         return Roles(
             layout, decision=key, alternative=alternative.name, outcome=outcome.name, **options
@@ -88,20 +89,33 @@ def _readings(rows: pd.DataFrame) -> Iterator[Roles]:
 
 def _choices(decisions: _Decisions) -> Iterator[Roles]:
     for outcome in sorted(decisions.others, key=lambda column: not column.says(names.OUTCOMES)):
-        named = outcome.says(names.OUTCOMES)
-        if outcome.is_flag and np.mean(decisions.sum(outcome.numbers == 1) == 1) >= 0.95:
-            for alternative in decisions.alternatives:
-                varies = len(set(alternative.codes[outcome.numbers == 1])) > 1
-                plain = alternative.is_text and decisions.sizes.max() > 2
-                plain &= len(decisions.sizes) >= FEWEST_UNNAMED_DECISIONS
-                if alternative is not outcome and varies:
-                    if named or alternative.says(names.ENTITIES) or plain:
-                        yield decisions.roles("long", alternative, outcome)
-        elif named and outcome.is_label and decisions.distinct(outcome) == len(decisions.sizes):
-            for alternative in decisions.alternatives:
-                picked = np.mean(decisions.sum(alternative.same_as(outcome)) == 1) >= 0.95
-                if picked and (alternative.is_text or alternative.says(names.ENTITIES)):
-                    yield decisions.roles("long", alternative, outcome)
+        if outcome.is_flag:
+            single, fits = np.mean(decisions.sum(outcome.numbers == 1) == 1) >= 0.95, _marks_a_pick
+        else:
+            named = outcome.says(names.OUTCOMES) and outcome.is_label
+            single, fits = (
+                named and decisions.distinct(outcome) == len(decisions.sizes),
+                _names_a_pick,
+            )
+        for alternative in decisions.alternatives if single else ():
+            if alternative is not outcome and fits(outcome, alternative, decisions):
+                yield decisions.roles("long", alternative, outcome)
+
+
+def _marks_a_pick(outcome: Column, alternative: Column, decisions: _Decisions) -> bool:
+    """A dummy for one year of a panel also marks one row of each group, but always the same."""
+    picked, passed = (set(alternative.codes[outcome.numbers == value]) for value in (1, 0))
+    if outcome.says(names.CHOICES):
+        return len(picked) > 1 or alternative.is_text
+    plain = alternative.is_text and decisions.sizes.max() > 2
+    plain &= len(decisions.sizes) >= FEWEST_UNNAMED_DECISIONS
+    named = outcome.says(names.OUTCOMES) or alternative.says(names.ENTITIES)
+    return 2 * len(picked & passed) > len(picked) and (named or plain)
+
+
+def _names_a_pick(outcome: Column, alternative: Column, decisions: _Decisions) -> bool:
+    offered = np.mean(decisions.sum(alternative.same_as(outcome)) == 1) >= 0.95
+    return bool(offered) and (alternative.is_text or alternative.says(names.ENTITIES))
 
 
 def _subsets(decisions: _Decisions) -> Iterator[Roles]:
@@ -115,11 +129,13 @@ def _subsets(decisions: _Decisions) -> Iterator[Roles]:
 
 
 def _rankings(decisions: _Decisions) -> Iterator[Roles]:
-    ranks = [c for c in decisions.others if c.is_whole and np.nanmin(c.numbers) in (0, 1)]
+    others = decisions.others if decisions.alternatives else []
+    ranks = [c for c in others if c.is_whole and min(c.labels) in (0, 1) and not c.is_flag]
+    ranks = [c for c in ranks if c.says(names.RANKS) or max(c.labels) <= decisions.sizes.max()]
     for rank in sorted(ranks, key=lambda c: (c.says(names.SEQUENCES), not c.says(names.RANKS))):
         named = rank.says(names.RANKS)
         known = ~np.isnan(rank.numbers)
-        if rank.is_flag or decisions.distinct(rank) < 0.8 * known.sum():
+        if decisions.distinct(rank) < 0.8 * known.sum():
             continue
         counts = decisions.sum(known)
         totals = decisions.sum(np.nan_to_num(rank.numbers - np.nanmin(rank.numbers)))

@@ -9,21 +9,25 @@ def _vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-WINNERS = _vocabulary("winner winners winning win won w victor chosen preferred better best")
+WINNERS = _vocabulary(
+    "winner winners winning win won w victor chosen preferred better best dominant"
+)
 LOSERS = _vocabulary(
-    "loser losers losing loss lose loses lost l rejected worse worst defeated beaten"
+    "loser losers losing loss lose loses lost l rejected worse worst defeated beaten "
+    "eliminated subordinate vanquished"
 )
 CHOICES = _vocabulary(
     "choice choices chosen chose choose chooses selected selection select pick picked bought "
     "purchase purchased preferred prefers prefer preference pref decision depvar winner win won "
-    "wins vote voted clicked click taken"
+    "wins vote voted clicked click taken booked booking"
 )
 OUTCOMES = CHOICES | _vocabulary(
     "result results res outcome y label target beat beats victor victory better verdict judgment "
     "judgement response answer ftr wl lost loses loss"
 )
 SCORES = _vocabulary(
-    "score scores scored goal goals point points pts runs sets games frames g ftg gf ga s total"
+    "score scores scored goal goals point points pts runs sets games frames g ftg "
+    "tore punkte goles puntos buts gols reti punti doelpunten"
 )
 PART_SCORES = _vocabulary("half halftime ht htg quarter q period expected xg proj projected pre")
 COUNTS = _vocabulary("win wins won w votes count counts n preferred victories")
@@ -61,12 +65,15 @@ NAMED_SIDES = (
     ("home", "visiting"),
     ("home", "road"),
     ("host", "guest"),
+    ("heim", "gast"),
+    ("local", "visitante"),
     ("white", "black"),
     ("red", "blue"),
     ("left", "right"),
     ("winner", "loser"),
     ("team", "opponent"),
     ("player", "opponent"),
+    ("team", "opp"),
     ("", "opponent"),
     ("", "opp"),
     ("for", "against"),

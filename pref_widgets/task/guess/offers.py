@@ -38,7 +38,9 @@ def _picks_from(pick: Column, offer: Column) -> bool:
     inside = [set(map(str, chosen)) <= set(map(str, offered)) for chosen, offered in rows]
     # A film's main genre is always the first of its genres.
     first = all(chosen == offered[:1] for chosen, offered in rows)
-    return bool(rows) and np.mean(inside) >= MOSTLY and (pick.says(names.OUTCOMES) or not first)
+    # An address also has commas, and its town a column of its own.
+    telling = pick.says(names.OUTCOMES | names.RANKINGS) or not (first or offer.separator)
+    return bool(rows) and sum(inside) >= MOSTLY * len(rows) and telling
 
 
 def _same_sizes(pick: Column, offer: Column) -> bool:

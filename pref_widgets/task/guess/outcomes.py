@@ -15,6 +15,7 @@ SHARES = {FIRST: 1.0, SECOND: 0.0, DRAW: 0.5}
 
 _SCORE = re.compile(r"(\d+)\s*[-–:]\s*(\d+)")
 _DRAWS = {*TIE_LABELS, *names.DRAWS, "x", "=", "equal", "same", "both", "neither", "1/2-1/2", "½-½"}
+_SIDE_WORDS = {word for tags in names.NAMED_SIDES for word in tags}
 _WINS = {"w", "win", "won", "wins", "winner"}
 _LOSSES = {"l", "loss", "lose", "lost", "loses", "loser"}
 
@@ -32,19 +33,20 @@ def read_meanings(
     ours, theirs = (SECOND, FIRST) if _is_about_second(outcome, tags) else (FIRST, SECOND)
     if present - {0, 0.5, 1} and all(0 <= number <= 1 for number in present):
         return {1: ours}
+    by_number: dict[float, str | None] = {0.5: DRAW}
     if 2 in present:
-        by_number = {1: FIRST, 2: SECOND, 0: DRAW if tags != ("0", "1") else None}
+        by_number |= {1: FIRST, 2: SECOND, 0: DRAW if tags != ("0", "1") else None}
     elif -1 in present:
-        by_number = {1: ours, -1: theirs, 0: DRAW}
-    elif tags == ("0", "1") and not names.says(outcome, tags):
-        by_number = {0: FIRST, 1: SECOND}
+        by_number |= {1: ours, -1: theirs, 0: DRAW}
+    elif tags == ("0", "1") and first != 0 and not names.says(outcome, tags):
+        by_number |= {0: FIRST, 1: SECOND}
     else:
-        by_number = {1: ours, 0: theirs}
+        by_number |= {1: ours, 0: theirs}
     by_word = {**dict.fromkeys(_WINS, ours), **dict.fromkeys(_LOSSES, theirs)}
     return {
         label: (_named(label, first, second) or by_word.get(folded(label)))
         if np.isnan(number)
-        else {**by_number, 0.5: DRAW}.get(number)
+        else by_number.get(number)
         for label, number in zip(labels, numbers, strict=True)
     }
 
@@ -54,7 +56,7 @@ def _is_about_second(outcome: Hashable, tags: names.Tags) -> bool:
     named = [word for word in names.words(outcome) if word in tags]
     text = "".join(names.words(outcome))
     second = named[0] == tags[1] if named else len(tags[1]) > 2 and tags[1] in text
-    return second != names.says(outcome, _LOSSES)
+    return second != (names.says(outcome, _LOSSES) and not names.says(outcome, _WINS))
 
 
 def _named(label: Any, first: Hashable, second: Hashable) -> str | None:
@@ -71,6 +73,8 @@ def _named(label: Any, first: Hashable, second: Hashable) -> str | None:
         spellings += [("a", "b"), ("left", "right"), ("first", "second")]
     for spelling in spellings:
         found = [text == word or word in words for word in spelling]
+        if not any(found) and spelling is tags:  # Red and Blue, for R_fighter and B_fighter.
+            found = [text[:1] == tag and text in _SIDE_WORDS for tag in tags]
         if found[0] != found[1]:
             return FIRST if found[0] else SECOND
     return None

@@ -14,9 +14,10 @@ from pref_widgets.task.guess.sample import Column, Sample
 
 MOST_SIDE_PAIRS = 12
 MOST_OUTCOME_LABELS = 150
-# Logs of model battles hold a few games of a model against itself.
+# Logs of model battles hold some games of a model against itself; more, if the names are clear.
 MOST_SELF_PLAY = 0.03
 _SIDE_TAGS = {*names.NAMED_SIDES, *names.NUMBERED_SIDES}
+_SIDE_WORDS = names.ENTITIES.union(names.IDS, names.WINNERS, names.LOSERS, *_SIDE_TAGS, "pt")
 
 
 class Sides(NamedTuple):
@@ -48,57 +49,76 @@ def pair_layouts(sample: Sample) -> Iterator[Roles]:
     found = sorted(_sides(sample), key=_likelihood, reverse=True)
     for sides in found[:MOST_SIDE_PAIRS]:
         roles = Roles("pairs", sides.first.name, sides.second.name)
+        others = [column for column in sample.columns if column not in sides]
+        winners = [column for column in others if names_the_winner(column, sides)]
+        if not (winners or all(map(_could_name_entities, sides))):
+            continue
         if sides.are_winner_and_loser:
             yield replace(roles, layout="winner_loser")
             continue
-        others = [column for column in sample.columns if column not in sides]
         named = [column for column in others if column.says(names.OUTCOMES)]
         scores = list(_scores(sample, sides, roles))
         # Of home_win and away_win, either alone would count the draws as losses.
         paired = {name for score in scores for name in score.columns}
         outcomes = [
-            *(column for column in others if names_the_winner(column, sides)),
+            *winners,
             *(c for c in named if c.name not in paired and _labels_the_winner(c, sides)),
         ]
         outcomes.sort(key=lambda column: (not column.says(names.OUTCOMES), len(column.words)))
-        # A flag has no value for a draw, and a column with no telling name may be a coin toss.
-        sure = [c for c in outcomes if c.says(names.OUTCOMES) and not c.is_flag]
+        # Numbers do not say whose win they mean, and a column with no telling name may be a toss.
+        sure = [c for c in outcomes if c.says(names.OUTCOMES) and (c.is_text or c in winners)]
         yield from (replace(roles, outcome=column.name) for column in sure)
         yield from scores
         yield from (replace(roles, outcome=c.name) for c in outcomes if c not in sure)
         if sides.sound_like_rivals or (sides.first.is_text and sides.tags in _SIDE_TAGS):
-            unnamed = [column for column in others if _labels_the_winner(column, sides)]
-            if len(unnamed) == 1:
-                yield replace(roles, outcome=unnamed[0].name)
+            yield from (replace(roles, outcome=c.name) for c in _last_resorts(others, sides))
+
+
+def _last_resorts(others: list[Column], sides: Sides) -> list[Column]:
+    """An outcome by name whose labels the user must explain, or one by its labels alone.
+
+    A flag with a name of its own, such as neutral or played, is no outcome.
+    """
+    named = [c for c in others if c.says(names.OUTCOMES) and 2 <= len(c.labels) <= 4]
+    nameless = [c for c in others if not c.is_flag or len(c.text) <= 2 or len(others) == 1]
+    readable = [column for column in nameless if _labels_the_winner(column, sides)]
+    return named or (readable if len(readable) == 1 else [])
 
 
 def _sides(sample: Sample) -> Iterator[Sides]:
-    usable = [column for column in sample.columns if column.is_label and not column.is_flag]
-    for one, other in combinations(usable, 2):
-        if one.is_text != other.is_text:
-            continue
-        sides, turned = Sides(one, other), Sides(other, one)
-        if turned.are_winner_and_loser or turned.tags in _SIDE_TAGS:
-            sides = turned
-        if _hold_rivals(sides):
-            yield sides
+    texts = [column for column in sample.columns if column.is_text]
+    numbers = [c for c in sample.columns if c.says(_SIDE_WORDS) and c.is_whole and not c.is_flag]
+    for kind in (texts, numbers):
+        filled = [column for column in kind if np.mean(column.codes >= 0) >= 0.7]
+        for one, other in combinations(filled, 2):
+            sides, turned = Sides(one, other), Sides(other, one)
+            if turned.are_winner_and_loser or turned.tags in _SIDE_TAGS:
+                sides = turned
+            if _hold_rivals(sides):
+                yield sides
+
+
+def _could_name_entities(column: Column) -> bool:
+    """Numbers overlap by chance, so their name must say no more than which side they are."""
+    words = (word in _SIDE_WORDS or word[1:] in names.ENTITIES for word in column.words)
+    return column.is_text or all(words)
 
 
 def _hold_rivals(sides: Sides) -> bool:
     """Both hold the same things, but never the same one in a row."""
     first, second = sides
-    if not first.is_text:
-        measures = names.SCORES | (names.COUNTS - names.WINNERS)
-        named = sides.sound_like_rivals or sides.tags in _SIDE_TAGS
-        if not named or first.says(measures) or second.says(measures):
-            return False
-    shared = len(first.labels & second.labels) / min(len(first.labels), len(second.labels))
-    if shared < 0.3 and not (sides.sound_like_rivals and (shared or first.is_text)):
+    named_apart = sides.tags in _SIDE_TAGS or sides.are_winner_and_loser
+    if not (first.is_text or named_apart):
         return False
+    shared = len(first.labels & second.labels) / min(len(first.labels), len(second.labels))
+    # In a few games, such as one round of a league, no team plays on both sides.
+    if shared < 0.3 and not (named_apart and sides.sound_like_rivals and (shared or first.is_text)):
+        return False
+    alike = first.same_as(second).mean()
     if first.is_text:
-        return first.same_as(second).mean() <= MOST_SELF_PLAY
+        return alike <= MOST_SELF_PLAY or (alike <= 0.3 and named_apart and sides.sound_like_rivals)
     by_chance = shared * len(first.cells) / len(first.labels | second.labels)
-    return not first.same_as(second).any() and (sides.sound_like_rivals or by_chance >= 2)
+    return not alike and (sides.sound_like_rivals or by_chance >= 2)
 
 
 def _likelihood(sides: Sides) -> tuple[object, ...]:
@@ -125,21 +145,21 @@ def names_the_winner(column: Column, sides: Sides) -> bool:
         return False
     first, second = (column.same_as(side).sum() for side in sides)
     known = np.count_nonzero(column.codes >= 0)
-    strays = (
-        [label for label in column.labels if label not in sides.first.labels | sides.second.labels]
-        if first + second >= known / 2
-        else None
-    )
-    if strays is None or not (column.says(names.OUTCOMES) or (first and second)):
+    if first + second < known / 2 or not (column.says(names.OUTCOMES) or (first and second)):
         return False
-    return first + second + np.isin(column.cells, strays).sum() >= 0.95 * known
+    # What is left must be no entity at all, but a draw or a game that was called off.
+    entities = sides.first.labels | sides.second.labels
+    strays = np.array([label not in entities for label in column.coded.labels.tolist()])
+    return first + second + column.coded.lookup(strays, False).sum() >= 0.95 * known
 
 
 def _labels_the_winner(column: Column, sides: Sides) -> bool:
     fractions = column.is_number and not column.is_whole
     if fractions and not column.says(names.OUTCOMES):
         return column.labels == {0, 0.5, 1}
-    if not column.labels or (len(column.labels) > MOST_OUTCOME_LABELS and not fractions):
+    if len(column.labels) < 2 - column.says(names.OUTCOMES) or (
+        len(column.labels) > MOST_OUTCOME_LABELS and not fractions
+    ):
         return False
     labels = column.coded.labels.tolist()
     meanings = read_meanings(labels, column.name, sides.first.name, sides.second.name)
@@ -153,6 +173,11 @@ def _labels_the_winner(column: Column, sides: Sides) -> bool:
 def _scores(sample: Sample, sides: Sides, roles: Roles) -> Iterator[Roles]:
     numeric = [c.name for c in sample.columns if c.is_number or c.is_flag]
     paired = names.paired_columns(numeric, sides.first.name, sides.second.name)
+    # pandas reads a repeated heading as PTS and PTS.1, which stand in the order of the sides.
+    in_order = sample.columns.index(sides.first) < sample.columns.index(sides.second)
+    paired |= {
+        str(n): (n, f"{n}.1") if in_order else (f"{n}.1", n) for n in numeric if f"{n}.1" in numeric
+    }
     tallies = {
         stem: replace(roles, layout="scores", first_score=ours, second_score=theirs)
         for stem, (ours, theirs) in paired.items()

@@ -20,6 +20,8 @@ class Layout(NamedTuple):
     slots: tuple[Slot, ...]
 
 
+LIST_LAYOUTS = ("lists", "ranking_lists")  # Those whose cells may be lists.
+LIST_ROLES = ("alternatives", "decision")
 _SIDES = (Slot("first", "First side"), Slot("second", "Second side"))
 _ROWS = (Slot("decision", "Decision"), Slot("alternative", "Alternative"))
 
@@ -119,7 +121,7 @@ class Roles:
 
     def columns_of(self, role: str) -> tuple[Hashable, ...]:
         value = getattr(self, role)
-        return value if role in ("alternatives", "decision") else (value,) * (value is not None)
+        return value if role in LIST_ROLES else (value,) * (value is not None)
 
     @property
     def columns(self) -> list[Hashable]:
@@ -131,7 +133,7 @@ class Roles:
         """Those through which a secondary table is linked to the alternatives."""
         roles = {
             "wide": ["outcome"],
-            "ranking_lists": ["alternative" if self.alternative else "outcome"],
+            "ranking_lists": ["alternative" if self.alternative is not None else "outcome"],
         }
         named = roles.get(self.layout, ["first", "second", "alternative", "alternatives"])
         return [name for role in named for name in self.columns_of(role)]

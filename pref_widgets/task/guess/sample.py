@@ -1,5 +1,6 @@
 """A bounded look at a table, so that guessing costs the same at any number of rows."""
 
+import re
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any
@@ -27,7 +28,7 @@ class Column:
         self.is_number = values.dtype.kind in "iuf"
 
     def says(self, vocabulary: frozenset[str]) -> bool:
-        return not vocabulary.isdisjoint(self.words)
+        return self.text in vocabulary or not vocabulary.isdisjoint(self.words)
 
     @cached_property
     def coded(self) -> Coded:
@@ -79,12 +80,24 @@ class Column:
         return len(labels) == 2 and set(as_numbers(labels)) == {0, 1}
 
     @cached_property
+    def separator(self) -> str | None:
+        """A pattern that splits text such as "a > b > c", where most cells have the same mark."""
+        texts = self.coded.labels[:20] if self.is_text else []
+        plain_texts = [t for t in texts if isinstance(t, str) and parse_list(t) is t]
+        for mark in ">|;,":
+            if sum(mark in text for text in plain_texts) > 0.7 * len(texts):
+                return rf"\s*[{mark}]\s*"
+        return None
+
+    @cached_property
     def lists(self) -> list[list[Any]] | None:
         """The first cells, if they are lists or text that spells lists. A missing one is empty."""
         if self.values.dtype.kind != "O":
             return None
         first = self.values.iloc[:_FIRST_CELLS].tolist()
-        if not any(isinstance(parse_list(cell), COLLECTIONS) for cell in first[:10]):
+        if self.separator:
+            first = [re.split(self.separator, c) if isinstance(c, str) else c for c in first]
+        elif not any(isinstance(parse_list(cell), COLLECTIONS) for cell in first[:10]):
             return None
         lists = [_flat(parse_list(cell)) for cell in first]
         return lists if all(isinstance(item, Hashable) for row in lists for item in row) else None

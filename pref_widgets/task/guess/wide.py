@@ -1,9 +1,8 @@
-"""Tables with a decision per row, and columns named after the alternatives: price.car, price.bus."""
+"""Tables with a decision per row, and columns named after the alternatives, as price.car."""
 
-import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, takewhile
 from typing import Any, NamedTuple
 
 from pref_widgets.task.guess import names
@@ -25,25 +24,26 @@ class WideColumns(NamedTuple):
 
 def wide_layouts(sample: Sample) -> Iterator[Roles]:
     for column in sorted(sample.columns, key=lambda column: not column.says(names.CHOICES)):
-        if not (column.is_label and 2 <= len(column.labels) <= MOST_ALTERNATIVES):
-            continue
         named = column.says(names.CHOICES | {"mode", "brand"})
-        # Answers from 1 to 5 beside the questions q1 to q5 are no choice among those questions.
-        if not named and (not column.is_text or min(map(len, map(str, column.labels))) < 2):
+        if not (column.is_text or (named and column.is_label)):
             continue
-        labels = sorted(column.labels, key=str)
-        found = wide_columns(sample, column.name, read_tags(sample, column.name, labels))
-        described = [
-            columns
-            for stem, columns in found.features.items()
-            if len(column.labels & columns.keys()) >= 0.6 * len(labels)
-            and (
-                named or (stem != "value" and not all(sample[c].is_flag for c in columns.values()))
-            )
-            and names.words(stem) != column.words
-        ]
-        if described:
-            yield Roles("wide", outcome=column.name)
+        if not 2 <= len(column.labels) <= min(MOST_ALTERNATIVES, len(sample.rows) - (not named)):
+            continue
+        tags = read_tags(sample, column.name, sorted(column.labels, key=str))
+        if not any(tags.values()):
+            continue
+        # Answers from a to e beside the questions qa to qe are no choice among those questions.
+        if not named and any(len(tag or "") == 1 for tag in tags.values()):
+            continue
+        features = wide_columns(sample, column.name, tags).features
+        if not named and 4 * sum(map(len, features.values())) < len(sample.columns):
+            continue
+        for stem, columns in features.items():
+            described = len(column.labels & columns.keys()) >= 0.6 * len(column.labels)
+            dummies = stem == "value" or all(sample[name].is_flag for name in columns.values())
+            if described and (named or not dummies) and names.words(stem) != column.words:
+                yield Roles("wide", outcome=column.name)
+                break
 
 
 def read_tags(sample: Sample, chosen: Hashable, labels: Sequence[Any]) -> dict[Any, str | None]:
@@ -53,7 +53,8 @@ def read_tags(sample: Sample, chosen: Hashable, labels: Sequence[Any]) -> dict[A
     """
     others = [column.name for column in sample.columns if column.name != chosen]
     texts = ["".join(names.words(_spelt(label))) for label in labels]
-    shared = len(os.path.commonprefix(texts))  # As in choice1 and choice2.
+    # Labels such as choice1 and choice2 name their columns by what follows their shared start.
+    shared = sum(1 for _ in takewhile(lambda at: len(set(at)) == 1, zip(*texts, strict=False)))
     for tags in (texts, [text[shared:] for text in texts]):
         stems = _by_stem(others, tags)
         used = {tag for columns in stems.values() if len(columns) > 1 for tag in columns}
@@ -129,7 +130,7 @@ def _never_chosen(columns: list[Hashable], by_tag: Mapping[str, Any]) -> dict[st
     numbered = not any(isinstance(label, str) for label in by_tag.values())
     summaries = {"value", "mean", "avg", "min", "max", "total", "sum", "diff", *names.CHOICES}
     return {
-        tag: int(tag) if numbered else tag
+        tag.replace("_", ""): int(tag) if numbered else tag.replace("_", "")
         for tag in sorted(set.intersection(*tags) - summaries)
         if tag.isdecimal() or not numbered
     }
@@ -148,7 +149,7 @@ def _coded_tags(
     if not 2 <= len(flags) <= MOST_CODED_ALTERNATIVES or not set(codes) <= set(labels):
         return None
     stems = _by_stem([c.name for c in sample.columns if c not in flags.values()], flags)
-    usual = max([*stems.values(), flags], key=len)
+    usual = max([*map(list, stems.values()), list(flags)], key=len)
     picks = sample[chosen].numbers
     for order in permutations(usual):
         pairs = zip(codes, order, strict=True)

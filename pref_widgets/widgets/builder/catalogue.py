@@ -17,12 +17,12 @@ from pref_widgets.random_utility import (
 from pref_widgets.task import PrefTask
 
 MOST_NESTED_ENTITIES = 60
-MOST_FOLDS = 5
+FOLDS = 5
 ALPHAS = {"alpha": [0.001, 0.01, 0.1, 1, 10]}
 
 
 @dataclass(frozen=True)
-class Tuning:
+class ModelOptions:
     """The controls that only some models have."""
 
     position_effect: bool | str
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
     title: str
     hint: str
     suits: Callable[[PrefTask], bool]
-    make: Callable[[Tuning], Any]
+    make: Callable[[ModelOptions], Any]
     grid: dict[str, list[Any]] = ALPHAS
 
 
@@ -43,7 +43,7 @@ def _has_draws(task: PrefTask) -> bool:
     return task.truth.paired and bool((levels[::2] == levels[1::2]).any())
 
 
-def _logistic(_tuning: Tuning) -> Any:
+def _logistic(_options: ModelOptions) -> Any:
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import Pipeline
     from sklearn.preprocessing import StandardScaler
@@ -52,13 +52,13 @@ def _logistic(_tuning: Tuning) -> Any:
     return ClassificationReducer(Pipeline(steps))
 
 
-def _forest(_tuning: Tuning) -> Any:
+def _forest(_options: ModelOptions) -> Any:
     from sklearn.ensemble import RandomForestClassifier
 
     return ClassificationReducer(RandomForestClassifier(min_samples_leaf=10, random_state=0))
 
 
-def _boosting(_tuning: Tuning) -> Any:
+def _boosting(_options: ModelOptions) -> Any:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     return ClassificationReducer(HistGradientBoostingClassifier(max_depth=3, random_state=0))
@@ -86,31 +86,31 @@ CATALOGUE = {
         "Nested logit",
         "Alternatives in one nest are closer substitutes",
         lambda task: NestedLogit.suits(task) and len(task.entities) <= MOST_NESTED_ENTITIES,
-        lambda tuning: NestedLogit(nests=dict(tuning.nests)),
+        lambda options: NestedLogit(nests=dict(options.nests)),
     ),
     "mixed_logit": Entry(
         "Mixed logit",
         "Tastes differ between decision makers",
         MixedLogit.suits,
-        lambda tuning: MixedLogit(random=dict(tuning.random)),
+        lambda options: MixedLogit(random=dict(options.random)),
     ),
     "bradley_terry": Entry(
         "Bradley-Terry",
         "The standard model of pairs. A draw is half a win",
         BradleyTerry.suits,
-        lambda tuning: BradleyTerry(position_effect=tuning.position_effect),
+        lambda options: BradleyTerry(position_effect=options.position_effect),
     ),
     "davidson": Entry(
         "Davidson",
         "Bradley-Terry that also predicts draws",
         _has_draws,
-        lambda tuning: BradleyTerry(ties="davidson", position_effect=tuning.position_effect),
+        lambda options: BradleyTerry(ties="davidson", position_effect=options.position_effect),
     ),
     "thurstone": Entry(
         "Thurstone",
         "Pairs, with normal noise in place of logistic",
         Thurstone.suits,
-        lambda tuning: Thurstone(position_effect=tuning.position_effect),
+        lambda options: Thurstone(position_effect=options.position_effect),
     ),
     "logistic_regression": Entry(
         "Logistic regression",
@@ -136,10 +136,16 @@ CATALOGUE = {
 }
 
 
+def usual_model(task: PrefTask) -> Any:
+    """The builder's default for a task, unfitted."""
+    usual = next(entry for entry in CATALOGUE.values() if entry.suits(task))
+    return usual.make(ModelOptions("auto", {}, {}))
+
+
 def searching(model: Any, entry: Entry, task: PrefTask) -> GridSearchCV:
     """Folds are shuffled, since tables are often sorted by entity. Groups stay whole."""
     from sklearn.model_selection import KFold
 
     if task.groups is not None:
         return GridSearchCV(model, entry.grid)
-    return GridSearchCV(model, entry.grid, cv=KFold(MOST_FOLDS, shuffle=True, random_state=0))
+    return GridSearchCV(model, entry.grid, cv=KFold(FOLDS, shuffle=True, random_state=0))

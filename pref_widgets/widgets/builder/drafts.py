@@ -15,6 +15,7 @@ from pref_widgets.task.files import as_frame
 from pref_widgets.task.guess import LAYOUTS, Roles, Sample
 from pref_widgets.task.guess.candidates import Candidate, candidates, unused_name
 from pref_widgets.task.guess.links import Link, suggest_link
+from pref_widgets.task.guess.roles import LIST_LAYOUTS
 from pref_widgets.task.guess.wide import wide_columns
 from pref_widgets.task.table import as_list
 from pref_widgets.widgets.builder.meanings import SKIP, Meanings, guess_meanings
@@ -93,7 +94,7 @@ class Drafter:
 
     def _fill(self, draft: Draft, wishes: Wishes) -> None:
         sample, roles, secondary = self.primary.sample, wishes.roles, wishes.secondary
-        _require_distinct(roles)
+        _require_usable(sample, roles)
         guessed = self._keep("meanings", roles, lambda: guess_meanings(sample, roles))
         draft.meanings = guessed  # Still on view if a correction is refused.
         draft.meanings = meanings = guessed.corrected(wishes.meanings)
@@ -102,7 +103,12 @@ class Drafter:
             tags = {label: None if tag == SKIP else tag for label, tag in meanings.by_label.items()}
             wide = wide_columns(sample, roles.outcome, tags)
         draft.link = self._link(wishes)
-        recipe = Recipe(roles, meanings, wide, [], secondary and secondary.traced, draft.link)
+        recipe = Recipe(
+            roles, meanings, wide, [], secondary.traced if secondary else None, draft.link
+        )
+        if roles.layout in LIST_LAYOUTS and len(roles.alternatives) < 2:
+            marks = {name: sample[name].separator for name in roles.columns}
+            recipe = replace(recipe, separators={name: m for name, m in marks.items() if m})
         offered = candidates(sample, roles, wide)
         if secondary and draft.link:
             taken = {*draft.link, *self.primary.frame.columns, *(one.name for one in offered)}
@@ -111,7 +117,7 @@ class Drafter:
         draft.findings = self._keep(
             "survey",
             recipe,
-            lambda: survey(sample, secondary and secondary.sample, recipe, offered),
+            lambda: survey(sample, secondary.sample if secondary else None, recipe, offered),
         )
         draft.used = self._used(draft.findings, wishes)
         recipe = replace(recipe, one_row_per_game=wishes.one_row_per_game)
@@ -183,7 +189,7 @@ class Drafter:
         return f"{max(total - error.n_rows, 0):,} of {total:,} rows matched." if error.rows else ""
 
 
-def _require_distinct(roles: Roles) -> None:
+def _require_usable(sample: Sample, roles: Roles) -> None:
     seen: dict[Hashable, str] = {}
     for slot in LAYOUTS[roles.layout].slots:
         for name in roles.columns_of(slot.role):
@@ -191,18 +197,24 @@ def _require_distinct(roles: Roles) -> None:
                 message = f"Column {name!r} already serves as “{seen[name]}”. Choose another."
                 raise TaskError(message, slot.role)
             seen[name] = slot.label
+            column = sample[name]
+            if name in roles.entity_columns and column.values.dtype.kind in "mM":
+                raise TaskError(f"Column {name!r} holds dates, not alternatives.", slot.role)
+            listing = column.lists and roles.layout in LIST_LAYOUTS
+            if not (column.labels or listing) and column.values.notna().any():
+                raise TaskError(
+                    f"Column {name!r} must hold one name or number per cell.", slot.role
+                )
 
 
 def _control_at_fault(error: TaskError, roles: Roles) -> str:
-    slots = [slot.role for slot in LAYOUTS[roles.layout].slots]
     if error.role in ("link", "secondary_table"):
         return "link"
-    if error.role in ("features", "groups") or (
-        error.role == "weights" and roles.weights is not None
+    if error.role == "features" or (
+        error.role in ("weights", "groups") and roles.columns_of(error.role)
     ):
         return error.role
+    slots = [slot.role for slot in LAYOUTS[roles.layout].slots]
     holders = [role for role in slots if error.column in roles.columns_of(role)]
-    fallback = "outcome" if error.role in ("target", "correspondence") else error.role
-    return next(
-        role for role in [*holders, fallback, "table_layout"] if role in [*slots, "table_layout"]
-    )
+    named = "outcome" if error.role in ("target", "correspondence") else error.role
+    return holders[0] if holders else named if named in slots else "table_layout"

@@ -1,16 +1,15 @@
 """What the builder's controls offer. The shapes are those of js/src/builder/state.ts."""
 
+import math
 from collections import defaultdict
 from typing import Any
-
-import pandas as pd
 
 from pref_widgets.charts.data import labels_for
 from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
-from pref_widgets.widgets.builder.catalogue import CATALOGUE, Tuning
+from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions
 from pref_widgets.widgets.builder.drafts import Draft, Source
-from pref_widgets.widgets.transport import pack
+from pref_widgets.widgets.builder.survey import Finding
 
 LAYOUT_FORMS = [
     {
@@ -22,40 +21,15 @@ LAYOUT_FORMS = [
     }
     for name, layout in LAYOUTS.items()
 ]
-_FEATURE_FIELDS = [
-    "name",
-    "columns",
-    "secondary",
-    "score",
-    "note",
-    "detail",
-    "leaking",
-    "usable",
-    "used",
-]
 
 
 def controls(
     draft: Draft, roles: Roles, primary: Source, secondary: Source | None
 ) -> dict[str, Any]:
-    features = [
-        (
-            str(found.candidate.name),
-            ", ".join(map(str, found.candidate.columns)) if found.candidate.parts else "",
-            found.candidate.secondary,
-            round(float(found.score), 3),
-            found.note,
-            found.detail,
-            bool(found.leaking),
-            found.usable,
-            found.candidate in draft.used,
-        )
-        for found in draft.findings
-    ]
     labels = secondary.labels.by_name if secondary else {}
     return {
         "meanings": draft.meanings.controls(),
-        "features": pack(pd.DataFrame(features, columns=_FEATURE_FIELDS)) if features else {},
+        "features": [_feature(found, found.candidate in draft.used) for found in draft.findings],
         "secondaryColumns": list(labels.values()),
         "link": [
             [
@@ -68,8 +42,23 @@ def controls(
     }
 
 
+def _feature(found: Finding, used: bool) -> dict[str, Any]:
+    candidate = found.candidate
+    return {
+        "name": str(candidate.name),
+        "columns": ", ".join(map(str, candidate.columns)) if candidate.parts else "",
+        "secondary": candidate.secondary,
+        "score": None if math.isnan(found.score) else round(found.score, 3),
+        "note": found.note,
+        "detail": found.detail,
+        "leaking": bool(found.leaking),
+        "usable": found.usable,
+        "used": used,
+    }
+
+
 def model_choices(
-    task: PrefTask, suitable: list[str], chosen: list[str], tuning: Tuning
+    task: PrefTask, suitable: list[str], chosen: list[str], options: ModelOptions
 ) -> dict[str, Any]:
     sided = task.truth.paired and not task.constant_winner
     automatic = bool(task.features.decision)
@@ -77,7 +66,7 @@ def model_choices(
     return {
         "models": [[key, CATALOGUE[key].title, CATALOGUE[key].hint] for key in suitable],
         "chosen": chosen,
-        "advantage": (automatic if tuning.position_effect == "auto" else tuning.position_effect)
+        "advantage": (automatic if options.position_effect == "auto" else options.position_effect)
         if sided
         else None,
         "entities": list(labels_for(task.entities.tolist()).values()) if nested else [],
@@ -85,14 +74,14 @@ def model_choices(
     }
 
 
-def blockers(chosen: list[str], tuning: Tuning) -> dict[str, str]:
+def blockers(chosen: list[str], options: ModelOptions) -> dict[str, str]:
     """What the chosen models still need, by control."""
     found = {}
     if not chosen:
         found["model_names"] = "Choose at least one model."
-    if "nested_logit" in chosen and not any(len(members) > 1 for members in tuning.nests.values()):
+    if "nested_logit" in chosen and not any(len(members) > 1 for members in options.nests.values()):
         found["nests"] = "Put two or more alternatives in one nest."
-    if "mixed_logit" in chosen and not tuning.random:
+    if "mixed_logit" in chosen and not options.random:
         found["random"] = "Give at least one feature a distribution."
     return found
 

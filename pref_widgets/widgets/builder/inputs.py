@@ -6,6 +6,7 @@ from typing import Any
 import traitlets
 
 from pref_widgets.task.guess import LAYOUTS, Roles
+from pref_widgets.task.guess.roles import LIST_ROLES
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from pref_widgets.widgets.column_traits import ColumnLabels, ColumnName, ColumnNames
 from pref_widgets.widgets.mapping_trait import Mapped
@@ -72,13 +73,12 @@ class BuilderInputs(traitlets.HasTraits):
         names = [slot.role for slot in LAYOUTS[layout].slots] + ["groups"]
         names += ["ascending", "unranked_last"] * (layout in WITH_RANKS)
         names += ["weights"] * (layout != "counts")
-        values = {name: getattr(self, name) for name in names}
-        return Roles(
-            layout, **{k: tuple(v) if isinstance(v, list) else v for k, v in values.items()}
-        )
+        values: dict[str, Any] = {name: getattr(self, name) for name in names}
+        values |= {name: tuple(values[name]) for name in LIST_ROLES if name in values}
+        return Roles(layout, **values)
 
 
 def as_traits(roles: Roles) -> dict[str, Any]:
     values = {name: getattr(roles, name) for name in ROLE_TRAITS}
-    lists = {name: list(values[name]) or None for name in ("alternatives", "decision")}
+    lists = {name: list(values[name]) or None for name in LIST_ROLES}
     return {"table_layout": roles.layout, **values, **lists}

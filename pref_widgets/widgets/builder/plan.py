@@ -1,6 +1,6 @@
 """What Fit does with a task, and the code that does the same."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from pref_widgets.evaluation import hold_out
 from pref_widgets.evaluation.abilities import has_strengths
-from pref_widgets.task import PrefTask
+from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.widgets import codegen
 from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.codegen import Source
@@ -22,16 +22,19 @@ class Split:
     """`by` is `hold_out`'s keyword for `column`, if there is one."""
 
     share: float
-    by: Hashable = None
+    by: str = ""
     column: Traced | None = None
 
     def apply(self, task: PrefTask) -> tuple[PrefTask, PrefTask]:
-        options = {} if self.column is None else {str(self.by): self.column.value}
-        return hold_out(task, self.share, **options)
+        options = {} if self.column is None else {self.by: self.column.value}
+        try:
+            return hold_out(task, self.share, **options)
+        except ValueError as error:
+            raise TaskError(str(error), "split_column" if options else "split") from error
 
     @property
     def source(self) -> str:
-        options = {} if self.column is None else {str(self.by): Source(self.column.source)}
+        options = {} if self.column is None else {self.by: Source(self.column.source)}
         return codegen.call("hold_out", Source("task"), self.share, **options)
 
 

@@ -37,6 +37,14 @@ class Preparation:
         self.replace(self.frame.assign(**{name: values}))
         return name
 
+    def split(self, column: Hashable, pattern: str) -> None:
+        """Text such as "a > b" becomes a list."""
+        # Not by `assign`, which would make the user's name a keyword in the code.
+        self.replace(self.frame.copy())
+        lists = self.table[column].str.strip().str.split(pattern, regex=True)
+        self.lines.append(f"{self.table[column].source} = {lists.source}")
+        self.table.value[column] = lists.value
+
     def drop_gaps(self, columns: Sequence[Hashable], **options: Any) -> None:
         gappy = [name for name in dict.fromkeys(columns) if self.table.value[name].hasnans]
         if gappy and (not options or len(gappy) == len(columns)):

@@ -1,14 +1,18 @@
 """A task read back in words."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
 
+from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask
 
 SHOWN_DECISIONS = 5
 SHOWN_ALTERNATIVES = 5
+MOST_READ = 100
 
 # A sentence alternates plain words and entities' names, starting with words.
 Sentence = list[str]
@@ -16,11 +20,12 @@ Sentence = list[str]
 
 def preview(task: PrefTask) -> dict[str, Any]:
     """The `Preview` of js/src/builder/state.ts."""
+    check = screened_check(task)
     return {
         "counts": counts(task),
         "sentences": sentences(task),
-        "warnings": replace(task.check, mirrored=False).messages,
-        "mirrored": task.check.mirrored,
+        "warnings": replace(check, mirrored=False).messages,
+        "mirrored": check.mirrored,
     }
 
 
@@ -39,26 +44,33 @@ def counts(task: PrefTask) -> list[tuple[str, str]]:
 
 
 def _weighted(which: np.ndarray, task: PrefTask) -> float:
-    return np.count_nonzero(which) if task.weights is None else float(task.weights @ which)
+    return float(np.count_nonzero(which) if task.weights is None else task.weights @ which)
 
 
 def sentences(task: PrefTask) -> list[Sentence]:
-    truth, found, start = task.truth, [], 0
-    for decision, size in enumerate(truth.segments.sizes[: 20 * SHOWN_DECISIONS].tolist()):
+    """The first decisions. A run of the same one is told once, with its count."""
+    runs = groupby(islice(_decisions(task), MOST_READ), key=lambda told: told[0])
+    counted = ((sentence, sum(weight for _, weight in run)) for sentence, run in runs)
+    return [
+        [*sentence[:-1], sentence[-1] + f" × {times:,.6g}" * (times != 1)]
+        for sentence, times in islice(counted, SHOWN_DECISIONS)
+    ]
+
+
+def _decisions(task: PrefTask) -> Iterator[tuple[Sentence, float]]:
+    truth, start = task.truth, 0
+    for decision in range(len(task)):
+        size = truth.segments.width or int(truth.segments.sizes[decision])
         rows, start = slice(start, start + size), start + size
-        weight = 1 if task.weights is None else task.weights[decision]
-        if weight and len(found) < SHOWN_DECISIONS:
+        if weight := 1 if task.weights is None else float(task.weights[decision]):
             order = np.argsort(truth.levels[rows], kind="stable")
             names = [str(name) for name in truth.entities[truth.codes[rows][order]]]
             levels = truth.levels[rows][order]
             if truth.paired:
                 share = 1 if truth.shares is None else truth.shares[decision]
-                sentence = _game(names, levels, max(share, 1 - share))
+                yield _game(names, levels, max(share, 1 - share)), weight
             else:
-                sentence = (_ranking if task.kind == "ranking" else _choice)(names, levels)
-            sentence[-1] += "" if weight == 1 else f" × {weight:,.6g}"
-            found.append(sentence)
-    return found
+                yield (_ranking if task.kind == "ranking" else _choice)(names, levels), weight
 
 
 def _game(names: list[str], levels: np.ndarray, share: float) -> Sentence:

@@ -38,6 +38,7 @@ class Recipe:
     features: list[Candidate] = field(default_factory=list)
     secondary: Traced | None = None
     link: Link = field(default_factory=dict)
+    separators: dict[Hashable, str] = field(default_factory=dict)  # For lists written as text.
     drop_incomplete: bool = False
     one_row_per_game: bool = False
 
@@ -55,6 +56,8 @@ class Recipe:
         steps.drop_labels(roles.outcome, self.meanings.labelled(SKIP))
         if tidy:
             self._tidy(steps)
+        for column, separator in self.separators.items():
+            steps.split(column, separator)
         if self.one_row_per_game and roles.first is not None:
             steps.keep_sides(roles.first, "<", roles.second, "that repeat a game in mirror")
         options = {
@@ -111,10 +114,8 @@ def _pairs(recipe: Recipe, steps: Preparation, options: Options) -> Traced:
     winners = [meanings.labelled(FIRST), meanings.labelled(SECOND)]
     numbers = [set(as_numbers(np.array(labels, dtype=object))) for labels in winners]
     sides = (roles.first, roles.second)
-    if all(
-        {*map(folded, labels)} <= {folded(side)}
-        for labels, side in zip(winners, sides, strict=True)
-    ):
+    labelled = zip(winners, sides, strict=True)
+    if all(isinstance(v, str) and folded(v) == folded(side) for vs, side in labelled for v in vs):
         return _games(roles, steps, roles.outcome, **ties, **options)
     for side, (ones, zeros) in zip(sides, (numbers, numbers[::-1]), strict=True):
         if ones <= {1} and zeros <= {0}:

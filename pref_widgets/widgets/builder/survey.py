@@ -65,7 +65,7 @@ def _unusable(sample: Sample, candidate: Candidate) -> str:
         return "dates"
     if column.values.dtype.kind in "iufb":
         return ""
-    if column.lists or not column.labels:
+    if (column.lists and not column.separator) or not column.labels:
         return "not a single value"
     return "many values" if column.is_text and len(column.labels) > MAX_CATEGORIES_UNASKED else ""
 

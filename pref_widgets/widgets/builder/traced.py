@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from textwrap import indent
 from typing import Any
 
 from pref_widgets.widgets import codegen
@@ -45,4 +46,7 @@ def _value(item: Any) -> Any:
 
 
 def _source(item: Any) -> Any:
+    if isinstance(item, dict) and len(codegen.literal(item)) > codegen.LINE_LENGTH - 20:
+        lines = (f"{codegen.literal(k)}: {codegen.literal(_source(v))}," for k, v in item.items())
+        return Source("{\n" + indent("\n".join(lines), "    ") + "\n}")
     return Source(item.source) if isinstance(item, Traced) else item

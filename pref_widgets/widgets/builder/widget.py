@@ -1,16 +1,18 @@
 """The task builder."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import traitlets
 
 from pref_widgets.charts.data import labels_for
-from pref_widgets.task import PrefTask
+from pref_widgets.evaluation.screening import screened_check
+from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.task.guess import LAYOUTS, guess
 from pref_widgets.widgets import codegen, still
 from pref_widgets.widgets.base import PrefWidget, action, output
 from pref_widgets.widgets.builder import form
-from pref_widgets.widgets.builder.catalogue import CATALOGUE, Tuning, searching
+from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
 from pref_widgets.widgets.builder.drafts import Draft, Drafter, Source, Wishes
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
 from pref_widgets.widgets.builder.plan import Plan, Split
@@ -80,7 +82,7 @@ class TaskBuilder(PrefWidget, BuilderInputs):
     @property
     def task(self) -> PrefTask | None:
         """The whole table as a task. None while the form is incomplete or has `problems`."""
-        return self._draft.task and self._draft.task.value
+        return self._draft.task.value if self._draft.task else None
 
     @property
     def models(self) -> dict[str, Any]:
@@ -102,14 +104,14 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         self._fit()
         self._wait()
         if self.viewer is None or self._fitted[0] != self.code:
-            raise ValueError(self.error)
+            raise ValueError(self._obstacle() or "The fit was cancelled.")
         return self.viewer
 
     def _fill_new_layout(self, _change: object) -> None:
-        if self.table_layout and self._unfilled():
-            found = guess(self._drafter.primary.sample, self.table_layout)
+        unfilled = self.table_layout and self._unfilled()
+        if unfilled and (found := guess(self._drafter.primary.sample, self.table_layout)):
             with self._batch():
-                for slot in LAYOUTS[found.layout].slots if found else ():
+                for slot in LAYOUTS[found.layout].slots:
                     setattr(self, slot.role, as_traits(found)[slot.role])
 
     def _refresh(self) -> None:
@@ -118,20 +120,27 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         primary = self._drafter.primary
         self._publish(
             code="",
+            problems={},
+            _ready=False,
             _subtitle=f"{len(primary.frame):,} rows × {primary.frame.shape[1]:,} columns",
             _reading=str(self._guess or ""),
             _columns=list(self._labels.by_name.values()),
-            _other_tables=list(self._tables()),
         )
+        self._list_tables()
         if self.table_layout is None or self._unfilled():
             prompt = NOTHING_FOUND
             if self.table_layout is not None:
                 prompt = f"Choose a column for: {', '.join(self._unfilled()).lower()}."
-            self._publish(_prompt=prompt, problems={}, _form=None, _preview=None, _choices=None)
+            self._publish(_prompt=prompt, _form=None, _preview=None, _choices=None)
         else:
             with quiet():
                 self._show(self._drafter.draft(self._wishes()), before)
         self._publish(_ready=self._plan is not None, _stale=self._fitted[0] != self.code)
+
+    @action
+    def _list_tables(self) -> None:
+        """The view asks again when the pointer returns, since later cells may have made more."""
+        self._publish(_other_tables=list(self._tables()))
 
     def _tables(self) -> dict[str, Any]:
         """Those that could be the secondary table."""
@@ -171,22 +180,22 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         suitable = [key for key, entry in CATALOGUE.items() if entry.suits(task)]
         chosen = [key for key in self.model_names or [] if key in suitable]
         chosen = chosen or suitable[: self.model_names != []]
-        tuning = self._tuning(task)
-        blockers = form.blockers(chosen, tuning)
+        options = self._model_options(task)
+        blockers = form.blockers(chosen, options)
         if self.split in ("group", "time") and self._split_column() is None:
             blockers["split_column"] = f"Choose the column that holds the {self.split}."
         imports = {import_line(type(task))}
         lines = [*draft.steps.lines, f"task = {draft.task.source}"]
         if not blockers:
-            self._plan = Plan(task, self._unfitted(chosen, tuning, task), self._split(draft))
+            self._plan = Plan(task, self._unfitted(chosen, options, task), self._split(draft))
             lines += self._plan.code(imports)
         self._publish(
             problems=problems | blockers,
             code=codegen.script(form.merged_imports(imports), *lines),
-            _choices=form.model_choices(task, suitable, chosen, tuning),
+            _choices=form.model_choices(task, suitable, chosen, options),
         )
 
-    def _tuning(self, task: PrefTask) -> Tuning:
+    def _model_options(self, task: PrefTask) -> ModelOptions:
         """Nests and random coefficients keep only what the task still has."""
         listed = {name: set(map(str, members)) for name, members in self.nests.items()}
         entities = labels_for(task.entities.tolist()) if listed else {}
@@ -196,16 +205,16 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         }
         random = {str(name): kind for name, kind in self.random.items()}
         sided = task.truth.paired and not task.constant_winner
-        return Tuning(
+        return ModelOptions(
             self.position_effect if sided and self.position_effect is not None else "auto",
             {name: members for name, members in nests.items() if members},
             {name: random[str(name)] for name in task.features.alternative if str(name) in random},
         )
 
-    def _unfitted(self, chosen: list[str], tuning: Tuning, task: PrefTask) -> dict[str, Any]:
+    def _unfitted(self, chosen: list[str], options: ModelOptions, task: PrefTask) -> dict[str, Any]:
         models = {}
         for entry in map(CATALOGUE.__getitem__, chosen):
-            model = entry.make(tuning)
+            model = entry.make(options)
             models[entry.title] = searching(model, entry, task) if self.tune else model
         return models
 
@@ -223,7 +232,7 @@ class TaskBuilder(PrefWidget, BuilderInputs):
     def _fit(self) -> None:
         plan, code = self._plan, self.code
         if plan is None:
-            raise ValueError(" ".join(self.problems.values()) or self._prompt)
+            raise ValueError(self._obstacle())
 
         def work(job: Job) -> tuple[dict[str, Any], PrefTask]:
             with quiet():
@@ -243,12 +252,24 @@ class TaskBuilder(PrefWidget, BuilderInputs):
             self._fitted = code, models
             self._publish(_viewer=f"anywidget:{self.viewer.model_id}", _stale=False)
 
+        def show_progress(reports: list[Any]) -> None:
+            self._publish(_progress=reports[-1])
+
+        def fail(error: Exception) -> None:
+            if isinstance(error, TaskError) and error.role in ("split", "split_column"):
+                self._publish(problems={**self.problems, error.role: str(error)}, _progress=None)
+            else:
+                self._show_error(error)
+
         with self._batch():
             self._publish(error="")
-            job = self._start_job(work, finish, lambda found: self._publish(_progress=found[-1]))
+            job = self._start_job(work, finish, show_progress, on_error=fail)
             job.wait(QUICK_SECONDS)
             if not job.over and self._progress is None:
                 self._publish(_progress={"label": "Fitting", "fraction": None})
+
+    def _obstacle(self) -> str:
+        return self.error or " ".join(self.problems.values()) or self._prompt
 
     def _close_viewer(self) -> None:
         if self.viewer is not None:
@@ -257,14 +278,15 @@ class TaskBuilder(PrefWidget, BuilderInputs):
 
     def _in_words(self) -> list[str]:
         if self._preview is None:
-            return [self.error, self._prompt, *self.problems.values()]
+            return [self._obstacle()]
         counts = ", ".join(f"{number} {label}" for label, number in self._preview["counts"])
         examples = "; ".join(map("".join, self._preview["sentences"][:3]))
         return [str(self._roles()), f"{counts}. {examples}…", *self._preview["notes"]]
 
     def _still(self) -> str:
+        rest: Sequence[object]
         if self.viewer is None or self._stale:
-            rest = self.task.check.messages if self.task else []
+            rest = screened_check(self.task).messages if self.task else []
         else:
             title = still.page(self.viewer.model_name, self.viewer._subtitle)
             rest = [title, *self.viewer._still_parts()]

@@ -13,7 +13,9 @@ from pref_widgets.charts import ranking_intervals, ranking_wins
 from pref_widgets.charts.data import Chart
 from pref_widgets.evaluation.abilities import unwrapped
 from pref_widgets.evaluation.scores import blind_guess, draw_share
+from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.evaluation.terms import nests_of
+from pref_widgets.task import DataCheck
 from pref_widgets.widgets.transport import pack, to_spec
 from pref_widgets.widgets.viewer.scenario import Scenario
 from pref_widgets.widgets.viewer.subject import Subject
@@ -62,13 +64,18 @@ def leaderboard(subject: Subject, at: Settings) -> Page:
     for field in ("rank", "rank_best", "rank_worst", "comparisons"):
         rows[field] = table[field]
     rows["marks"] = _marks(subject, at.model, table)
-    content = {"spec": _intervals_spec(at.scale), "rows": pack(rows), "scale": at.scale}
+    content = {
+        "spec": _intervals_spec(at.scale),
+        "rows": pack(rows),
+        "scale": at.scale,
+        "adjusted": bool(subject.trained(at.model).features),
+    }
     return Page(content, table, lambda: charts.leaderboard(table, scale=at.scale))
 
 
 def _marks(subject: Subject, label: str, table: pd.DataFrame) -> list[str]:
     """For each entity, a line per mark."""
-    model, check = unwrapped(subject.models[label]), subject.trained(label).check
+    model, check = unwrapped(subject.models[label]), screened_check(subject.trained(label))
     marks: dict[Any, list[str]] = {entity: [] for entity in table["entity"].tolist()}
     marked = {f"nest {name}": members for name, members in nests_of(model).items()}
     if model.intercepts:
@@ -80,13 +87,27 @@ def _marks(subject: Subject, label: str, table: pd.DataFrame) -> list[str]:
     return ["\n".join(found) for found in marks.values()]
 
 
+def notes(subject: Subject, at: Settings) -> list[list[str]]:
+    """The tone and the text of what the fits on view left open, a failure to converge first."""
+    tones: dict[str, str] = {}
+    for label in subject.models if at.view == "evaluation" else [at.model]:
+        model = unwrapped(subject.models[label])
+        found = list(getattr(model, "notes_", []))
+        if not getattr(model, "converged_", True):
+            tones = {found.pop(): "error", **tones}
+        found += DataCheck(mirrored=screened_check(model.task_).mirrored).messages
+        tones |= dict.fromkeys(found, "warning")
+    return [[tone, text] for text, tone in tones.items()]
+
+
 def record_card(subject: Subject, at: Settings) -> dict[str, Any] | None:
-    if at.selected is None:
+    if at.selected is None or at.view not in ("leaderboard", "head_to_head"):
         return None
     task, labels = subject.evidence(at.model), subject.entities.by_name
-    card = {"name": labels[at.selected], "games": task.truth.paired, "surprises": {}}
+    given = task.truth is not subject.trained(at.model).truth
+    card = {"name": labels[at.selected], "games": task.truth.paired, "given": given}
     if at.selected not in task.entities:
-        return {**card, "won": 0, "drew": 0, "lost": 0, "expected": 0}
+        return {**card, "won": 0, "drew": 0, "lost": 0, "expected": 0, "surprises": {}}
     found = evaluation.record(subject.models[at.model], task, at.selected)
     opponents = [labels[name] for name in found.surprises["opponent"].tolist()]
     surprises = pack(found.surprises.assign(opponent=opponents))

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.exceptions import NotFittedError
 
@@ -13,6 +14,7 @@ from pref_widgets.charts.data import labels_for
 from pref_widgets.evaluation.abilities import has_probabilities, has_strengths, unwrapped
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.task import PrefTask
+from pref_widgets.task.features import Features
 from pref_widgets.widgets.column_traits import BadValue, ColumnLabels
 
 VIEWS = {
@@ -48,7 +50,7 @@ class Subject:
         self.keys = {label: key for key, label in labels_for(named).items()}
         self.models = {label: named[key] for label, key in self.keys.items()}
         self.task = task
-        sources = [self.trained(label) for label in self.models] + [task] * (task is not None)
+        sources = [self.trained(label) for label in self.models] + ([] if task is None else [task])
         self.entities = EntityLabels(dict.fromkeys(e for t in sources for e in t.entities.tolist()))
         self._leaderboards: dict[tuple[str, str], pd.DataFrame] = {}
 
@@ -56,8 +58,19 @@ class Subject:
         return unwrapped(self.models[label]).task_
 
     def evidence(self, label: str) -> PrefTask:
-        """The decisions that a model is held against."""
-        return self.trained(label) if self.task is None else self.task
+        """The decisions that models are held against: the given task, or those of this one's fit.
+
+        The latter get the features that any other model was given for the same decisions.
+        """
+        if self.task is not None:
+            return self.task
+        task = self.trained(label)
+        for other in map(self.trained, self.models):
+            if other.features and _same_decisions(task, other):
+                ours, theirs = task.features, other.features
+                merged = theirs.alternative | ours.alternative, theirs.decision | ours.decision
+                task = task.replace(features=Features(*merged))
+        return task
 
     def views(self, label: str) -> list[str]:
         model = self.models[label]
@@ -85,6 +98,12 @@ class Subject:
         offered = pd.Series(trained.truth.codes).value_counts().sort_index().to_numpy()
         shares = model.predict_shares(trained) / offered
         return shares.sort_values(ascending=False, kind="stable").index.tolist()
+
+
+def _same_decisions(task: PrefTask, other: PrefTask) -> bool:
+    return task.entities.equals(other.entities) and np.array_equal(
+        task.truth.codes, other.truth.codes
+    )
 
 
 def _title(model: Any) -> str:

@@ -8,10 +8,10 @@ import traitlets
 
 from pref_widgets import charts
 from pref_widgets._names import did_you_mean
-from pref_widgets.charts.ranking_intervals import SCALES
 from pref_widgets.charts.data import Chart
-from pref_widgets.evaluation.abilities import has_strengths, unwrapped
-from pref_widgets.task import DataCheck, PrefTask
+from pref_widgets.charts.ranking_intervals import SCALES
+from pref_widgets.evaluation.abilities import has_strengths
+from pref_widgets.task import PrefTask
 from pref_widgets.widgets import codegen, export, still
 from pref_widgets.widgets.base import PrefWidget, action, output
 from pref_widgets.widgets.column_traits import BadValue, ColumnName, ColumnNames
@@ -21,13 +21,12 @@ from pref_widgets.widgets.mapping_trait import Mapped
 from pref_widgets.widgets.quiet import quiet
 from pref_widgets.widgets.transport import to_spec
 from pref_widgets.widgets.viewer import summary
-from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, record_card
+from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, notes, record_card
 from pref_widgets.widgets.viewer.subject import VIEWS, Subject
 
 # Work that ends this soon arrives whole, with no progress bar flashing by.
 QUICK_SECONDS = 0.5
 SORTS = {"rank": True, "entity": True, "comparisons": False}  # Whether each ascends.
-WITH_RECORD = ("leaderboard", "head_to_head")
 
 
 class RankingViewer(PrefWidget):
@@ -132,43 +131,35 @@ class RankingViewer(PrefWidget):
 
     def _refresh(self) -> None:
         subject, label = self._subject, self.model_name
-        views = subject.views(label)
+        views, trained = subject.views(label), subject.trained(label)
         view = self.view if self.view in views else views[0]
         at = Settings(view, label, self.scale, self.selected, self.offer, self.feature_values)
-        trained = subject.trained(label)
         self._publish(
             code=self._code(),
             _subtitle=f"{len(trained.entities):,} entities · {len(trained):,} decisions",
             _model_names=list(subject.models),
-            _entities=list(self._labels.by_name.values())
-            if view != "leaderboard" or self._entities
-            else [],
             _views=[[name, VIEWS[name]] for name in views],
         )
-        # Selecting a row of 10,000 sends only its record.
+        if view == "what_if":
+            self._publish(_entities=list(self._labels.by_name.values()))
+        # Selecting one of 10,000 rows sends its record, and not the leaderboard again.
         wanted = (view, label, self.scale)
         kept = self._current if view == "leaderboard" and wanted == self._shown else None
 
-        def work(_job: Job) -> tuple[Page, Any, list[Any]]:
+        def work(_job: Job) -> tuple[Page, dict[str, Any]]:
             with quiet():
-                page = kept or PAGES[view](subject, at)
-                record = record_card(subject, at) if view in WITH_RECORD else None
-                return (
-                    page,
-                    record,
-                    _notes(subject, list(subject.models) if view == "evaluation" else [label]),
-                )
+                beside = {"_record": record_card(subject, at), "_notes": notes(subject, at)}
+                return kept or PAGES[view](subject, at), beside
 
-        def finish(result: tuple[Page, Any, list[Any]]) -> None:
-            self._current, record, notes = result
-            self._shown = wanted
-            self._publish(_page={"view": view, **result[0].content}, _record=record, _notes=notes)
+        def finish(result: tuple[Page, dict[str, Any]]) -> None:
+            (self._current, beside), self._shown = result, wanted
+            self._publish(**beside, _page={"view": view, **result[0].content})
 
         self._current = kept
         job = self._start_job(work, finish)
         job.wait(QUICK_SECONDS)
         if not job.over:
-            self._publish(_progress={"label": f"Computing: {VIEWS[view]}", "fraction": None})
+            self._publish(_progress={"label": "Computing", "fraction": None})
 
     def _code(self) -> str:
         imports: set[str] = set()
@@ -196,16 +187,15 @@ class RankingViewer(PrefWidget):
         return to_spec(self.chart)
 
     def _ready_leaderboard(self) -> pd.DataFrame | None:
-        return None if self._working else self.leaderboard
+        return None if self._working or self._current is None else self.leaderboard
 
     def _still_parts(self) -> list[object]:
         """Also shown by the builder."""
-        table, notes = self._ready_leaderboard(), [text for _, text in self._notes]
-        if table is not None:
-            return [*notes, *summary.as_html(table, self.scale)]
-        return [
-            "The leaderboard is not ready." if self._working else "This model has no strengths."
-        ]
+        if not has_strengths(self.model):
+            return ["This model has no strengths, so it has no leaderboard."]
+        if (table := self._ready_leaderboard()) is None:
+            return ["The leaderboard is not ready."]
+        return [*(text for _, text in self._notes), *summary.as_html(table, self.scale)]
 
     def _still(self) -> str:
         return still.page(self.model_name, self._subtitle, self.error, *self._still_parts())
@@ -213,24 +203,11 @@ class RankingViewer(PrefWidget):
     def __repr__(self) -> str:
         if self._subject is None:
             return "RankingViewer (closed)"
-        table, notes = self._ready_leaderboard(), [text for _, text in self._notes]
+        table, remarks = self._ready_leaderboard(), [text for _, text in self._notes]
         rows = [] if table is None else [summary.as_text(table, self.scale)]
-        return "\n".join([f"{self.model_name}: {self._subtitle}", *notes, *rows])
+        return "\n".join([f"{self.model_name}: {self._subtitle}", *remarks, *rows])
 
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the models and the task."""
         super().close()
         self._subject = self._current = None
-
-
-def _notes(subject: Subject, labels: list[str]) -> list[list[str]]:
-    """The tone and the text of what the fits left open, a failure to converge first."""
-    notes: dict[str, str] = {}
-    for label in labels:
-        model = unwrapped(subject.models[label])
-        found = list(getattr(model, "notes_", []))
-        if not getattr(model, "converged_", True):
-            notes = {found.pop(): "error", **notes}
-        found += DataCheck(mirrored=subject.trained(label).check.mirrored).messages
-        notes |= dict.fromkeys(found, "warning")
-    return [[tone, text] for text, tone in notes.items()]

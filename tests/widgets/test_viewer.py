@@ -1,0 +1,204 @@
+import io
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from pref_widgets import RankingViewer
+from pref_widgets.base import ClassificationReducer
+from pref_widgets.model_selection import GridSearchCV
+from pref_widgets.random_utility import (
+    BradleyTerry,
+    ConditionalLogit,
+    MixedLogit,
+    NestedLogit,
+    PlackettLuce,
+)
+from tests.preferences import (
+    choice_task,
+    game_task,
+    games,
+    ranking_task,
+    simulated_games,
+    simulated_long,
+)
+from tests.widgets.support import HOSTILE_NAMES, call, run_code, state_json, unpack
+
+pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
+
+GAMES = simulated_games(effect=1, draws=0.2)[0]
+PLAIN, FEATURED = game_task(GAMES), game_task(GAMES, features=True)
+LONG = simulated_long(120).assign(colour=lambda rows: np.where(rows["quality"] > 0, "red", "blue"))
+ALL = ["leaderboard", "head_to_head", "what_if", "coefficients", "evaluation"]
+FITS = {
+    "plain": (BradleyTerry(), PLAIN, [*ALL[:3], "evaluation"]),
+    "draws": (BradleyTerry(ties="davidson"), FEATURED, ALL),
+    "search": (
+        GridSearchCV(BradleyTerry(), {"alpha": [None, 1.0]}, cv=2),
+        FEATURED,
+        [*ALL, "tuning"],
+    ),
+    "nested": (
+        NestedLogit({"n": ["A", "B"]}),
+        choice_task(LONG, ["price", "colour", "income"]),
+        ALL,
+    ),
+    "mixed": (MixedLogit({"price": "normal"}, draws=32), choice_task(LONG, groups="person"), ALL),
+    "subsets": (ConditionalLogit(intercepts=False), choice_task(LONG, chosen="liked"), ALL),
+    "rankings": (PlackettLuce(), ranking_task(LONG), ALL),
+    "reducer": (ClassificationReducer(LogisticRegression()), PLAIN, [*ALL[1:3], "evaluation"]),
+    "no chances": (ClassificationReducer(LinearSVC()), FEATURED, ["evaluation"]),
+}
+
+
+def fitted(name):
+    model, task, _ = FITS[name]
+    return model if hasattr(model, "task_") else model.fit_task(task)
+
+
+def rows(viewer):
+    return unpack(viewer._page["rows"])
+
+
+@pytest.mark.parametrize("name", FITS)
+def test_each_model_gets_the_views_that_apply(name):
+    model = fitted(name)
+    viewer = RankingViewer(model)
+    assert [view for view, _ in viewer._views] == FITS[name][2]
+    viewer.selected = model.entities_[0]
+    for viewer.view in FITS[name][2]:
+        assert (viewer.error, viewer._page["view"]) == ("", viewer.view)
+        assert isinstance(viewer.chart, alt.LayerChart)
+        assert len(pd.read_csv(io.StringIO(call(viewer, "csv")["result"]))) > 0
+        state_json(viewer)
+    assert (viewer.leaderboard is None) == ("leaderboard" not in FITS[name][2])
+    assert viewer.model_name in viewer._still()
+    run_code(viewer.code, model=model)
+
+
+def test_the_leaderboard_and_the_chart_follow_the_controls():
+    model = fitted("plain")
+    viewer = RankingViewer(model, scale="elo")
+    assert_frame_equal(viewer.leaderboard, model.leaderboard(scale="elo"))
+    np.testing.assert_allclose(rows(viewer)["at"], viewer.leaderboard["strength"], atol=1e-4)
+    assert viewer.code == 'model.leaderboard(scale="elo")'
+    viewer.set_state({"selected": "3", "sort": "entity", "top": 2})
+    assert viewer.selected == 3
+    assert [row["name"] for row in viewer.chart.data["values"]] == ["0", "1"]
+    viewer.search = "4"
+    assert [row["name"] for row in viewer.chart.data["values"]] == ["4"]
+    with pytest.raises(ValueError, match="no entity 9"):
+        viewer.selected = 9
+
+
+@pytest.mark.parametrize("name", ["draws", "search", "nested", "reducer"])
+def test_with_no_name_the_code_includes_the_fit(name):
+    model, task = fitted(name), FITS[name][1]
+    found = run_code(RankingViewer(model, task, name=None, task_name="season").code, season=task)
+    np.testing.assert_allclose(found["model"].predict_scores(task), model.predict_scores(task))
+
+
+def test_unbeaten_entities_and_separate_groups_are_marked():
+    task = games([("a", "b", 1), ("b", "c", 1), ("c", "b", 1), ("x", "y", 0.5)])
+    viewer = RankingViewer(BradleyTerry().fit_task(task))
+    marks = rows(viewer).set_index("name")["marks"]
+    assert (marks["a"], marks["b"], marks["x"]) == ("unbeaten\ngroup 1", "group 1", "group 2")
+    assert any("never meet" in text for _, text in viewer._notes)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_failed_fit_and_an_unidentified_term_are_named():
+    viewer = RankingViewer(BradleyTerry(max_iter=1).fit_task(FEATURED))
+    assert viewer._notes[0][0] == "error"
+    for shown in (viewer._notes[0][1], viewer._still(), repr(viewer)):
+        assert "did not converge" in shown
+    task = choice_task(LONG.assign(double=2 * LONG["price"]), ["price", "double", "quality"])
+    viewer = RankingViewer(ConditionalLogit().fit_task(task), view="coefficients")
+    assert rows(viewer).set_index("name")["at"].isna().to_dict() == {
+        "price": True,
+        "double": True,
+        "quality": False,
+    }
+    assert "Not identified" in viewer._notes[-1][1]
+
+
+def test_what_if_takes_values_as_the_browser_sends_them():
+    model = fitted("nested")
+    viewer = RankingViewer(model, view="what_if")
+    values = [
+        ["price", {"entries": [["A", 2.5]]}],
+        ["colour", {"entries": [["B", "red"]]}],
+        ["income", 1],
+    ]
+    viewer.set_state({"offer": ["B", "A"], "feature_values": {"entries": values}})
+    expected = model.what_if(["B", "A"], {"price": {"A": 2.5}, "colour": {"B": "red"}, "income": 1})
+    np.testing.assert_allclose(rows(viewer)["chance"], expected)
+    inputs = {one["name"]: one for one in viewer._page["inputs"]}
+    assert (inputs["price"]["values"][1], inputs["colour"]["options"]) == (2.5, ["blue", "red"])
+
+
+def test_what_if_shows_a_draw():
+    chances = rows(RankingViewer(fitted("draws"), view="what_if"))
+    assert chances["name"][1] == "(draw)"
+    assert chances["chance"].sum() == pytest.approx(1)
+
+
+def test_models_fitted_with_different_features_are_compared_on_the_same_games():
+    models = {"plain": fitted("plain"), 2: fitted("draws"), "tree": fitted("reducer")}
+    viewer = RankingViewer(models, view="evaluation")
+    table = rows(viewer).set_index("model")
+    assert table["log_loss"].idxmin() == "2"
+    assert table.loc["plain", "p_value"] < 0.001
+    assert viewer._page["overlap"] == "all"
+    assert viewer._page["moves"] is not None
+    viewer.model_name = "2"
+    assert viewer.code == "models[2].leaderboard()"
+    assert viewer.model is models[2]
+
+
+def test_entities_that_the_fit_never_saw():
+    model = BradleyTerry().fit_task(games([("a", "b", 1), ("b", "a", 1), ("a", "b", 1)]))
+    viewer = RankingViewer(model, games([("a", "new", 0), ("new", "a", 0.5)]), selected="b")
+    assert (viewer._record["won"], viewer._record["given"]) == (0, True)
+    viewer.set_state({"view": "head_to_head", "selected": "new"})
+    assert (viewer.error, viewer._record["won"], viewer._record["drew"]) == ("", 1, 1)
+    viewer.view = "evaluation"
+    assert (viewer._page["unseen"], viewer._page["overlap"]) == (1, "none")
+
+
+def test_users_text_stays_text():
+    names = ["<img src=x>", *HOSTILE_NAMES]
+    task = games((a, b, 0.4) for a in names for b in names if a < b)
+    viewer = RankingViewer({"<b>": BradleyTerry().fit_task(task)})
+    assert "<img" not in viewer._still()
+    assert "<b>" not in viewer._still()
+    table = pd.read_csv(io.StringIO(call(viewer, "csv")["result"]))
+    assert set(table["entity"]) == {*names, "'=1+1"} - {"=1+1"}
+
+
+def test_ten_thousand_entities_and_a_click_that_sends_only_the_record():
+    viewer = RankingViewer(BradleyTerry().fit_task(game_task(simulated_games(60_000, 10_000)[0])))
+    assert len(rows(viewer)) == len(viewer.leaderboard) > 9990
+    assert len(state_json(viewer)) < 1_000_000
+    changed = []
+    viewer.observe(lambda change: changed.append(change["name"]))
+    viewer.selected = viewer.leaderboard["entity"].iloc[-1]
+    assert set(changed) == {"selected", "_record"}
+    viewer.view = "head_to_head"
+    assert viewer._page["names"][11:] == [str(viewer.selected)]
+
+
+def test_bad_arguments():
+    with pytest.raises(TypeError, match="fitted model, or a dictionary of them, not a DataFrame"):
+        RankingViewer(GAMES)
+    with pytest.raises(NotFittedError):
+        RankingViewer(BradleyTerry())
+    with pytest.raises(TypeError, match="Expected a task"):
+        RankingViewer(fitted("plain"), GAMES)
+    with pytest.raises(ValueError, match="at least one"):
+        RankingViewer({})
