@@ -146,7 +146,7 @@ class Segments(ForgetsCaches):
         return np.fromiter(map(values.__getitem__, bounds), dtype=object, count=self.count)
 
 
-def chunks(length: int, size: int = 1 << 15) -> Iterator[slice]:
+def chunks(length: int, size: int = 1 << 16) -> Iterator[slice]:
     """Slices short enough that several passes over one stay in the processor's cache."""
     return (slice(start, start + size) for start in range(0, length, size))
 

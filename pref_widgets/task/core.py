@@ -184,23 +184,27 @@ class PrefTask(ForgetsCaches):
     @cached_property
     def _merged(self) -> "PrefTask | None":
         truth, n = self.truth, len(self.entities)
-        if not truth.paired or self.features or truth.shares is not None or n * n > 2 * len(self):
+        if (
+            not truth.paired
+            or self.features
+            or truth.shares is not None
+            or n * n > min(2 * len(self), 1 << 29)
+        ):
             return None
-        sides, levels = truth.codes.reshape(-1, 2), truth.levels.reshape(-1, 2)
         counts = np.zeros(3 * n * n)
-        for rows in chunks(len(self)):
-            keys = (sides[rows, 0] * n + sides[rows, 1]) * 3 + (
-                levels[rows, 1] - levels[rows, 0] + 1
-            )
-            np.add.at(
-                counts, keys.astype(np.intp), 1.0 if self.weights is None else self.weights[rows]
-            )
-        keys = np.flatnonzero(counts)
-        pairs, outcomes = np.divmod(keys, 3)
+        for rows in chunks(len(truth.codes)):
+            # The key is (first * n + second) * 3 + outcome; whole rows are faster than halves.
+            codes, levels = 3 * truth.codes[rows], truth.levels[rows]
+            keys = np.add((n * codes + (1 - levels))[::2], (codes + levels)[1::2], dtype=np.intp)
+            games = slice(rows.start // 2, rows.stop // 2)
+            np.add.at(counts, keys, 1.0 if self.weights is None else self.weights[games])
+        keys = np.flatnonzero(counts > 0)
+        pairs, first = keys // 3, keys // (3 * n)
+        outcomes = keys - 3 * pairs
         distinct = truth.from_arrays(
             self.entities,
             Segments(len(keys), 2),
-            np.column_stack(np.divmod(pairs, n)).ravel(),
+            np.column_stack([first, pairs - n * first]).ravel(),
             np.column_stack([outcomes == 0, outcomes == 2]).ravel().view(np.int8),
             paired=True,
             columns=truth.columns,

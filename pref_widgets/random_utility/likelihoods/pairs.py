@@ -95,7 +95,7 @@ class PairLikelihood(Likelihood):
         self.row_of_game: np.ndarray | None = None
         n = self.n_strengths
         if self.n_terms == 0 and n * n <= 4 * len(first):
-            share = np.where(first < second, share, 1 - share)
+            share = np.abs((first > second) - share)  # Now the lower code's share.
             keys = np.minimum(first, second) * n + np.maximum(first, second)
             met = np.bincount(keys, minlength=n * n) > 0
             self.row_of_game = (np.cumsum(met) - 1)[keys]

@@ -40,6 +40,16 @@ def stage_order(truth: PosetVector) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return order, (levels < segments.spread(segments.max(levels))).astype(float), start
 
 
+def _running_total(values: np.ndarray) -> np.ndarray:
+    """Down the positions. Adding whole rows is several times faster than NumPy's cumsum."""
+    if values.shape[-1] < 256:
+        return np.cumsum(values, axis=-2)
+    totals = values.copy()
+    for place in range(1, values.shape[-2]):
+        totals[..., place, :] += totals[..., place - 1, :]
+    return totals
+
+
 class _Block(NamedTuple):
     """Decisions of one size. Arrays are positions x decisions, so sums run over whole rows.
 
@@ -59,14 +69,14 @@ class _Block(NamedTuple):
         """For each stage, the sum over the positions that are left."""
         if len(self.picks) == 1:
             return values.sum(axis=-2, keepdims=True)
-        return np.cumsum(values[..., ::-1, :], axis=-2)[..., ::-1, :][..., : len(self.picks), :]
+        return _running_total(values[..., ::-1, :])[..., ::-1, :][..., : len(self.picks), :]
 
     def so_far(self, values: np.ndarray) -> np.ndarray:
         """For each position, the sum over the stages that it takes part in."""
         if len(self.picks) == 1:
             return values
         last_stage = np.arange(len(self.codes)).clip(max=len(self.picks) - 1)
-        return np.cumsum(values, axis=-2).take(last_stage, axis=-2)
+        return _running_total(values).take(last_stage, axis=-2)
 
 
 class _State(NamedTuple):
