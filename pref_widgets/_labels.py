@@ -99,7 +99,7 @@ def _factorize_objects(values: np.ndarray) -> Coded:
 
 def as_index(labels: Any) -> pd.Index:
     """An index of exactly these labels: no integer turns into a float, no tuple into a level."""
-    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iufbM":
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iufbMm":
         return pd.Index(labels)
     objects = np.fromiter(labels, dtype=object, count=len(labels))
     if not set(map(type, objects)) <= {str, int}:
@@ -111,7 +111,7 @@ def as_index(labels: Any) -> pd.Index:
 def sorted_union(label_sets: Sequence[np.ndarray]) -> pd.Index:
     """Every label once, in order. Labels that do not compare are ordered by type, then text."""
     if len({labels.dtype for labels in label_sets}) > 1:
-        label_sets = [labels.astype(object) for labels in label_sets]
+        label_sets = [as_index(labels).to_numpy(dtype=object) for labels in label_sets]
     distinct = pd.unique(np.concatenate(label_sets))
     if distinct.dtype != object:
         return as_index(np.sort(distinct))

@@ -133,7 +133,11 @@ def _read_rankings(table: Table, name: Hashable) -> tuple[Cells, np.ndarray]:
     else:
         if not any(isinstance(label, tuple | frozenset) for label in cells.items.labels):
             return cells, np.arange(len(cells.items.codes), dtype=float)
-    tiers = flatten(chain.from_iterable(lists))
+    try:
+        tiers = flatten(chain.from_iterable(lists))
+    except TypeError as error:
+        message = f"Column {name!r} must hold lists of labels, or of lists of tied labels."
+        raise TaskError(message, "target", name) from error
     tier_sizes = np.abs(tiers.sizes)
     lengths = np.fromiter(map(len, lists), dtype=np.intp)
     owners = np.repeat(np.arange(len(lists)), lengths)

@@ -219,3 +219,9 @@ def test_take_keeps_whole_decisions():
     assert_array_equal(
         taken.features.alternative["x"], table.loc[[7, 2], ["x_a", "x_b"]].to_numpy().ravel()
     )
+
+
+def test_sides_of_different_types():
+    days = pd.to_datetime(["2020-01-01", "2020-01-02"]).as_unit("ns")
+    task = task_with([1, 0], "a", {"a": days, "b": ["x", "y"]})
+    assert task.truth.labels.tolist() == [days[0], "x", days[1], "y"]

@@ -38,7 +38,12 @@ def test_the_order_of_a_ranking_cannot_leak_into_predictions():
 
 @pytest.mark.parametrize(
     ("ranking", "message"),
-    [({"A", "B"}, "no order, in row 1"), (list("ABA"), "repeats 'A'.*row 1"), ([], "row 1")],
+    [
+        ({"A", "B"}, "no order, in row 1"),
+        (list("ABA"), "repeats 'A'.*row 1"),
+        ([], "row 1"),
+        (["A", {"B": 1}], "lists of labels"),
+    ],
 )
 def test_bad_rankings(ranking, message):
     with pytest.raises(TaskError, match=message):
