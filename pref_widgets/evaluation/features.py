@@ -17,49 +17,55 @@ LEAKING_AGREEMENT = 0.97
 def feature_power(task: PrefTask) -> pd.DataFrame:
     """A row per feature: its `ppscore` for the outcome, and whether it is `leaking` the outcome.
 
-    A feature of alternatives is scored by how it differs within a decision. It leaks if it
-    predicts the outcome almost perfectly, or if its order is nearly always the outcome's.
+    A feature of alternatives is scored by how its difference between two of them tells which did
+    better. It leaks if it does so almost perfectly, or if its order is nearly always the outcome's.
     `fixed` marks those that never change for an entity, and so cannot be told from its strength.
     """
     task.require_outcomes()
     truth, features = task.truth, task.features
-    segments, inputs = truth.segments, dict(features.decision)
-    by_row = {}
-    for name, values in features.alternative.items():
-        numeric = not isinstance(values, pd.Categorical)
-        by_row[name] = segments.centre(values) if numeric else values
+    ours, theirs, result = _duels(task)
+    gaps = {
+        name: values[ours] if isinstance(values, pd.Categorical) else values[ours] - values[theirs]
+        for name, values in features.alternative.items()
+    }
     if truth.paired:
-        # Every other game is seen from the second side, or a winner column would be one class.
-        side = np.arange(len(task)) % 2 * task.constant_winner
-        rows = 2 * np.arange(len(task)) + side
-        inputs |= {name: values[rows] for name, values in by_row.items()}
-        scores = _scores(inputs, np.sign(truth.wins[rows] - 0.5))
+        scores = _scores(features.decision | gaps, result)
     else:
-        scores = _scores(inputs, truth.codes[segments.argmax(truth.chosen)])
-        middle = segments.spread(segments.max(truth.levels)) / 2
-        scores |= _scores(by_row, truth.levels < middle)
-    ordering, fixed = set(), set()
-    pairs = truth.decided_pairs() if by_row else None
-    for name, values in features.alternative.items():
-        if entity_values(truth.codes, len(truth.entities), as_array(values)) is not None:
-            fixed.add(name)
-        elif not isinstance(values, pd.Categorical) and _orders_the_outcome(values, pairs):
-            ordering.add(name)
-    found = [
-        (
-            scores[name],
-            name in ordering or scores[name] >= LEAKING_SCORE,
-            name in fixed,
-        )
-        for name in features.names
-    ]
+        winners = truth.codes[truth.segments.argmax(truth.chosen)]
+        scores = _scores(features.decision, winners) | _scores(gaps, result)
+    found = []
+    for name in features.names:
+        fixed = name in gaps and _is_fixed(task, features.alternative[name])
+        ordering = name in gaps and not fixed and _orders_the_outcome(gaps[name], result)
+        found.append((scores[name], ordering or scores[name] >= LEAKING_SCORE, fixed))
     index = pd.Index(features.names, name="feature", dtype=object, tupleize_cols=False)
     return pd.DataFrame(found, index, ["ppscore", "leaking", "fixed"])
 
 
+def _duels(task: PrefTask) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Two rows, and 1, 0 or -1 for the first: each game, or each row against one that beat it."""
+    truth, segments = task.truth, task.truth.segments
+    rng = np.random.default_rng(0)
+    if truth.paired:
+        pairs, turn = np.arange(segments.n_rows).reshape(-1, 2).T, task.constant_winner
+    else:
+        order = segments.argsort(truth.levels)
+        tiers, starts = segments.split_by(truth.levels[order]), segments.spread(segments.starts)
+        ahead = tiers.spread(tiers.starts) - starts
+        beaten = np.flatnonzero(ahead)
+        pairs, turn = order[np.array([starts[beaten] + rng.integers(ahead[beaten]), beaten])], True
+    # Where the better one always comes first, half are turned round to give two classes.
+    ours, theirs = np.where(turn & (rng.random(pairs.shape[1]) < 0.5), pairs[::-1], pairs)
+    return ours, theirs, np.sign(truth.levels[theirs] - truth.levels[ours])
+
+
+def _is_fixed(task: PrefTask, values: Any) -> bool:
+    return entity_values(task.truth.codes, len(task.entities), as_array(values)) is not None
+
+
 def _scores(inputs: dict[Any, Any], outcome: np.ndarray) -> dict[Any, float]:
-    if not inputs:
-        return {}
+    if not inputs or len(outcome) < 2:
+        return dict.fromkeys(inputs, np.nan)
     table = pd.DataFrame(dict(enumerate([*inputs.values(), outcome])))
     target = len(inputs)
     found = pps.predictors(table, target, "list", sorted=False, types={target: "categorical"})
@@ -67,9 +73,11 @@ def _scores(inputs: dict[Any, Any], outcome: np.ndarray) -> dict[Any, float]:
     return dict(zip(inputs, scores, strict=True))
 
 
-def _orders_the_outcome(values: np.ndarray, pairs: Any) -> bool:
-    signs = np.sign(values[pairs.first] - values[pairs.second]) * np.sign(pairs.share - 0.5)
-    telling = np.count_nonzero(signs)
-    if telling < max(np.count_nonzero(pairs.share != 0.5) / 2, 1):
+def _orders_the_outcome(gaps: Any, result: np.ndarray) -> bool:
+    if isinstance(gaps, pd.Categorical):
         return False
-    return (telling + abs(signs.sum())) / 2 >= LEAKING_AGREEMENT * telling
+    signs = np.sign(gaps) * result
+    telling = np.count_nonzero(signs)
+    if telling < max(np.count_nonzero(result) / 2, 1):
+        return False
+    return bool((telling + abs(signs.sum())) / 2 >= LEAKING_AGREEMENT * telling)

@@ -56,9 +56,12 @@ def blind_guess(task: PrefTask) -> dict[str, float]:
     }
 
 
-def draw_share(task: PrefTask) -> float:
-    """The share of games that were drawn."""
-    return float(np.average(task.truth.first_share == 0.5, weights=task.weights))
+def count_draws(task: PrefTask) -> float:
+    """The games that were drawn, by weight. Every other game has one side at a level above 0."""
+    levels = task.truth.levels
+    if task.weights is None:
+        return len(task) - float(np.count_nonzero(levels))
+    return float(task.weights @ (levels[::2] == levels[1::2]))
 
 
 def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd.DataFrame:

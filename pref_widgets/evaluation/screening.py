@@ -30,7 +30,7 @@ def _could_be_mirrored(task: PrefTask) -> bool:
     """In mirror, the first side wins exactly as often as the second."""
     if not task.truth.paired:
         return False
-    losses = task.truth.levels[::2], task.truth.levels[1::2]
+    levels = task.truth.levels
     if task.weights is None:
-        return np.count_nonzero(losses[0]) == np.count_nonzero(losses[1])
-    return bool(np.isclose(task.weights @ losses[0], task.weights @ losses[1]))
+        return bool(2 * np.count_nonzero(levels[::2]) == np.count_nonzero(levels))
+    return bool(np.isclose(task.weights @ levels[::2], task.weights @ levels[1::2]))

@@ -180,6 +180,22 @@ MADE_UP = {
         },
         ("scores", "visitor", "opponent", "v_goals", "o_goals"),
     ),
+    "points and records from before the game": (
+        {
+            "p1": A,
+            "p2": B,
+            "p1_points": i,
+            "p2_points": j,
+            "p1_wins": GA,
+            "p2_wins": GB,
+            "result": WON,
+        },
+        ("pairs", "p1", "p2", "result"),
+    ),
+    "a flag that hides the draws": (
+        {"home": A, "away": B, "home_win": GA > GB, "home_goals": GA, "away_goals": GB},
+        ("scores", "home", "away", "home_goals", "away_goals"),
+    ),
     "subsets": (
         {"basket": [offer[1:3] for offer in OFFERS], "shelf": OFFERS},
         ("lists", "shelf", "basket"),

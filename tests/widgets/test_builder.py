@@ -321,6 +321,11 @@ def test_nests_random_coefficients_and_a_classifier():
     trips = simulated_long(100)[["id", "person", "alt", "price", "chosen"]]
     builder = TaskBuilder(trips, model_names=["nested_logit", "mixed_logit", "logistic_regression"])
     assert list(builder.problems) == ["nests", "random"]
+    builder.nests, builder.random = {"x": ["A", "B", "Z"]}, {"price": "normal", "prize": "normal"}
+    assert list(builder.problems.values()) == [
+        "No decision offers 'Z'.",
+        "There is no feature 'prize'.",
+    ]
     builder.set_state(
         {"nests": {"entries": [["x", ["A", "B"]]]}, "random": {"entries": [["price", "normal"]]}}
     )

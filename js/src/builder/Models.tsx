@@ -35,7 +35,9 @@ function Nests({ entities }: Choices) {
   const names = [...new Set([...nests.keys(), ...NESTS])].sort();
   const move = (entity: string, to: string | undefined) => {
     const moved = names.map((name): [string, string[]] => {
-      const others = (nests.get(name) ?? []).filter((member) => member !== entity);
+      const others = (nests.get(name) ?? []).filter(
+        (one) => one !== entity && entities.includes(one),
+      );
       return [name, name === to ? [...others, entity] : others];
     });
     setTraits({ nests: mapped(moved.filter(([, members]) => members.length)) });

@@ -17,7 +17,7 @@ export function Preview() {
       </Section>
     );
   }
-  const { warnings, mirrored } = preview;
+  const { notes, warnings, mirrored } = preview;
   return (
     <Section title="Preview" testId="preview">
       <Figures figures={preview.counts} />
@@ -28,16 +28,8 @@ export function Preview() {
           </li>
         ))}
       </ol>
-      {preview.notes.map((note) => (
-        <Notice key={note} tone="info">
-          {note}
-        </Notice>
-      ))}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      {notes.length > 0 && <Notice tone="info">{notes.join(" ")}</Notice>}
+      {warnings.length > 0 && <Notice tone="warning">{warnings.join(" ")}</Notice>}
       {mirrored && (
         <Notice tone="warning">
           Every game seems to be listed twice, once from each side, which makes the intervals too

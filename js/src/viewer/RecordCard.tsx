@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import { Figures } from "../controls/Figures";
 import { Button } from "../controls/inputs";
 import { Section } from "../controls/layout";
@@ -15,10 +16,21 @@ interface Surprise {
 
 const VERBS = { won: "Beat", drew: "Drew with", lost: "Lost to" };
 
+function verdict({ won, drew, expected }: EntityRecord, meetings: number): string {
+  const [taken, due] = [won + drew / 2, expected].map((wins) => percent(wins / meetings));
+  return `It took ${taken} of the wins${taken === due ? "" : `, where the model expects ${due}`}.`;
+}
+
 /** The selected entity's results. */
 export function RecordCard() {
   const [selected, select] = useTrait<string | null>("selected");
   const [record] = useTrait<EntityRecord | null>("_record");
+  const card = useRef<HTMLElement>(null);
+  // Under a long list, the card would open out of sight. Python's selections move nothing.
+  useEffect(() => {
+    const clicked = card.current?.closest(".pw-panes")?.contains(document.activeElement);
+    if (clicked && record) card.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [record]);
   if (selected === null || !record) return null;
   const { won, drew, lost } = record;
   const surprises = unpack<Surprise>(record.surprises);
@@ -37,7 +49,7 @@ export function RecordCard() {
     <Button look="icon" icon="close" label="Close record" onClick={() => select(null)} />
   );
   return (
-    <aside class="pw-record" aria-busy={record.name !== selected}>
+    <aside ref={card} class="pw-record" aria-busy={record.name !== selected}>
       <Section
         title={`Record in the ${record.given ? "test" : "fitted"} data`}
         testId="record"
@@ -45,11 +57,7 @@ export function RecordCard() {
       >
         <strong>{record.name}</strong>
         <Figures figures={figures.map(([label, value]) => [label, tally(value)])} />
-        <p>
-          {meetings
-            ? `It took ${percent((won + drew / 2) / meetings)} of the wins, where the model expects ${percent(record.expected / meetings)}.`
-            : "It met no other entity in these decisions."}
-        </p>
+        <p>{meetings ? verdict(record, meetings) : "It met no other entity in these decisions."}</p>
       </Section>
       {meetings > 0 && (
         <Section title="Most surprising results" aside={<span class="pw-small">Chance</span>}>

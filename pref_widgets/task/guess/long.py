@@ -20,7 +20,7 @@ FEWEST_UNNAMED_DECISIONS = 8
 
 
 def long_layouts(sample: Sample) -> Iterator[Roles]:
-    if sample.is_whole:
+    if sample.holds_all:
         yield from _readings(sample.rows)
         return
     # The first rows suggest a key. Whole groups confirm it, wherever in the table their rows are.

@@ -56,22 +56,46 @@ def pair_layouts(sample: Sample) -> Iterator[Roles]:
         if sides.are_winner_and_loser:
             yield replace(roles, layout="winner_loser")
             continue
-        named = [column for column in others if column.says(names.OUTCOMES)]
-        scores = list(_scores(sample, sides, roles))
-        # Of home_win and away_win, either alone would count the draws as losses.
-        paired = {name for score in scores for name in score.columns}
-        outcomes = [
-            *winners,
-            *(c for c in named if c.name not in paired and _labels_the_winner(c, sides)),
-        ]
-        outcomes.sort(key=lambda column: (not column.says(names.OUTCOMES), len(column.words)))
-        # Numbers do not say whose win they mean, and a column with no telling name may be a toss.
-        sure = [c for c in outcomes if c.says(names.OUTCOMES) and (c.is_text or c in winners)]
-        yield from (replace(roles, outcome=column.name) for column in sure)
-        yield from scores
-        yield from (replace(roles, outcome=c.name) for c in outcomes if c not in sure)
+        yield from _decided(sample, sides, roles, others, winners)
         if sides.sound_like_rivals or (sides.first.is_text and sides.tags in _SIDE_TAGS):
             yield from (replace(roles, outcome=c.name) for c in _last_resorts(others, sides))
+
+
+def _decided(
+    sample: Sample, sides: Sides, roles: Roles, others: list[Column], winners: list[Column]
+) -> list[Roles]:
+    """Each way in which the games could be decided, the surest first."""
+    tallies = list(_scores(sample, sides, roles))
+    # Of home_win and away_win, either alone would count the draws as losses.
+    paired = {name for tally in tallies for name in tally.columns}
+    named = [
+        column
+        for column in sorted(others, key=lambda column: len(column.words))
+        if column.says(names.OUTCOMES)
+        and not (column.is_flag and column.says(names.DRAWS))
+        and (column in winners or (column.name not in paired and _labels_the_winner(column, sides)))
+    ]
+    # Scores know of draws, and whose win a 1 is. But ranking points are no score.
+    numeric = [column for column in named if not (column.is_text or column in winners)]
+    scores = [
+        tally
+        for tally in tallies
+        if tally.layout == "scores" and (not numeric or _agree(sample, tally, numeric[0]))
+    ]
+
+    def by(columns: list[Column]) -> list[Roles]:
+        return [replace(roles, outcome=column.name) for column in columns]
+
+    worded = [column for column in named if column not in numeric]
+    return [*by(worded), *scores, *by(numeric), *tallies, *by(winners)]
+
+
+def _agree(sample: Sample, scores: Roles, outcome: Column) -> bool:
+    """Whether each value of the outcome goes with one side's lead."""
+    lead = np.sign(sample[scores.first_score].numbers - sample[scores.second_score].numbers)
+    known = ~np.isnan(lead) & (outcome.codes >= 0)
+    net = np.abs(np.bincount(outcome.codes[known], lead[known])).sum()
+    return bool(net >= 0.8 * np.count_nonzero(lead[known]))
 
 
 def _last_resorts(others: list[Column], sides: Sides) -> list[Column]:

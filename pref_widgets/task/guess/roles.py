@@ -64,7 +64,7 @@ LAYOUTS = {
     "long": Layout(
         "choice",
         "Choices, a row per alternative",
-        "each {decision} chose a {alternative}, marked in {outcome}",
+        "each {decision} chose among {alternative}, as marked in {outcome}",
         (*_ROWS, Slot("outcome", "Chosen")),
     ),
     "wide": Layout(

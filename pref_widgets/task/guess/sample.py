@@ -82,10 +82,10 @@ class Column:
     @cached_property
     def separator(self) -> str | None:
         """A pattern that splits text such as "a > b > c", where most cells have the same mark."""
-        texts = self.coded.labels[:20] if self.is_text else []
+        texts = self.coded.labels[: 20 * self.is_text]
         plain_texts = [t for t in texts if isinstance(t, str) and parse_list(t) is t]
         for mark in ">|;,":
-            if sum(mark in text for text in plain_texts) > 0.7 * len(texts):
+            if sum(mark in text for text in plain_texts) > max(2, 0.7 * len(texts)):
                 return rf"\s*[{mark}]\s*"
         return None
 
@@ -121,9 +121,9 @@ class Sample:
 
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table
-        self.is_whole = len(table) <= SAMPLE_ROWS
+        self.holds_all = len(table) <= SAMPLE_ROWS
         self.rows = table
-        if not self.is_whole:
+        if not self.holds_all:
             drawn = np.random.default_rng(0).choice(len(table), SAMPLE_ROWS, replace=False)
             self.rows = table.take(np.sort(drawn))
         self.columns = columns_in(self.rows)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pref_widgets.base import ClassificationReducer
+from pref_widgets.evaluation.scores import count_draws
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import (
     BradleyTerry,
@@ -39,8 +40,7 @@ class Entry(NamedTuple):
 
 
 def _has_draws(task: PrefTask) -> bool:
-    levels = task.truth.levels
-    return task.truth.paired and bool((levels[::2] == levels[1::2]).any())
+    return task.truth.paired and count_draws(task) > 0
 
 
 def _logistic(_options: ModelOptions) -> Any:

@@ -72,7 +72,7 @@ class Drafter:
     def __init__(self, primary: Source) -> None:
         self.primary = primary
         self._kept: dict[str, tuple[Any, Any]] = {}
-        self._ever_offered: set[str] = set()
+        self.ever_offered: set[str] = set()
 
     def draft(self, wishes: Wishes) -> Draft:
         return self._keep("draft", wishes, lambda: self._draft(wishes))
@@ -141,13 +141,13 @@ class Drafter:
     def _used(self, findings: list[Finding], wishes: Wishes) -> list[Candidate]:
         """A feature that has since been given another role is passed over."""
         by_label = {str(finding.candidate.name): finding.candidate for finding in findings}
-        self._ever_offered |= by_label.keys()
+        self.ever_offered |= by_label.keys()
         if wishes.features is None:
             sample = self.primary.sample
             proposed = [finding.candidate for finding in findings if finding.proposed]
             return [c for c in proposed if c.secondary or not any(map(sample.has_gaps, c.columns))]
         for name in wishes.features:
-            if name not in self._ever_offered:
+            if name not in self.ever_offered:
                 message = f"{name!r} is not among the features.{did_you_mean(name, by_label)}"
                 raise TaskError(message, "features")
         return [candidate for label, candidate in by_label.items() if label in wishes.features]

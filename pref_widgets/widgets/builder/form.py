@@ -1,7 +1,6 @@
 """What the builder's controls offer. The shapes are those of js/src/builder/state.ts."""
 
 import math
-from collections import defaultdict
 from typing import Any
 
 from pref_widgets.charts.data import labels_for
@@ -72,24 +71,3 @@ def model_choices(
         "entities": list(labels_for(task.entities.tolist()).values()) if nested else [],
         "varying": list(map(str, task.features.alternative)) if "mixed_logit" in chosen else [],
     }
-
-
-def blockers(chosen: list[str], options: ModelOptions) -> dict[str, str]:
-    """What the chosen models still need, by control."""
-    found = {}
-    if not chosen:
-        found["model_names"] = "Choose at least one model."
-    if "nested_logit" in chosen and not any(len(members) > 1 for members in options.nests.values()):
-        found["nests"] = "Put two or more alternatives in one nest."
-    if "mixed_logit" in chosen and not options.random:
-        found["random"] = "Give at least one feature a distribution."
-    return found
-
-
-def merged_imports(lines: set[str]) -> list[str]:
-    """One line per module, with other packages before ours."""
-    by_module = defaultdict(list)
-    for line in sorted(lines, key=lambda line: ("pref_widgets" in line, line)):
-        module, _, name = line.partition(" import ")
-        by_module[module].append(name)
-    return [f"{module} import {', '.join(names)}" for module, names in by_module.items()]

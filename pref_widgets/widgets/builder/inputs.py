@@ -1,13 +1,19 @@
-"""The builder's controls."""
+"""The builder's controls, and the roles, models and split that they amount to."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
 import traitlets
 
+from pref_widgets._problems import listing
+from pref_widgets.charts.data import labels_for
+from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.task.guess.roles import LIST_ROLES
-from pref_widgets.widgets.builder.catalogue import CATALOGUE
+from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
+from pref_widgets.widgets.builder.plan import Split
+from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.column_traits import ColumnLabels, ColumnName, ColumnNames
 from pref_widgets.widgets.mapping_trait import Mapped
 
@@ -76,6 +82,62 @@ class BuilderInputs(traitlets.HasTraits):
         values: dict[str, Any] = {name: getattr(self, name) for name in names}
         values |= {name: tuple(values[name]) for name in LIST_ROLES if name in values}
         return Roles(layout, **values)
+
+    def _model_options(self, task: PrefTask) -> ModelOptions:
+        """Random coefficients are kept only for the features in use."""
+        listed = {name: set(map(str, members)) for name, members in self.nests.items()}
+        entities = labels_for(task.entities.tolist()) if listed else {}
+        nests = {
+            name: [entity for entity, label in entities.items() if label in members]
+            for name, members in listed.items()
+        }
+        random = {str(name): kind for name, kind in self.random.items()}
+        sided = task.truth.paired and not task.constant_winner
+        return ModelOptions(
+            self.position_effect if sided and self.position_effect is not None else "auto",
+            {name: members for name, members in nests.items() if members},
+            {name: random[str(name)] for name in task.features.alternative if str(name) in random},
+        )
+
+    def _unfitted(self, chosen: list[str], options: ModelOptions, task: PrefTask) -> dict[str, Any]:
+        models = {}
+        for entry in map(CATALOGUE.__getitem__, chosen):
+            model = entry.make(options)
+            models[entry.title] = searching(model, entry, task) if self.tune else model
+        return models
+
+    def _split_column(self) -> Any:
+        by_groups = self.split == "group" and self.split_column is None
+        return self.groups if by_groups else self.split_column
+
+    def _split(self, table: Traced) -> Split | None:
+        if self.split in (None, "random"):
+            return self.split and Split(self.test_share)
+        by = "groups" if self.split == "group" else "time"
+        return Split(self.test_share, by, table[self._split_column()])
+
+    def _blockers(
+        self, chosen: list[str], options: ModelOptions, features: Collection[str]
+    ) -> dict[str, str]:
+        """What the chosen models and the split still need, by control."""
+        found = {}
+        if not chosen:
+            found["model_names"] = "Choose at least one model."
+        if "nested_logit" in chosen:
+            nested = {str(member) for members in options.nests.values() for member in members}
+            listed = {str(member) for members in self.nests.values() for member in members}
+            if strays := sorted(listed - nested):
+                found["nests"] = f"No decision offers {listing(strays)}."
+            elif all(len(members) < 2 for members in options.nests.values()):
+                found["nests"] = "Put two or more alternatives in one nest."
+        if "mixed_logit" in chosen:
+            if strays := [name for name in self.random if str(name) not in features]:
+                found["random"] = f"There is no feature {listing(strays)}."
+            elif not options.random:
+                found["random"] = "Give at least one feature a distribution."
+        if self.split in ("group", "time") and self._split_column() is None:
+            found["split_column"] = f"Choose the column that holds the {self.split}."
+        return found
 
 
 def as_traits(roles: Roles) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What Fit does with a task, and the code that does the same."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -79,3 +80,12 @@ class Plan:
 
 def _gives_strengths(unfitted: Any) -> bool:
     return has_strengths(getattr(unfitted, "estimator", unfitted))
+
+
+def merged_imports(lines: set[str]) -> list[str]:
+    """One line per module, with other packages before ours."""
+    by_module = defaultdict(list)
+    for line in sorted(lines, key=lambda line: ("pref_widgets" in line, line)):
+        module, _, name = line.partition(" import ")
+        by_module[module].append(name)
+    return [f"{module} import {', '.join(names)}" for module, names in by_module.items()]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pref_widgets.evaluation.scores import count_draws
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask
 
@@ -34,17 +35,16 @@ def counts(task: PrefTask) -> list[tuple[str, str]]:
     total = len(task) if task.weights is None else task.weights.sum()
     noun = "games" if truth.paired else "rankings" if task.kind == "ranking" else "decisions"
     if truth.paired:
-        last = "ties", _weighted(truth.levels[::2] == truth.levels[1::2], task)
+        last = "ties", count_draws(task)
     elif task.kind == "ranking":
-        last = "with ties", _weighted(segments.max(truth.levels) + 1 < segments.sizes, task)
+        last = (
+            "with ties",
+            task.decision_weights @ (segments.max(truth.levels) + 1 < segments.sizes),
+        )
     else:
         last = "per offer", segments.n_rows / len(task)
     found = [(noun, total), ("entities", len(task.entities)), last]
     return [(label, f"{number:,.1f}".removesuffix(".0")) for label, number in found]
-
-
-def _weighted(which: np.ndarray, task: PrefTask) -> float:
-    return float(np.count_nonzero(which) if task.weights is None else task.weights @ which)
 
 
 def sentences(task: PrefTask) -> list[Sentence]:

@@ -5,17 +5,16 @@ from typing import Any
 
 import traitlets
 
-from pref_widgets.charts.data import labels_for
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.task.guess import LAYOUTS, guess
 from pref_widgets.widgets import codegen, still
 from pref_widgets.widgets.base import PrefWidget, action, output
 from pref_widgets.widgets.builder import form
-from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
+from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from pref_widgets.widgets.builder.drafts import Draft, Drafter, Source, Wishes
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
-from pref_widgets.widgets.builder.plan import Plan, Split
+from pref_widgets.widgets.builder.plan import Plan, merged_imports
 from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.estimator_code import import_line
 from pref_widgets.widgets.frames import frames_in, is_frame
@@ -81,7 +80,7 @@ class TaskBuilder(PrefWidget, BuilderInputs):
 
     @property
     def task(self) -> PrefTask | None:
-        """The whole table as a task. None while the form is incomplete or has `problems`."""
+        """The whole table as a task. None while the form is incomplete or wrong."""
         return self._draft.task.value if self._draft.task else None
 
     @property
@@ -181,52 +180,19 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         chosen = [key for key in self.model_names or [] if key in suitable]
         chosen = chosen or suitable[: self.model_names != []]
         options = self._model_options(task)
-        blockers = form.blockers(chosen, options)
-        if self.split in ("group", "time") and self._split_column() is None:
-            blockers["split_column"] = f"Choose the column that holds the {self.split}."
+        blockers = self._blockers(chosen, options, self._drafter.ever_offered)
         imports = {import_line(type(task))}
         lines = [*draft.steps.lines, f"task = {draft.task.source}"]
         if not blockers:
-            self._plan = Plan(task, self._unfitted(chosen, options, task), self._split(draft))
+            self._plan = Plan(
+                task, self._unfitted(chosen, options, task), self._split(draft.steps.frame)
+            )
             lines += self._plan.code(imports)
         self._publish(
             problems=problems | blockers,
-            code=codegen.script(form.merged_imports(imports), *lines),
+            code=codegen.script(merged_imports(imports), *lines),
             _choices=form.model_choices(task, suitable, chosen, options),
         )
-
-    def _model_options(self, task: PrefTask) -> ModelOptions:
-        """Nests and random coefficients keep only what the task still has."""
-        listed = {name: set(map(str, members)) for name, members in self.nests.items()}
-        entities = labels_for(task.entities.tolist()) if listed else {}
-        nests = {
-            name: [entity for entity, label in entities.items() if label in members]
-            for name, members in listed.items()
-        }
-        random = {str(name): kind for name, kind in self.random.items()}
-        sided = task.truth.paired and not task.constant_winner
-        return ModelOptions(
-            self.position_effect if sided and self.position_effect is not None else "auto",
-            {name: members for name, members in nests.items() if members},
-            {name: random[str(name)] for name in task.features.alternative if str(name) in random},
-        )
-
-    def _unfitted(self, chosen: list[str], options: ModelOptions, task: PrefTask) -> dict[str, Any]:
-        models = {}
-        for entry in map(CATALOGUE.__getitem__, chosen):
-            model = entry.make(options)
-            models[entry.title] = searching(model, entry, task) if self.tune else model
-        return models
-
-    def _split_column(self) -> Any:
-        by_groups = self.split == "group" and self.split_column is None
-        return self.groups if by_groups else self.split_column
-
-    def _split(self, draft: Draft) -> Split | None:
-        if self.split in (None, "random") or draft.steps is None:
-            return self.split and Split(self.test_share)
-        by = "groups" if self.split == "group" else "time"
-        return Split(self.test_share, by, draft.steps.frame[self._split_column()])
 
     @action
     def _fit(self) -> None:

@@ -12,7 +12,7 @@ from pref_widgets import charts, evaluation
 from pref_widgets.charts import ranking_intervals, ranking_wins
 from pref_widgets.charts.data import Chart
 from pref_widgets.evaluation.abilities import unwrapped
-from pref_widgets.evaluation.scores import blind_guess, draw_share
+from pref_widgets.evaluation.scores import blind_guess, count_draws
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.evaluation.terms import nests_of
 from pref_widgets.task import DataCheck
@@ -97,7 +97,10 @@ def notes(subject: Subject, at: Settings) -> list[list[str]]:
             tones = {found.pop(): "error", **tones}
         found += DataCheck(mirrored=screened_check(model.task_).mirrored).messages
         tones |= dict.fromkeys(found, "warning")
-    return [[tone, text] for text, tone in tones.items()]
+    return [
+        [tone, " ".join(text for text in tones if tones[text] == tone)]
+        for tone in dict.fromkeys(tones.values())
+    ]
 
 
 def record_card(subject: Subject, at: Settings) -> dict[str, Any] | None:
@@ -168,10 +171,14 @@ def evaluate(subject: Subject, at: Settings) -> Page:
     moves = evaluation.rank_moves(subject.models)
     trained = [subject.trained(label) for label in subject.models]
     seen = {evaluation.overlap(one, task) for one in {id(t.truth): t for t in trained}.values()}
+    total = float(task.decision_weights.sum())
     content = {
         "rows": pack(table),
-        "baseline": {**blind_guess(task), "draws": draw_share(task) if "draws" in table else None},
-        "decisions": len(task),
+        "baseline": {
+            **blind_guess(task),
+            "draws": count_draws(task) / total if "draws" in table else None,
+        },
+        "decisions": round(total),
         "overlap": seen.pop() if len(seen) == 1 else "some",
         "unseen": max(int((~task.entities.isin(one.entities)).sum()) for one in trained),
         "grouped": task.groups is not None,

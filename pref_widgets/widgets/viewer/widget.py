@@ -134,9 +134,10 @@ class RankingViewer(PrefWidget):
         views, trained = subject.views(label), subject.trained(label)
         view = self.view if self.view in views else views[0]
         at = Settings(view, label, self.scale, self.selected, self.offer, self.feature_values)
+        decisions = trained.decision_weights.sum()
         self._publish(
             code=self._code(),
-            _subtitle=f"{len(trained.entities):,} entities · {len(trained):,} decisions",
+            _subtitle=f"{len(trained.entities):,} entities · {decisions:,.0f} decisions",
             _model_names=list(subject.models),
             _views=[[name, VIEWS[name]] for name in views],
         )
