@@ -3,7 +3,8 @@
 import contextlib
 import sys
 import warnings
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,23 @@ class DataWarning(UserWarning):
     """The data leave something open, and the result says how that was settled."""
 
 
+_silenced: ContextVar[tuple[type[Warning], ...]] = ContextVar("silenced", default=())
+
+
+@contextlib.contextmanager
+def quiet(category: type[Warning] = Warning) -> Iterator[None]:
+    """Silence `warn` on this thread alone. A warnings filter would act on the whole process."""
+    token = _silenced.set((*_silenced.get(), category))
+    try:
+        yield
+    finally:
+        _silenced.reset(token)
+
+
 def warn(message: str, category: type[Warning] = DataWarning) -> None:
     """Warn, pointing at the first caller outside this package."""
+    if issubclass(category, _silenced.get()):
+        return
     inside = (str(Path(__file__).parent), contextlib.__file__)
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_code.co_filename.startswith(inside):

@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 
 from pref_widgets._names import did_you_mean
-from pref_widgets._problems import DataWarning
+from pref_widgets._problems import DataWarning, quiet
 from pref_widgets.base import ClassificationReducer, Model
 from pref_widgets.base.model import require_task
 from pref_widgets.base.progress import Progress
@@ -153,7 +153,7 @@ def _score(scorer: Scorer, fitted: "_OnDecisions", decisions: np.ndarray, _: Non
 
 def _quiet() -> Any:
     """A fold often leaves an entity unbeaten or unseen, which says nothing about the data."""
-    return warnings.catch_warnings(action="ignore", category=DataWarning)
+    return quiet(DataWarning)
 
 
 class _Counter:
