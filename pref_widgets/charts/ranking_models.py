@@ -63,8 +63,11 @@ def rank_moves(table: pd.DataFrame) -> alt.LayerChart:
     rows["place"] = rows["rank"].rank(method="dense")
     limit = expr(f"width / {len(models) or 1}")
     heads = {"orient": "top", "labelAngle": 0, "labelLimit": limit, "labelPadding": 8}
+    # The first column stays put at any width, so that the names beside it are never cut off.
+    columns = {"type": "point", "domain": models, "padding": 0, "range": [14, expr("width - 30")]}
+    axis = {"title": None, "ticks": False, "domain": False, **heads}
     lines = alt.Chart().encode(
-        x=band("model", models, {"title": None, "ticks": False, "domain": False, **heads}),
+        x={"field": "model", "type": "nominal", "scale": columns, "axis": axis},
         y={"field": "place", "type": "ordinal", "axis": None},
     )
     colour = {"condition": {"test": "datum.moves", "value": palette.ACCENT}, "value": palette.MUTED}

@@ -47,6 +47,16 @@ def test_every_layout_opens_valid_and_its_code_gives_the_same_fit(name):
     assert_frame_equal(table, before)
 
 
+@pytest.mark.parametrize("name", ["football-data", "lists as text", "long", "races", "podiums"])
+def test_blank_rows_arrow_types_and_a_repeated_index_change_nothing(name):
+    clean = pd.DataFrame(MADE_UP[name][0])
+    table = clean.convert_dtypes(dtype_backend="pyarrow").reindex([-1, *clean.index, -2])
+    table.index = [7] * len(table)
+    builder = TaskBuilder(table)
+    rerun(builder, table=table)
+    assert_frame_equal(builder.model.params_, TaskBuilder(clean).model.params_)
+
+
 @pytest.mark.parametrize(
     ("name", "decisions", "entities", "proposed"),
     [

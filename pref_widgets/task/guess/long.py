@@ -67,6 +67,7 @@ class _Decisions:
 
 
 def _readings(rows: pd.DataFrame) -> Iterator[Roles]:
+    rows = rows.dropna(how="all")
     columns = columns_in(rows)
     keys = [
         column

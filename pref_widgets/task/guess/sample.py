@@ -92,7 +92,7 @@ class Column:
     @cached_property
     def lists(self) -> list[list[Any]] | None:
         """The first cells, if they are lists or text that spells lists. A missing one is empty."""
-        if self.values.dtype.kind != "O":
+        if self.values.dtype.kind not in "OU":
             return None
         first = self.values.iloc[:_FIRST_CELLS].tolist()
         if self.separator:
@@ -122,8 +122,9 @@ class Sample:
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table
         self.holds_all = len(table) <= SAMPLE_ROWS
-        self.rows = table
-        if not self.holds_all:
+        if self.holds_all:
+            self.rows = table.dropna(how="all")
+        else:
             drawn = np.random.default_rng(0).choice(len(table), SAMPLE_ROWS, replace=False)
             self.rows = table.take(np.sort(drawn))
         self.columns = columns_in(self.rows)
@@ -138,8 +139,10 @@ class Sample:
         return self._by_name[name]
 
     def has_gaps(self, name: Hashable) -> bool:
+        """Blank rows aside."""
         if name not in self._gaps:
-            self._gaps[name] = bool(self.table[name].isna().any())
+            gaps = self.table[name].isna()
+            self._gaps[name] = bool(gaps.any() and self.table[gaps].notna().any(axis=None))
         return self._gaps[name]
 
     def all_labels(self, name: Hashable) -> list[Any]:
@@ -159,5 +162,5 @@ class Sample:
                     codes = pd.factorize(rows[name], use_na_sentinel=False)[0]
                     fitting = np.searchsorted(np.bincount(codes).cumsum(), SAMPLE_ROWS)
                     rows = rows[codes < max(fitting, 3)]
-            self._wholes[tuple(key)] = rows
+            self._wholes[tuple(key)] = rows.dropna(how="all")
         return self._wholes[tuple(key)]

@@ -47,9 +47,7 @@ class Recipe:
         try:
             return self._build(start(), tidy=False)
         except TaskError:
-            if self.roles.decision:
-                raise
-        return self._build(start(), tidy=True)
+            return self._build(start(), tidy=True)
 
     def _build(self, steps: Preparation, tidy: bool) -> tuple[Traced, Preparation]:
         roles = self.roles
@@ -79,6 +77,10 @@ class Recipe:
 
     def _tidy(self, steps: Preparation) -> None:
         roles = self.roles
+        if roles.decision:
+            # Only blank rows: dropping any other would change what its decision offered.
+            steps.drop_gaps(roles.columns, how="all")
+            return
         if roles.layout in ("ranking_wide", "ranking_places"):
             steps.drop_gaps(roles.alternatives, how="all")
         else:
@@ -202,7 +204,8 @@ def _ranking_places(recipe: Recipe, steps: Preparation, options: Options) -> Tra
     places = list(recipe.roles.alternatives)
     if steps.table.value[places].isna().any(axis=None):
         steps.replace(steps.frame.reset_index(drop=True))
-        lists = steps.frame[places].stack().dropna().groupby(level=0).agg(Traced.named(list))
+        named = steps.frame[places].astype(Traced.named(object))
+        lists = named.stack().dropna().groupby(level=0).agg(Traced.named(list))
     else:
         lists = steps.frame[places].to_numpy().tolist()
     ranking = steps.add("ranking", lists)

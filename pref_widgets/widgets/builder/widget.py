@@ -5,6 +5,7 @@ from typing import Any
 
 import traitlets
 
+from pref_widgets._problems import quiet
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.task.guess import LAYOUTS, guess
@@ -19,7 +20,6 @@ from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.estimator_code import import_line
 from pref_widgets.widgets.frames import frames_in, is_frame
 from pref_widgets.widgets.job import Job
-from pref_widgets.widgets.quiet import quiet
 from pref_widgets.widgets.viewer import RankingViewer
 
 # A fit that ends this soon arrives whole, with no progress bar flashing by.

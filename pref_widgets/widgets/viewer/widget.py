@@ -8,6 +8,7 @@ import traitlets
 
 from pref_widgets import charts
 from pref_widgets._names import did_you_mean
+from pref_widgets._problems import quiet
 from pref_widgets.charts.data import Chart
 from pref_widgets.charts.ranking_intervals import SCALES
 from pref_widgets.evaluation.abilities import has_strengths
@@ -18,7 +19,6 @@ from pref_widgets.widgets.column_traits import BadValue, ColumnName, ColumnNames
 from pref_widgets.widgets.estimator_code import estimator_source
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.mapping_trait import Mapped
-from pref_widgets.widgets.quiet import quiet
 from pref_widgets.widgets.transport import to_spec
 from pref_widgets.widgets.viewer import summary
 from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, notes, record_card
