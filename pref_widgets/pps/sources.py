@@ -50,7 +50,9 @@ class PandasFrame:
 class PandasSource:
     def __init__(self, series: pd.Series) -> None:
         self._dtype = series.dtype
-        self._values = series.to_numpy() if isinstance(self._dtype, np.dtype) else series.array
+        if isinstance(series.dtype, pd.PeriodDtype):
+            series = series.dt.to_timestamp()
+        self._values = series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
         self.kind = self._infer_kind()
 
     @property
@@ -67,9 +69,9 @@ class PandasSource:
         dtype = self._dtype
         if dtype.kind in "iuf" or dtype.type is Decimal:
             return "numeric"
-        if dtype.kind in "mM":
+        if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype):
             return "datetime"
-        if isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype) or dtype.kind == "c":
+        if isinstance(dtype, pd.IntervalDtype) or dtype.kind == "c":
             return "unsupported"
         if pd.api.types.is_object_dtype(dtype):
             return _kind_of_objects(self._values)

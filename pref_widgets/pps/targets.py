@@ -35,7 +35,8 @@ class TargetMaker:
         """The prepared target, or the case that makes a model pointless."""
         if column.kind == "numeric":
             return self._numbers(column, rows)
-        if column.kind == "unsupported":
+        is_period = column.kind == "datetime" and column.source.dtype.startswith("period")
+        if column.kind == "unsupported" or is_period:  # as in ppscore
             return "target_data_type_not_supported"
         classes = column.coded(rows).compact().codes
         sizes = np.bincount(classes)

@@ -93,4 +93,4 @@ def normalise(model: Array, baseline: Array | float, is_regression: Array | bool
     perfect = np.where(is_regression, 0.0, 1.0)
     with np.errstate(divide="ignore", invalid="ignore"):
         share = 1 - (model - perfect) / (baseline - perfect)
-    return np.where(share > 0, share, 0.0)
+    return np.where((share > 0) & (baseline != perfect), share, 0.0)

@@ -78,6 +78,7 @@ def test_special_and_invalid_cases():
         }
     )
     pairs = [(x, y) for name in df for x, y in (("number", name), (name, "number"))]
+    pairs.remove(("period", "number"))  # an error in ppscore, and a date here
     for x, y in pairs:
         theirs, ours = (module.score(df, x, y, invalid_score=7) for module in (ppscore, pps))
         fields = ["case", "is_valid_score", "metric"]

@@ -44,6 +44,7 @@ ORDERED = {
     "minutes": lambda steps: START + pd.to_timedelta(steps, "min"),
     "nanoseconds": lambda steps: START.as_unit("ns") + pd.to_timedelta(steps, "ns"),
     "time zone": lambda steps: START.tz_localize("Europe/Paris") + pd.to_timedelta(steps, "h"),
+    "periods": lambda steps: (START + pd.to_timedelta(steps, "D")).dt.to_period("D"),
     "durations": lambda steps: pd.to_timedelta(steps, "s"),
     "Decimal": lambda steps: steps.map(lambda step: Decimal(step) / 4),
     "date": lambda steps: steps.map(

@@ -69,6 +69,19 @@ def test_copies_are_duplicates_and_a_copy_of_the_target_is_a_leak():
     assert "fahrenheit" in findings["duplicate"].columns
 
 
+def test_a_row_counter_is_an_id_and_no_leak():
+    df = (
+        tables.parabola(500)
+        .sort_values("y")
+        .assign(counter=range(500))
+        .sample(frac=1, random_state=0)
+    )
+    findings, scores = review(df, "counter")
+    assert scores["y", "counter"] > 0.95
+    assert findings["id"].columns == ["counter"]
+    assert "leak" not in findings
+
+
 def test_misleading_types_are_named_and_mended():
     generator = np.random.default_rng(0)
     price = generator.lognormal(8, 1, 400)

@@ -100,3 +100,11 @@ def test_a_splitter_also_scores_the_baseline():
     result = pps.score(df, "x", "y", cross_validation=splitter)
     assert result["baseline_score"] == pytest.approx(-errors.mean())
     assert result["ppscore"] > 0.85
+
+
+def test_nothing_beats_a_perfect_baseline():
+    df = pd.DataFrame({"x": np.arange(80) % 5, "y": np.arange(80) < 19})
+    for frame in (df, df.astype({"y": float})):
+        result = pps.score(frame, "x", "y", cross_validation=TimeSeriesSplit(3))
+        assert result["baseline_score"] == (result["case"] == "classification")
+        assert result["ppscore"] == 0

@@ -29,15 +29,17 @@ def find(
         copies = duplicates.check(screen, explained)
         if copies and len(screen.targets) > 1:  # a copy of the one target is above all a leak
             explained.update(copies.pairs)
+        of_types = column_types.check(screen)
+        ids = {name for finding in of_types if finding.kind == "id" for name in finding.columns}
         findings = [
             relationships.missing_values(screen),
-            relationships.leaks(screen, explained),
+            relationships.leaks(screen, explained, ids),
             in_time,
             relationships.rare_classes(screen),
             relationships.missed(screen),
             relationships.chance(screen),
             copies,
-            *column_types.check(screen),
+            *of_types,
         ]
     except Cancelled:
         return []

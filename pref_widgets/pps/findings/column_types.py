@@ -15,6 +15,7 @@ _CODE_WORDS = {
     *("id", "code", "zip", "zipcode", "postcode", "postal", "fips", "phone", "sku", "type"),
     *("category", "cat", "class", "pclass", "group", "region", "state", "country", "county"),
     *("district", "store", "status", "race", "occupation", "industry", "cluster", "segment"),
+    *("subject", "patient", "person", "user", "customer", "school", "site"),
 }
 _QUANTITY_WORDS = {
     *("n", "num", "number", "count", "total", "age", "year", "years", "yr", "month", "months"),
@@ -81,12 +82,12 @@ def stored_as_text(profile: Profile) -> str | None:
     column = profile.column
     if column.source.kind != "categorical" or len(profile.sizes) <= 2:
         return None
-    if column.notation[1] < _READABLE_SHARE:
+    if column.notation[1] < (_READABLE_SHARE if len(profile.sizes) > _FEW_LEVELS else 1):
         return None
     if column.parsed_examples().dtype.kind == "M":
         return "dates"
     is_padded = any(re.match(r"0\d", str(value)) for value in column.examples)
-    is_code = is_padded or _words(column.name) & (_CODE_WORDS | _ID_WORDS)
+    is_code = is_padded or set(_split(column.name)[-1:]) & (_CODE_WORDS | _ID_WORDS)
     is_chosen = column.source.dtype.lower().startswith(("categor", "enum"))
     return None if is_code or is_chosen else "numbers"
 
@@ -109,10 +110,10 @@ def _suspicion(profile: Profile, n_frame_rows: int) -> str | None:
     if n_levels == n_rows:
         counts_rows = values[-1] - values[0] < 1.05 * n_frame_rows
         return "id" if counts_rows or words & _ID_WORDS else None
-    return "coded" if _is_named_as_code(profile) or _looks_coded(profile) else None
+    return "coded" if is_named_as_code(profile) or _looks_coded(profile) else None
 
 
-def _is_named_as_code(profile: Profile) -> bool:
+def is_named_as_code(profile: Profile) -> bool:
     words = _split(profile.column.name)
     return bool(words) and words[-1] in _CODE_WORDS and 2 * len(profile.sizes) <= len(profile.codes)
 

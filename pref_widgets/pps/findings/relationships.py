@@ -1,5 +1,6 @@
 """Scores that are too good to be true, too low to be true, or no more than luck."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,12 @@ _PERMUTATIONS = 30
 _PERMUTED_ROWS = 10_000_000
 
 
-def leaks(screen: Screen, explained: set[NamePair]) -> Finding | None:
-    """Scores near 1, except those of the pairs that another finding has `explained`."""
+def leaks(screen: Screen, explained: set[NamePair], ids: set[Hashable]) -> Finding | None:
+    """Scores near 1, except with `ids` and in pairs that another finding has `explained`."""
     is_numeric = np.array([screen.table.column(name).kind == "numeric" for name in screen.targets])
     chosen = screen.scores >= np.where(is_numeric, _LEAK_OF_NUMBERS, _LEAK_OF_CLASSES)
+    chosen[[name in ids for name in screen.features]] = False
+    chosen[:, [name in ids for name in screen.targets]] = False
     places = [p for p in screen.ranked(chosen, screen.scores) if screen.pair(p) not in explained]
     if not (places := _real(screen, screen.table, places, screen.scores)):
         return None

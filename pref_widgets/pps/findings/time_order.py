@@ -3,7 +3,7 @@
 import numpy as np
 
 from pref_widgets.pps.encoding import Coded
-from pref_widgets.pps.findings.column_types import stored_as_text
+from pref_widgets.pps.findings.column_types import is_named_as_code, stored_as_text
 from pref_widgets.pps.findings.finding import Finding, about_pairs
 from pref_widgets.pps.findings.screen import Profile, Screen
 
@@ -59,7 +59,7 @@ def _is_clock(profile: Profile) -> bool:
         return False
     if profile.column.kind == "categorical":
         return _holds_dates(profile) and _is_sorted(profile.column.parsed_examples())
-    if not _is_sorted(profile.codes):
+    if not _is_sorted(profile.codes) or is_named_as_code(profile):
         return False
     if _holds_dates(profile):
         return True
