@@ -27,6 +27,13 @@ OPEN_WIDGETS = """sum(
     for widget in __import__("ipywidgets").widgets.widget._instances.values()
 )"""
 KERNELS = {
+    "slow": """
+import os, time
+while not os.path.exists("start"):
+    time.sleep(0.05)
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()
+""",
     "no-package": """
 import sys
 class Hide:
@@ -185,6 +192,10 @@ def test_it_answers_beside_a_running_cell_and_the_status_stays_busy(lab):
 
 def test_kernels_that_cannot_answer(unusual_kernels, lab):
     sidebar = open_sidebar(lab)
+    lab.command("docmanager:open", path=lab.write_notebook(kernel="slow"))
+    expect(sidebar).to_contain_text("The kernel is starting")
+    (lab.server.notebooks / "start").touch()
+    expect(sidebar).to_contain_text("No DataFrames yet")
     lab.new_notebook(kernel="not-python")
     expect(sidebar).to_contain_text("This kernel is not Python")
     lab.run_notebook(TABLES, kernel="no-package")

@@ -4,7 +4,10 @@ type State = Exclude<Phase, "ready"> | "no-notebook" | "empty" | "closed";
 
 const MESSAGES: Record<State, [title: string, advice: string]> = {
   "no-notebook": ["No notebook", "Open a notebook to explore its DataFrames here."],
-  "no-kernel": ["No kernel", "Choose a Python kernel for this notebook."],
+  "no-kernel": [
+    "No kernel",
+    "It was shut down, has died or was never chosen. Start one from the Kernel menu.",
+  ],
   starting: ["The kernel is starting", "Its DataFrames will be listed here."],
   loading: ["Looking for DataFrames", "This reads only names, types and shapes."],
   busy: ["The kernel is busy", "Its DataFrames will be listed when the running cell ends."],

@@ -59,6 +59,7 @@ export async function ask(kernel: Kernel.IKernelConnection, request: Request): P
     stop_on_error: false,
     user_expressions: { [REQUEST_KEY]: expression },
   }).done;
+  if (content.status === "error") throw new Error(`${content.ename}: ${content.evalue}`);
   // A cell that fails aborts the requests queued behind it.
   if (content.status !== "ok") return ask(kernel, request);
   const result = content.user_expressions[REQUEST_KEY] as {
