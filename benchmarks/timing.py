@@ -4,6 +4,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
+
+PEAK = "VmHWM"
+_STATUS = "/proc/self/status"
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -16,11 +20,15 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(seconds)
 
 
+def resident_megabytes(field: str = "VmRSS", status: str | None = None) -> float:
+    """A figure from a process's status, by default this one's (Linux)."""
+    return int((status or Path(_STATUS).read_text()).rpartition(f"{field}:")[2].split()[0]) / 1024
+
+
 def peak_megabytes(code: str) -> float:
-    """The peak resident memory of a new Python process that runs `code` (Linux)."""
-    report = "\nprint(*(line for line in open('/proc/self/status') if 'VmHWM' in line))"
-    output = subprocess.check_output([sys.executable, "-c", code + report], text=True)
-    return int(output.split()[-2]) / 1024
+    """The peak resident memory of a new Python process that runs `code`."""
+    command = [sys.executable, "-c", f"{code}\nprint(open({_STATUS!r}).read())"]
+    return resident_megabytes(PEAK, subprocess.check_output(command, text=True))
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -1,0 +1,1 @@
+"""Every public call, timed at a usual size and at ten times that."""

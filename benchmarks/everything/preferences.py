@@ -1,0 +1,171 @@
+"""Tasks, models, metrics, evaluation and their charts."""
+
+import io
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.everything import inputs
+from benchmarks.everything.stopwatch import Stopwatch
+from pref_widgets import charts, evaluation, metrics, utils
+from pref_widgets.base import ClassificationReducer
+from pref_widgets.data_processing import RankingPosetVec, SubsetPosetVec
+from pref_widgets.model_selection import GridSearchCV
+from pref_widgets.random_utility import (
+    BradleyTerry,
+    ConditionalLogit,
+    MixedLogit,
+    NestedLogit,
+    PlackettLuce,
+    Thurstone,
+)
+from pref_widgets.task import ChoiceTask, PairwiseComparisonTask, PrefTask, RankingTask
+
+MOST_FIT_GROWTH = 13
+SIDES, GOALS = ["HomeTeam", "AwayTeam"], ["HomeGoals", "AwayGoals"]
+BY_BRAND = {
+    name: {brand: f"{name}.{brand}" for brand in inputs.BRANDS} for name in ("feat", "price")
+}
+OF_PREDICTIONS = (
+    *(metrics.accuracy, metrics.precision, metrics.recall, metrics.f1_score),
+    *(metrics.true_positives, metrics.true_negatives),
+    *(metrics.false_positives, metrics.false_negatives),
+    *(metrics.kendall_tau, metrics.top_k_accuracy),
+)
+
+
+def football_task(scale: int, features: Any = None) -> PrefTask:
+    return PairwiseComparisonTask.from_scores(inputs.football(scale), SIDES, GOALS, features)
+
+
+def ladder_task(scale: int) -> PrefTask:
+    return PairwiseComparisonTask(inputs.ladder(scale), ["winner", "loser"], "winner")
+
+
+def purchases_task(copies: int) -> PrefTask:
+    return ChoiceTask.from_wide(inputs.purchases(copies), "choice", BY_BRAND, groups="id")
+
+
+def games(watch: Stopwatch) -> None:
+    """Bundesliga games, resampled to 100,000 and 1,000,000"""
+    table = inputs.football(watch.scale)
+    watch.call(PairwiseComparisonTask, table, SIDES, "Winner", features_to_use=None)
+    task = watch.call(PairwiseComparisonTask.from_scores, table, SIDES, GOALS)
+    with watch("`PrefTask.check`"):
+        repr(task.check)
+    model = _fit(watch, BradleyTerry(), task)
+    _fit(watch, Thurstone(), task)
+    davidson = _fit(watch, BradleyTerry(ties="davidson", position_effect=True), task, "draws")
+    featured = football_task(watch.scale, ["Round", "Year"])
+    _fit(watch, BradleyTerry(), featured, "features")
+    _fit(watch, ClassificationReducer(LogisticRegression()), featured)
+    watch.call(model.leaderboard)
+    with watch("`BradleyTerry.leaderboard`, 100 bootstrap rounds"):
+        model.leaderboard(bootstrap=100)
+    watch.call(davidson.predict_draw_proba, task)
+    for report in (model.rank_entities, model.win_matrix, davidson.coefficients, model.summary):
+        watch.call(report)
+    search = _fit(watch, GridSearchCV(BradleyTerry(), {"alpha": [1, 10]}, cv=3), task, "6 fits")
+    _draw(watch, charts.grid_search, watch.call(search.inspect_results))
+
+
+def scoring(watch: Stopwatch) -> None:
+    """Predictions, metrics and evaluation, on the same games"""
+    task = football_task(watch.scale)
+    models = {"logit": BradleyTerry().fit_task(task), "probit": Thurstone().fit_task(task)}
+    model, truth, clubs = models["logit"], task.truth, task.entities[:12].tolist()
+    predicted = watch.call(model.predict_task, task)
+    for name in ("choice_task", "ranking_task", "scores", "shares"):
+        watch.call(getattr(model, f"predict_{name}"), task)
+    chances = watch.call(model.predict_proba_task, task, clubs[:3])
+    rivals = models["probit"].predict_proba_task(task, clubs[:3])
+    losses = watch.call(
+        metrics.decision_log_losses, truth, watch.call(model.predict_proba_rows, task)
+    )
+    for metric in OF_PREDICTIONS:
+        watch.call(metric, truth, predicted)
+    watch.call(metrics.log_loss, truth, chances)
+    watch.call(metrics.log_loss_compare_with_t_test, truth, chances, rivals)
+    watch.call(metrics.paired_t_test, losses, losses[::-1])
+    with redirect_stdout(io.StringIO()):
+        watch.call(utils.nice_print_results, chances)
+    _, test = watch.call(evaluation.hold_out, task)
+    with watch("`evaluation.hold_out`, by dates in text"):
+        evaluation.hold_out(task, time=inputs.football(watch.scale).Date)
+    watch.call(evaluation.overlap, model.task_, test)
+    watch.call(evaluation.compare, models, task)
+    watch.call(evaluation.record, model, task, clubs[0])
+    _draw(watch, charts.calibration, watch.call(evaluation.calibration, models, task))
+    _draw(watch, charts.rank_moves, watch.call(evaluation.rank_moves, models))
+    _draw(watch, charts.head_to_head, watch.call(evaluation.head_to_head, model, task, clubs))
+    _draw(watch, charts.what_if, watch.call(model.what_if, clubs[:2]))
+
+
+def choices(watch: Stopwatch) -> None:
+    """Yogurt purchases, repeated to 48,240 and 482,400; for mixed logit, 2,412 and 24,120"""
+    copies = 20 * watch.scale
+    table, rows = inputs.purchases(copies), inputs.long_purchases(copies)
+    task = watch.call(ChoiceTask.from_wide, table, "choice", BY_BRAND, groups="id")
+    watch.call(ChoiceTask.from_long, rows, "trip", "brand", "chosen", ["feat", "price"])
+    lists = table[["choice"]].assign(offer=inputs.ballots(watch.scale).order)
+    watch.call(ChoiceTask, lists, "offer", "choice")
+    watch.call(task.take, slice(None, None, 2))
+    watch.call(task.with_feature, "price", np.sqrt, "dannon")
+    model = _fit(watch, ConditionalLogit(), task)
+    _fit(watch, NestedLogit({"big": inputs.BRANDS[:2]}), task)
+    mixed = MixedLogit({"price": "normal"}, draws=100)
+    _fit(watch, mixed, panel := purchases_task(watch.scale))
+    for fitted, offers in ((model, task), (mixed, panel)):
+        watch.call(fitted.predict_shares, offers)
+    watch.call(model.what_if, inputs.BRANDS, {"price": {"dannon": 5}})
+    _draw(watch, charts.coefficients, watch.call(model.coefficients))
+    watch.call(model.willingness_to_pay, "price")
+    watch.call(evaluation.explained_coefficients, model)
+    watch.call(evaluation.feature_power, task)
+
+
+def rankings(watch: Stopwatch) -> None:
+    """Ballots of four, 48,240 and 482,400; and 1,128 lecturers, marked 7,000 and 73,000 times"""
+    ballots, marks = inputs.ballots(watch.scale), inputs.ratings(watch.scale)
+    task = watch.call(RankingTask, ballots, "order")
+    watch.call(RankingTask.from_wide, ballots, inputs.BRANDS)
+    _fit(watch, PlackettLuce(), task)
+    truth = watch.call(RankingPosetVec, ballots.order)
+    watch.call(truth.pairwise_reducer)
+    watch.call(truth.classifier_reducer)
+    with watch("`PosetVector.top_input_data` and `boot_input_data`"):
+        top, boot = truth.top_input_data, truth.boot_input_data
+    watch.call(SubsetPosetVec, top, boot)
+    tied = watch.call(RankingTask.from_long, marks, "s", "d", "y", ascending=False)
+    model = _fit(watch, PlackettLuce(), tied, "lecturers")
+    _fit(watch, BradleyTerry(), tied, "lecturers")
+    watch.call(model.leaderboard)
+    watch.call(metrics.kendall_tau, tied.truth, watch.call(model.predict_task, tied))
+    watch.call(evaluation.compare, {"model": model}, tied)
+
+
+def entities(watch: Stopwatch) -> None:
+    """Seeded games: 30,000 among 1,000 players, and 300,000 among 10,000"""
+    task = ladder_task(watch.scale)
+    with watch("`PrefTask.check`"):
+        repr(task.check)
+    model = _fit(watch, BradleyTerry(), task)
+    _draw(watch, charts.leaderboard, watch.call(model.leaderboard))
+    watch.call(model.summary)
+    watch.call(model.predict_shares, task)
+    with watch("`BradleyTerry.leaderboard`, 10 bootstrap rounds"):
+        model.leaderboard(bootstrap=10)
+
+
+def _fit(watch: Stopwatch, model: Any, task: PrefTask, remark: str = "") -> Any:
+    label = f"`{type(model).__name__}.fit_task`" + (remark and f", {remark}")
+    uncached = task.replace()
+    with watch(label, MOST_FIT_GROWTH):
+        return model.fit_task(uncached, progress=False)
+
+
+def _draw(watch: Stopwatch, chart: Any, table: Any) -> None:
+    with watch(f"`charts.{chart.__name__}`, to JSON"):
+        chart(table).to_json()
