@@ -13,6 +13,7 @@ from pref_widgets.random_utility import (
     PlackettLuce,
     Thurstone,
 )
+from pref_widgets.random_utility.likelihoods import pairs
 from tests.preferences import choice_task, game_task, ranking_task, simulated_games, simulated_long
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -40,6 +41,11 @@ CASES = {
         ranking_task(TIED, weights="w", groups="person"),
     ),
 }
+
+
+@pytest.fixture(autouse=True)
+def several_chunks_of_games(monkeypatch):
+    monkeypatch.setattr(pairs, "_GAMES_IN_CACHE", 32)
 
 
 def likelihood_at_random(name):

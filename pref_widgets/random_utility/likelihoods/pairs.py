@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import log_ndtr
 
+from pref_widgets._ragged import chunks
 from pref_widgets.random_utility.curvature import Curvature, Laplacian
 from pref_widgets.random_utility.likelihoods.base import (
     Design,
@@ -18,6 +19,8 @@ from pref_widgets.random_utility.likelihoods.base import (
     entity_scores,
 )
 from pref_widgets.task.graph import ComparisonGraph
+
+_GAMES_IN_CACHE = 1 << 14
 
 
 class Tally(NamedTuple):
@@ -88,7 +91,8 @@ class PairLikelihood(Likelihood):
         first_rows, second_rows, self.decision, share = design.truth.decided_pairs()
         assert share is not None
         self.repeats_decisions = bool((self.decision[1:] == self.decision[:-1]).any())
-        self.features = design.features[:, first_rows] - design.features[:, second_rows]
+        self.features = design.features.take(first_rows, axis=1)
+        self.features -= design.features.take(second_rows, axis=1)
         first, second = (
             design.truth.codes[rows].astype(np.intp) for rows in (first_rows, second_rows)
         )
@@ -114,21 +118,31 @@ class PairLikelihood(Likelihood):
         return ComparisonGraph.of_games(self.n_strengths, self.first, self.second, won, lost)
 
     def evaluate(self, params: np.ndarray) -> Evaluation:
-        loss, slope, bend, tie = self.family(self._gaps(params), self.tally, self.split(params)[2])
-        gradient = [self._by_entity(slope), self.features @ slope, [tie[0].sum()] if tie else []]
+        n, extra = self.n_strengths, self.split(params)[2]
+        parts, gradient = [], np.zeros(len(params))
+        # A family makes a dozen passes over its games, so it gets them a cacheful at a time.
+        for games in chunks(len(self.first), max(_GAMES_IN_CACHE, n)):
+            tally = Tally(*(results[games] for results in self.tally))
+            loss, slope, bend, tie = self.family(self._gaps(params, games), tally, extra)
+            by_terms, by_tie = self.features[:, games] @ slope, [tie[0].sum()] if tie else []
+            gradient += np.concatenate([self._by_entity(slope, games), by_terms, by_tie])
+            parts.append((games, loss, bend, tie))
 
         def curvature() -> Curvature:
-            # Each row is the derivative of the games' slopes by one parameter.
-            rows = np.vstack([self.features * bend, tie[1]]) if tie else self.features * bend
-            cross = np.array([self._by_entity(row) for row in rows]).reshape(-1, self.n_strengths)
-            rest = self.features @ rows.T
-            if tie:
-                rest = np.vstack([rest, np.append(rest[:, -1], tie[2])])
-            return Curvature(
-                Laplacian(self.n_strengths, self.first, self.second, bend), cross.T, rest
-            )
+            width, bends = len(params) - n, np.empty(len(self.first))
+            cross, rest = np.zeros((width, n)), np.zeros((width, width))
+            for games, _, bend, tie in parts:
+                features, bends[games] = self.features[:, games], bend
+                # Each row is the derivative of the games' slopes by one parameter.
+                rows = np.vstack([features * bend, tie[1]]) if tie else features * bend
+                for total, row in zip(cross, rows, strict=True):
+                    total += self._by_entity(row, games)
+                rest[: self.n_terms] += features @ rows.T
+                if tie:
+                    rest[-1] = np.append(rest[:-1, -1], rest[-1, -1] + tie[2])
+            return Curvature(Laplacian(n, self.first, self.second, bends), cross.T, rest)
 
-        return Evaluation(loss, np.concatenate(gradient), curvature)
+        return Evaluation(sum(part[1] for part in parts), gradient, curvature)
 
     def scores(self, params: np.ndarray) -> Scores:
         rows = slice(None) if self.row_of_game is None else self.row_of_game
@@ -151,11 +165,11 @@ class PairLikelihood(Likelihood):
             parts = [np.bincount(self.row_of_game, part, len(self.first)) for part in parts]
         return Tally(parts[0], parts[1], parts[2] if self.n_extra else np.empty(0))
 
-    def _gaps(self, params: np.ndarray) -> np.ndarray:
+    def _gaps(self, params: np.ndarray, games: slice = slice(None)) -> np.ndarray:
         strengths, coefficients, _ = self.split(params)
-        gaps = strengths.take(self.first) - strengths.take(self.second)
-        return gaps + coefficients @ self.features if self.n_terms else gaps
+        gaps = strengths.take(self.first[games]) - strengths.take(self.second[games])
+        return gaps + coefficients @ self.features[:, games] if self.n_terms else gaps
 
-    def _by_entity(self, values: np.ndarray) -> np.ndarray:
-        n = self.n_strengths
-        return np.bincount(self.first, values, n) - np.bincount(self.second, values, n)
+    def _by_entity(self, values: np.ndarray, games: slice) -> np.ndarray:
+        first, second, n = self.first[games], self.second[games], self.n_strengths
+        return np.bincount(first, values, n) - np.bincount(second, values, n)
