@@ -134,7 +134,10 @@ def _categories(table: Table, name: Hashable, asked: bool) -> pd.Categorical:
         _refuse_numbers_as_text(table, name, coded.labels[:200])
     limit = MAX_CATEGORIES if asked else MAX_CATEGORIES_UNASKED
     if count > limit or (not asked and count == len(table) >= 20):
-        message = f"Column {name!r} has {count:,} different values, too many for a category."
+        message = (
+            f"Column {name!r} has {count:,} different values, too many for a category. Pool the "
+            f"rare ones: one named in features_to_use may have up to {MAX_CATEGORIES:,}."
+        )
         raise TaskError(message, "features", name)
     return pd.Categorical.from_codes(*sorted_codes(coded))
 

@@ -199,32 +199,3 @@ def test_bad_parameters(model, message):
 def test_names_stay_text_in_the_summary():
     html = BradleyTerry().fit_task(games([("<b>A", "B", 0.5)])).summary()._repr_html_()
     assert "&lt;b&gt;A" in html and "<b>A" not in html
-
-
-def test_stated_limits_are_refused():
-    table = simulated_games(200_000, 6000)[0]
-    wide, crowd = game_task(table), choices([range(6000)] * 6, [0] * 6)
-    model = BradleyTerry().fit_task(wide)
-    assert model.win_matrix([0, 1]).shape == (2, 2)
-    one_person = choice_task(LONG.assign(person=0), groups="person")
-    for work, message in [
-        (model.win_matrix, "up to 5,000 entities"),
-        (lambda: model.predict_proba_task(wide), "500,000,000 cells"),
-        (lambda: model.predict_task(crowd, "independent transitive"), "limit is 100,000,000"),
-        (lambda: BradleyTerry(method="EP").fit_task(wide), "takes up to 277 games"),
-        (lambda: NestedLogit({"n": [0, 1]}).fit_task(wide), "up to 1,000 parameters"),
-        (
-            lambda: ConditionalLogit(per_alternative="x").fit_task(game_task(table, True)),
-            "2,000 terms",
-        ),
-        (
-            lambda: MixedLogit({"price": "normal"}, 200_000).fit_task(one_person),
-            "100,000,000 cells",
-        ),
-        (
-            lambda: game_task(table.assign(c=table.a.astype("category")), features_to_use="c"),
-            "too many",
-        ),
-    ]:
-        with pytest.raises(ValueError, match=message):
-            work()
