@@ -1,11 +1,12 @@
 """Time every public function, widget action, magic and sidebar request, and each import.
 
 Each step runs at a usual size and at ten times that. Memory is the larger run's peak above what
-was in use before it. The command fails if a step grows past its bound or, when all the parts run,
-if a public name has no row.
+was in use before it. The command fails if a step grows past its bound or, in the part `names`, if a
+public name has no row.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import warnings
@@ -29,7 +30,21 @@ SCRIPTS = {
     "viewer": widgets.viewer,
     "notebook": widgets.notebook,
 }
-PARTS = ["imports", *SCRIPTS, "browser"]
+PARTS = ["names", "imports", *SCRIPTS, "browser"]
+
+
+def names() -> None:
+    watch = Stopwatch()
+    for script in SCRIPTS.values():
+        script(watch)
+    if untimed := coverage.untimed(watch.rows):
+        sys.exit(f"These public names have no row: {', '.join(untimed)}")
+    print("**names**: Every public name has a row")
+
+
+def keep_bytecode() -> None:
+    """New processes then import as they do after a pip install, whatever this machine's setup."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def imports() -> None:
@@ -75,6 +90,9 @@ def main() -> None:
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}; choose from {', '.join(PARTS)}")
     warnings.simplefilter("ignore", DataWarning)
+    keep_bytecode()
+    if "names" in parts:
+        names()
     if "imports" in parts:
         imports()
     rows = [row for part in SCRIPTS if part in parts for row in timed(part).items()]
@@ -86,8 +104,6 @@ def main() -> None:
         for label, row in rows
         if row.most_growth and row.growth > row.most_growth
     ]
-    if set(SCRIPTS) <= set(parts):
-        failures += [f"{name} has no row." for name in coverage.untimed(dict(rows))]
     sys.exit("\n".join(failures) or 0)
 
 

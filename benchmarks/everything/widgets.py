@@ -68,7 +68,7 @@ def explorer(watch: Stopwatch) -> None:
     assert fixable.sentence in [finding.sentence for finding in driver.widget.findings]
     driver.act("fix", sentence=fixable.sentence)
     driver.set(sample=2000)
-    driver.set(learner="binned")
+    driver.set(learner="tree" if driver.widget.learner == "binned" else "binned")
     driver.set(missing="category")
     with watch("`PPSExplorer.compare_with`"):
         driver.widget.compare_with, driver.widget.measure = df[::2], "difference"
