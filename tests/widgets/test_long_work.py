@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
 
-from pref_widgets import PPSExplorer, pps
+from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder, pps
+from pref_widgets.random_utility import BradleyTerry
+from pref_widgets.task import PairwiseComparisonTask
 from pref_widgets.widgets import runtime
 from pref_widgets.widgets.explorer import widget as explorer_module
 from pref_widgets.widgets.job import Job
@@ -112,23 +114,41 @@ def test_the_runtime_is_shared_and_remade_once_closed():
     assert PPSExplorer(mixed_table())._runtime != first._runtime
 
 
-def test_closed_explorers_leave_no_thread_comm_or_frame():
-    frames, closed = [], []
+def explorer_of(games):
+    explorer = PPSExplorer(games)
+    return explorer, [games, explorer._table]
 
-    def open_and_close(table):
-        closed.append(PPSExplorer(table))
-        frames.extend([weakref.ref(table), weakref.ref(closed[-1]._table)])
-        closed[-1].close()
+
+def builder_of(games):
+    builder = TaskBuilder(games)
+    return builder, [games, builder.task, builder.model]
+
+
+def viewer_of(games):
+    task = PairwiseComparisonTask(games, ["winner", "loser"], "winner")
+    model = BradleyTerry().fit_task(task)
+    return RankingViewer(model, task), [games, task, model]
+
+
+@pytest.mark.parametrize("create", [explorer_of, builder_of, viewer_of])
+def test_closed_widgets_leave_no_thread_comm_or_frame(create):
+    references, closed = [], []
+
+    def open_and_close():
+        widget, held = create(pd.DataFrame({"winner": list("ABCA" * 5), "loser": list("BCAC" * 5)}))
+        references.extend(map(weakref.ref, held))
+        widget.close()
+        closed.append(widget)
 
     async def scenario():
         runtime.reference()
         comms = set(open_widgets)
         for _ in range(100):
-            open_and_close(mixed_table(40))
+            open_and_close()
         await until(lambda: all(t.name != "pref_widgets" for t in threading.enumerate()))
         await asyncio.sleep(0.2)
         gc.collect()
         assert set(open_widgets) == comms
-        assert sum(frame() is not None for frame in frames) == 0
+        assert sum(reference() is not None for reference in references) == 0
 
     asyncio.run(scenario())

@@ -62,7 +62,7 @@ export function HeadToHead({ page }: { page: Pages["head_to_head"] }) {
         </div>
         <div class="pw-key pw-small">
           <span>
-            row loses <i class="pw-key-ramp" /> row wins
+            row loses <i class="pw-ramp pw-signed" /> row wins
           </span>
           <span>
             <i class="pw-key-square" /> predicted
