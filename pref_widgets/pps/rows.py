@@ -15,7 +15,7 @@ import numpy as np
 
 from pref_widgets.pps.arrays import Array
 
-_Positions = TypeVar("_Positions", Array, slice)
+_Positions = TypeVar("_Positions", bound=Array | slice)
 _Kept = TypeVar("_Kept")
 
 _CACHED_POSITIONS = 4_000_000

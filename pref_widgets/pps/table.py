@@ -90,7 +90,9 @@ class Table:
         if self.sampling.n_rows < _LONG_FRAME:
             return self
         unshuffled = Table(self.frame, self.options, self.sampling.unshuffled())
-        bits, _ = unshuffled.complete(*map(unshuffled.column, (feature.name, target.name)))
+        bits, _ = unshuffled.complete(
+            unshuffled.column(feature.name), unshuffled.column(target.name)
+        )
         return unshuffled if feature is target or bits.bit_count() <= self.sampling.size else self
 
     def rows(self, feature: Column, target: Column) -> Rows:
