@@ -16,6 +16,7 @@ from pref_widgets.pps.sentences import report_sentence
 from pref_widgets.pps.validation import normalise
 
 _PERMUTATIONS = 199
+_ENOUGH_MATCHES = 20
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,7 @@ def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
         # Rows in groups or in time are alike for reasons that shuffling destroys as well. There,
         # beating a shuffled feature means nothing unless the model also beats the baseline.
         if table.options.shuffles or result["ppscore"] > 0:
-            lead = pair.leads_over_chance(_PERMUTATIONS)
-            p_value = (1 + int(np.count_nonzero(lead <= 0))) / (1 + _PERMUTATIONS)
+            p_value = _p_value(pair.leads_over_chance(_PERMUTATIONS))
     return Explanation(
         x=x,
         y=y,
@@ -68,6 +68,16 @@ def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
         spearman=spearman,
         sentence=report_sentence(result, pair.naive, p_value),
     )
+
+
+def _p_value(leads: Iterable[float]) -> float:
+    """Besag and Clifford's sequential test, which stops early only where p is above 0.1."""
+    matches = 0
+    for tried, lead in enumerate(leads, 1):
+        matches += lead <= 0
+        if matches == _ENOUGH_MATCHES:
+            return matches / tried
+    return (1 + matches) / (1 + _PERMUTATIONS)
 
 
 def compare(

@@ -1,6 +1,6 @@
 """A close look at one pair: its rows, predictions, folds and what chance would score."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -75,19 +75,18 @@ class Pair:
         """The model's score on each fold, in the units of its metric."""
         return self._validator.pairs([self._feature], [self._target])[0]
 
-    def leads_over_chance(self, count: int) -> Array:
+    def leads_over_chance(self, count: int) -> Iterator[float]:
         """How far the model beats each of `count` models that were given the feature shuffled."""
         generator = np.random.default_rng([self._table.options.random_seed or 0, count])
-        feature, scores = self._feature, []
+        feature, actual = self._feature, mean_of_folds(self.fold_scores())
         batch = max(1, _SHUFFLED_VALUES // len(self._target.truth))
         for done in range(0, count, batch):
             copies = np.tile(feature.codes, (min(batch, count - done), 1))
             shuffled = [replace(feature, codes=row) for row in generator.permuted(copies, axis=1)]
-            scores.append(self._validator.pairs(shuffled, [self._target] * len(shuffled)))
-        actual = mean_of_folds(self.fold_scores())
-        gaps = actual - mean_of_folds(np.concatenate(scores))
-        gaps[np.abs(gaps) < _ROUNDING * actual] = 0
-        return gaps if self._target.n_classes else -gaps
+            scores = self._validator.pairs(shuffled, [self._target] * len(shuffled))
+            gaps = actual - mean_of_folds(scores)
+            gaps[np.abs(gaps) < _ROUNDING * actual] = 0
+            yield from (gaps if self._target.n_classes else -gaps).tolist()
 
     def _make_target(self, holdout: bool) -> Target:
         target = TargetMaker(self._table, holdout).target(self._y, self._rows)

@@ -4,6 +4,7 @@ import pytest
 from sklearn.model_selection import TimeSeriesSplit
 
 from pref_widgets import pps
+from pref_widgets.pps.explanation import _p_value
 from tests.pps import tables
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -65,3 +66,18 @@ def test_compare_puts_the_changed_feature_first():
     assert result["difference"][0] > 0.95 > 0.02 > abs(result["difference"][1])
     with pytest.raises(ValueError, match="numeric in train and categorical in test"):
         pps.compare(train, test.astype({"y": str}), "y")
+
+
+@pytest.mark.parametrize(
+    ("leads", "p_value", "n_unread"),
+    [
+        ([1] * 199, 1 / 200, 0),
+        ([0] * 19 + [1] * 180, 20 / 200, 0),
+        ([1, -1] * 99 + [1], 0.5, 159),
+        ([0] * 199, 1, 179),
+    ],
+)
+def test_shuffling_stops_once_the_p_value_is_clearly_large(leads, p_value, n_unread):
+    unread = iter(leads)
+    assert _p_value(unread) == p_value
+    assert len(list(unread)) == n_unread

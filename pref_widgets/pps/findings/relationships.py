@@ -118,7 +118,8 @@ def chance(screen: Screen) -> Finding | None:
             continue
         if budget > 0:  # the highest scores come first, and get the benefit of both tests
             budget -= _PERMUTATIONS * (screen.n_rows[place] + 1_000)
-            leads = Pair(screen.table, *screen.pair(place)).leads_over_chance(_PERMUTATIONS)
+            pair = Pair(screen.table, *screen.pair(place))
+            leads = np.fromiter(pair.leads_over_chance(_PERMUTATIONS), float)
             if leads.min() > 0 and leads.mean() > threshold * leads.std(ddof=1):
                 continue
         places.append(place)
