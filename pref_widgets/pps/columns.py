@@ -107,11 +107,13 @@ class Column:
     def present(self, reach: int) -> Array:
         """Which of the first `reach` positions hold a value."""
         if reach not in self._present:
-            rows = self._sampling.frame_rows(slice(reach))
+            known = max((nearer for nearer in tuple(self._present) if nearer < reach), default=0)
+            rows = self._sampling.frame_rows(slice(known, reach))
             is_far = reach > max(
                 self._sampling.reaches[0], self._sampling.n_rows // _SCAN_ADVANTAGE
             )
-            self._present[reach] = self._present_in_frame[rows] if is_far else self._has_value(rows)
+            added = self._present_in_frame[rows] if is_far else self._has_value(rows)
+            self._present[reach] = np.concatenate([self._present[known], added]) if known else added
         return self._present[reach]
 
     @cached_property
