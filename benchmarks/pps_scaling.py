@@ -1,6 +1,6 @@
-"""Single scores against ppscore's, and how a matrix's time and memory grow.
+"""Single scores against ppscore's, as the frame grows, and the memory of large matrices.
 
-python -m benchmarks.pps_scaling [single] [rows] [memory]
+python -m benchmarks.pps_scaling [single] [memory]
 """
 
 import sys
@@ -12,7 +12,7 @@ import ppscore
 
 from benchmarks.pps import first_call_seconds
 from benchmarks.pps_tables import synthetic
-from benchmarks.timing import best_seconds, peak_megabytes, print_table
+from benchmarks.timing import peak_megabytes, print_table
 from pref_widgets import pps
 
 PAIRS = {
@@ -43,19 +43,6 @@ def single() -> None:
     print_table(["Pair", *(f"{n_rows:,} rows" for n_rows in sizes)], rows)
 
 
-def growth() -> None:
-    sizes = (5_000, 50_000, 500_000, 5_000_000)
-    rows = []
-    for missing in (0.0, 0.05):
-        first, later = [f"{missing:.0%} missing, first call"], [f"{missing:.0%} missing, later"]
-        for n_rows in sizes:
-            work = partial(pps.matrix, synthetic(n_rows, 12, (3, 5, 10, 30), missing))
-            first.append(f"{first_call_seconds(work):.3f} s")
-            later.append(f"{best_seconds(work):.3f} s")
-        rows += [first, later]
-    print_table(["16 columns", *(f"{n_rows:,} rows" for n_rows in sizes)], rows)
-
-
 def memory() -> None:
     setup = "from benchmarks.pps_tables import synthetic; from pref_widgets import pps; "
     work = {
@@ -69,6 +56,6 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"single": single, "rows": growth, "memory": memory}
+    parts = {"single": single, "memory": memory}
     for part in sys.argv[1:] or parts:
         parts[part]()
