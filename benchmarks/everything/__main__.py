@@ -51,13 +51,14 @@ def imports() -> None:
     statements = ["import pandas", *(f"import {module}" for module in coverage.public_names())]
     widget_names = [name for name in coverage.public_names()["pref_widgets"] if name[0] != "%"]
     statements += [f"from pref_widgets import {name}" for name in widget_names]
-    print("\n**imports**: In a new process, with Python's own start\n")
+    peak_megabytes("; ".join(statements))  # Writes the bytecode.
+    print("\n**imports**: Once each in a new process, with Python's own start\n")
     print_table(["Statement", "ms", "MB"], [_import_row(statement) for statement in statements])
 
 
 def _import_row(statement: str) -> list[str]:
     peaks: list[float] = []
-    seconds = best_seconds(lambda: peaks.append(peak_megabytes(statement)), 2)
+    seconds = best_seconds(lambda: peaks.append(peak_megabytes(statement)), 1)
     return [f"`{statement}`", _milliseconds(seconds), f"{min(peaks):.0f}"]
 
 
