@@ -1,5 +1,6 @@
 """Predictive Power Scores and preference rankings, explored live in Jupyter."""
 
+import sys
 import threading
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -16,9 +17,21 @@ __all__ = ["PPSExplorer", "RankingViewer", "TaskBuilder"]
 _WIDGET_MODULES = {"PPSExplorer": "explorer", "RankingViewer": "viewer", "TaskBuilder": "builder"}
 
 
+def _start_slowest_import() -> threading.Thread:
+    """Altair needs jsonschema, which builds parsers on import where Jupyter's extras are installed.
+
+    That takes twice as long at the bottom of Altair's own imports as on a thread's short stack.
+    """
+    thread = threading.Thread(target=import_module, args=["jsonschema"], daemon=True)
+    thread.start()
+    return thread
+
+
 def __getattr__(name: str) -> Any:
     if name not in _WIDGET_MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if "jsonschema" not in sys.modules:
+        _start_slowest_import().join()
     return getattr(import_module(f"{__name__}.widgets.{_WIDGET_MODULES[name]}"), name)
 
 
@@ -31,6 +44,4 @@ def load_ipython_extension(ipython: Any) -> None:
     from pref_widgets.magic import PPSMagics
 
     ipython.register_magics(PPSMagics)
-    # Altair needs jsonschema, which takes seconds to import where Jupyter's extras for it are
-    # installed. The user's next keystrokes are a better time for that than the first `%pps`.
-    threading.Thread(target=import_module, args=["jsonschema"], daemon=True).start()
+    _start_slowest_import()  # While the user types, not at the first `%pps`.

@@ -44,6 +44,10 @@ class Terms:
             if feature not in task.features.names:
                 hint = did_you_mean(feature, task.features.names)
                 raise ValueError(f"per_alternative names {feature!r}, which is no feature.{hint}")
+            if task.truth.paired and feature in task.features.decision:
+                raise ValueError(
+                    f"per_alternative names {feature!r}, which describes the game, not its sides."
+                )
         for feature in task.features.names:
             level: Any = "decision" if feature in task.features.decision else "alternative"
             for column in encoding.column_names(feature):

@@ -199,3 +199,12 @@ def test_bad_parameters(model, message):
 def test_names_stay_text_in_the_summary():
     html = BradleyTerry().fit_task(games([("<b>A", "B", 0.5)])).summary()._repr_html_()
     assert "&lt;b&gt;A" in html and "<b>A" not in html
+
+
+def test_a_feature_of_the_game_cannot_be_per_alternative():
+    games = pd.DataFrame(
+        {"a": list("ABAB"), "b": list("BABA"), "won": list("AABB"), "rain": range(4)}
+    )
+    task = PairwiseComparisonTask(games, ["a", "b"], "won")
+    with pytest.raises(ValueError, match="'rain', which describes the game"):
+        ConditionalLogit(per_alternative="rain").fit_task(task)
