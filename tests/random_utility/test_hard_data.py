@@ -13,7 +13,7 @@ from pref_widgets.random_utility import (
     NestedLogit,
     Thurstone,
 )
-from pref_widgets.task import DataWarning
+from pref_widgets.task import DataWarning, PairwiseComparisonTask
 from tests.preferences import (
     choice_task,
     choices,
