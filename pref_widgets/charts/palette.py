@@ -36,7 +36,7 @@ def _light(*names: str) -> list[str]:
 
 
 SURFACE, LINE, FAINT, MUTED, INK = _light("surface", "line", "faint", "muted", "ink")
-ACCENT, HIGHLIGHT, DANGER = _light("accent", "highlight", "danger")
+ACCENT, HIGHLIGHT = _light("accent", "highlight")
 SEQUENTIAL = _light(*(f"shade-{step}" for step in range(5)))
 DIVERGING = _light("negative-2", "negative-1", "shade-0", "shade-2", "shade-4")
 CATEGORICAL = _light(*(f"series-{number}" for number in range(1, 8)))
