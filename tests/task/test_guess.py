@@ -53,6 +53,11 @@ MADE_UP = {
         | {"winner_model_b": 1 * (GA < GB), "winner_tie": 1 * (GA == GB)},
         ("scores", "model_a", "model_b", "winner_model_a", "winner_model_b"),
     ),
+    "arena, one-hot with no ties": (
+        {"model_a": A, "model_b": B, "winner_model_a": 1 * WON}
+        | {"winner_model_b": 1 - WON, "winner_tie": np.zeros(N, int)},
+        ("scores", "model_a", "model_b", "winner_model_a", "winner_model_b"),
+    ),
     "crowd": (
         {"worker": rng.integers(20, size=N), "left": A, "right": B, "label": WINNER},
         ("pairs", "left", "right", "label"),

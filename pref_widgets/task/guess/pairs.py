@@ -72,7 +72,7 @@ def _decided(
         column
         for column in sorted(others, key=lambda column: len(column.words))
         if column.says(names.OUTCOMES)
-        and not (column.is_flag and column.says(names.DRAWS))
+        and not _marks_draws(column)
         and (column in winners or (column.name not in paired and _labels_the_winner(column, sides)))
     ]
     # Scores know of draws, and whose win a 1 is. But ranking points are no score.
@@ -90,6 +90,11 @@ def _decided(
     return [*by(worded), *scores, *by(numeric), *tallies, *by(winners)]
 
 
+def _marks_draws(column: Column) -> bool:
+    """Such as winner_tie, which is all 0 in a table with no draws."""
+    return column.says(names.DRAWS) and (column.is_flag or len(column.labels) < 2)
+
+
 def _agree(sample: Sample, scores: Roles, outcome: Column) -> bool:
     """Whether each value of the outcome goes with one side's lead."""
     lead = np.sign(sample[scores.first_score].numbers - sample[scores.second_score].numbers)
@@ -103,6 +108,7 @@ def _last_resorts(others: list[Column], sides: Sides) -> list[Column]:
 
     A flag with a name of its own, such as neutral or played, is no outcome.
     """
+    others = [column for column in others if not _marks_draws(column)]
     named = [c for c in others if c.says(names.OUTCOMES) and 2 <= len(c.labels) <= 4]
     nameless = [c for c in others if not c.is_flag or len(c.text) <= 2 or len(others) == 1]
     readable = [column for column in nameless if _labels_the_winner(column, sides)]

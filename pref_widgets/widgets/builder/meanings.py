@@ -21,7 +21,6 @@ class Meanings(NamedTuple):
 
     by_label: dict[Any, Any]
     options: list[tuple[str, str]]
-    names_winners: bool = False
 
     def corrected(self, given: Mapping[Any, str]) -> "Meanings":
         by_label = {
@@ -78,7 +77,7 @@ def _of_games(sample: Sample, roles: Roles) -> Meanings:
         for side in sides:
             strays = strays if strays <= draws else strays - set(sample.all_labels(side.name))
         meanings = {label: DRAW if label in draws else None for label in sorted(strays, key=str)}
-        return Meanings(meanings, options, names_winners=True)
+        return Meanings(meanings, options)
     many = len(outcome.labels) > MOST_OUTCOME_LABELS
     labels = sorted(outcome.labels, key=str) if many else sample.all_labels(roles.outcome)
     won = [(FIRST, f"{roles.first} won"), (SECOND, f"{roles.second} won")]
