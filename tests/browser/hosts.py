@@ -85,6 +85,7 @@ class Server:
     url: str
     notebooks: Path
     data: Path
+    settings: Path
 
 
 @contextmanager
@@ -127,4 +128,6 @@ def jupyter_server(home, app="jupyterlab", python=sys.executable):
 
     with running(command, home / "server.log", env=environment, cwd=home):
         url = f"http://127.0.0.1:{wait_for(port, 'the Jupyter server')}"
-        yield Server(url, notebooks, folders["JUPYTER_DATA_DIR"])
+        yield Server(
+            url, notebooks, folders["JUPYTER_DATA_DIR"], folders["JUPYTERLAB_SETTINGS_DIR"]
+        )

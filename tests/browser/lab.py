@@ -29,6 +29,9 @@ class Lab:
         self.complaints = Complaints(self.page)
 
     def start(self):
+        # The server is shared, and remembers the theme that the last page chose.
+        theme = self.server.settings / "@jupyterlab/apputils-extension/themes.jupyterlab-settings"
+        theme.unlink(missing_ok=True)
         self.page.goto(f"{self.server.url}/lab/workspaces/{uuid.uuid4().hex}?token={TOKEN}")
         self._wait_until_restored()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
