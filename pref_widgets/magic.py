@@ -12,7 +12,7 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_magic, magics_class, needs_local_scope, no_var_expand
 
 from pref_widgets._names import did_you_mean
-from pref_widgets.widgets.frames import column_names, frames_in, is_dask_frame, is_frame
+from pref_widgets.widgets.frames import column_names, frames_in, is_explorable
 
 
 class _Parser(argparse.ArgumentParser):
@@ -109,7 +109,7 @@ def _evaluate(expression: str, namespace: dict[str, Any]) -> Any:
     except Exception as error:
         reason = f"{type(error).__name__}: {error}".splitlines()[0]
         raise UsageError(f"%pps: `{expression}` failed with {reason}") from None
-    if not (is_frame(table) or is_dask_frame(table)):
+    if not is_explorable(table):
         raise UsageError(
             f"%pps: `{expression}` is of type {type(table).__name__}, not a DataFrame."
         )

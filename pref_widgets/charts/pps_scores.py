@@ -12,6 +12,7 @@ import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline, labels_for
+from pref_widgets.charts.parts import NAMES_AXIS, expr, layered, tooltip
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.pps_order import column_order
 
@@ -66,31 +67,31 @@ def heatmap(
     threshold: float = 0,
     legend: bool = False,
 ) -> alt.LayerChart:
-    labels = {"ticks": False, "domain": False, "labelLimit": _expr("label_room"), "labelPadding": 6}
+    labels = {**NAMES_AXIS, "labelPadding": 6}
     slant = {
         "orient": "top",
-        "labelAngle": _expr("label_angle"),
-        "labelAlign": _expr("label_angle == 0 ? 'center' : 'left'"),
-        "labelBaseline": _expr("label_angle == 0 ? 'bottom' : 'middle'"),
+        "labelAngle": expr("label_angle"),
+        "labelAlign": expr("label_angle == 0 ? 'center' : 'left'"),
+        "labelBaseline": expr("label_angle == 0 ? 'bottom' : 'middle'"),
     }
     grid = alt.Chart().encode(
         x=_band("feature", "features", {**labels, **slant, "title": "feature"}),
         y=_band("target", "targets", {**labels, "title": "target"}),
     )
     side = "bandwidth('x')"
-    tiles = {"cornerRadius": _expr(f"{side} > 20 ? 3 : 1.5"), **_interactive(measure)}
+    tiles = {"cornerRadius": expr(f"{side} > 20 ? 3 : 1.5"), **_interactive(measure)}
     layers = [
         grid.transform_filter(IS_SHOWN).mark_rect(**tiles).encode(fill=_shade(measure, legend)),
         grid.transform_filter(f"!({IS_SHOWN})").mark_rect(
             fill=palette.LINE,
-            fillOpacity=_expr("datum.state == 'itself' ? 1 : 0"),
+            fillOpacity=expr("datum.state == 'itself' ? 1 : 0"),
             stroke=palette.LINE,
-            strokeWidth=_expr("datum.state == 'scored' ? 0 : 0.75"),
+            strokeWidth=expr("datum.state == 'scored' ? 0 : 0.75"),
             **tiles,
         ),
         grid.transform_filter("datum.state == 'special' || datum.state == 'invalid'").mark_point(
-            shape=_expr(f"datum.state == 'special' ? '{SLASH}' : '{CROSS}'"),
-            size=_expr(f"pow(min({side} * 0.4, 11), 2)"),
+            shape=expr(f"datum.state == 'special' ? '{SLASH}' : '{CROSS}'"),
+            size=expr(f"pow(min({side} * 0.4, 11), 2)"),
             stroke=palette.FAINT,
             strokeWidth=1.25,
             opacity=1,
@@ -98,8 +99,8 @@ def heatmap(
         ),
         *(
             grid.transform_filter(f"{IS_SHOWN} && abs(datum.value) >= 0.005 && {tone}").mark_text(
-                text=_expr(f"{side} < 24 ? '' : {_short_number(side)}"),
-                fontSize=_expr(f"{side} > 44 ? 12 : 10"),
+                text=expr(f"{side} < 24 ? '' : {_short_number(side)}"),
+                fontSize=expr(f"{side} > 44 ? 12 : 10"),
                 color=colour,
                 aria=False,
             )
@@ -110,9 +111,9 @@ def heatmap(
         ),
         grid.transform_filter("datum.flag").mark_point(
             shape=CORNER,
-            size=_expr(f"pow(min({side} * 0.9, 18), 2)"),
-            xOffset=_expr(f"{side} / 2"),
-            yOffset=_expr(f"-{side} / 2"),
+            size=expr(f"pow(min({side} * 0.9, 18), 2)"),
+            xOffset=expr(f"{side} / 2"),
+            yOffset=expr(f"-{side} / 2"),
             fill=palette.HIGHLIGHT,
             strokeWidth=0,
             opacity=1,
@@ -145,8 +146,7 @@ def overview(data: dict[str, Any], measure: str) -> alt.LayerChart:
 
 
 def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> alt.LayerChart:
-    names = {"title": None, "ticks": False, "domain": False, "labelLimit": _expr("label_room")}
-    rows = alt.Chart().encode(y=_band("feature", "features", {**names, "labelPadding": 8}, 0.12))
+    rows = alt.Chart().encode(y=_band("feature", "features", NAMES_AXIS, 0.12))
     axis = {"title": MEASURES[measure], "orient": "top", "tickCount": 5, "domain": False}
     value = {
         "field": "value",
@@ -164,10 +164,10 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
         *(
             rows.transform_filter(which)
             .mark_text(
-                text=_expr(label),
-                align=_expr(f"(datum.value < 0) == ({inside}) ? 'left' : 'right'"),
-                dx=_expr(f"(datum.value < 0) == ({inside}) ? 6 : -6"),
-                limit=_expr("width - scale('x', 0) - 20"),
+                text=expr(label),
+                align=expr(f"(datum.value < 0) == ({inside}) ? 'left' : 'right'"),
+                dx=expr(f"(datum.value < 0) == ({inside}) ? 6 : -6"),
+                limit=expr("width - scale('x', 0) - 20"),
                 fontSize=11,
                 aria=False,
                 color=colour,
@@ -183,7 +183,7 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
         rows.transform_filter("datum.flag")
         .mark_point(
             shape=CORNER,
-            xOffset=_expr(f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"),
+            xOffset=expr(f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"),
             yOffset=-5,
             size=400,
             fill=palette.HIGHLIGHT,
@@ -200,9 +200,8 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
 
 
 def _layered(layers: list[alt.Chart], data: dict[str, Any], **values: Any) -> alt.LayerChart:
-    values = {"label_room": 160, "picked": [], "cursor_at": [], **values}
-    params = [alt.VariableParameter(name=name, value=value) for name, value in values.items()]
-    return alt.LayerChart(data=data, layer=layers, params=params)
+    """With the two parameters that `_outlines` reads."""
+    return layered(layers, data, picked=[], cursor_at=[], **values)
 
 
 def _outlines(grid: alt.Chart) -> list[alt.Chart]:
@@ -217,7 +216,6 @@ def _outlines(grid: alt.Chart) -> list[alt.Chart]:
 
 def _interactive(measure: str) -> dict[str, Any]:
     number = "format(datum.value, '.3f')"
-    # The tooltip leaves out rows that are undefined.
     rows = {
         "Feature": "datum.feature",
         "Target": "datum.target",
@@ -227,15 +225,15 @@ def _interactive(measure: str) -> dict[str, Any]:
     }
     return {
         "cursor": "pointer",
-        "tooltip": _expr("{" + ", ".join(f"'{key}': {row}" for key, row in rows.items()) + "}"),
-        "description": _expr(
+        "tooltip": tooltip(**rows),
+        "description": expr(
             f"datum.feature + ' → ' + datum.target + ': ' + (datum.note || {number})"
         ),
     }
 
 
 def _band(field: str, names: str, axis: dict[str, Any] | None, gap: float = 0.07) -> Any:
-    scale = {"type": "band", "domain": _expr(names), "paddingInner": gap, "paddingOuter": gap / 2}
+    scale = {"type": "band", "domain": expr(names), "paddingInner": gap, "paddingOuter": gap / 2}
     return {"field": field, "type": "nominal", "scale": scale, "axis": axis}
 
 
@@ -263,7 +261,3 @@ def _matching(cells: pd.DataFrame, axis: str, search: str) -> pd.DataFrame:
 def _present(names: Any, cells: pd.Series) -> list[str]:
     present = set(cells)
     return [name for name in names if name in present]
-
-
-def _expr(expression: str) -> Any:
-    return {"expr": expression}

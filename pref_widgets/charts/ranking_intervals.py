@@ -9,7 +9,7 @@ import pandas as pd
 from pref_widgets._problems import option
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline
-from pref_widgets.charts.ranking_parts import (
+from pref_widgets.charts.parts import (
     NAMES_AXIS,
     ROW_HEIGHT,
     as_labels,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline
-from pref_widgets.charts.ranking_parts import (
+from pref_widgets.charts.parts import (
     as_labels,
     band,
     expr,

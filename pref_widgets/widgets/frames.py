@@ -17,9 +17,10 @@ def is_frame(value: object) -> bool:
     return issubclass(type(value), tuple(frame_types()))
 
 
-def is_dask_frame(value: object) -> bool:
-    """Such a table can be explored, but is never listed: even its shape would start work."""
-    return isinstance(value, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ()))
+def is_explorable(value: object) -> bool:
+    """A Dask table can be explored too, but is never listed: even its shape would start work."""
+    dask_frame = getattr(sys.modules.get("dask.dataframe"), "DataFrame", ())
+    return is_frame(value) or isinstance(value, dask_frame)
 
 
 def is_public(name: object) -> bool:

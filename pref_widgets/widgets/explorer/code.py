@@ -5,6 +5,7 @@ from typing import Any
 
 from pref_widgets.widgets import codegen
 from pref_widgets.widgets.codegen import Source
+from pref_widgets.widgets.estimator_code import import_line
 
 
 def scores_code(
@@ -14,8 +15,7 @@ def scores_code(
     imports = ["from pref_widgets import pps"]
     splitter = type(options.get("cross_validation"))
     if hasattr(splitter, "split") and splitter.__module__ != "__main__":
-        module = splitter.__module__.partition("._")[0]
-        imports.insert(0, f"from {module} import {splitter.__name__}")
+        imports.insert(0, import_line(splitter))
 
     def scores(of: str) -> Source:
         if target is None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 from pref_widgets.widgets.explorer.scoring import Scoring
-from pref_widgets.widgets.frames import column_names, frames_in, is_dask_frame, is_frame
+from pref_widgets.widgets.frames import column_names, frames_in, is_explorable
 
 
 class SecondTable:
@@ -26,7 +26,7 @@ class SecondTable:
         """Score it with the options of `first`. Scores are kept while neither changes."""
         tables = frames_in(self._namespace)
         table = tables.get(name or "") if given is None else given
-        if not (is_frame(table) or is_dask_frame(table)):
+        if not is_explorable(table):
             raise ValueError("A difference needs a second table: set compare_with to a DataFrame.")
         self.name = name or next((known for known in tables if tables[known] is table), "other")
         if self.scoring is None or self.scoring.table is not table or self._first is not first:

@@ -21,7 +21,7 @@ from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, o
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
 from pref_widgets.widgets.explorer.second_table import SecondTable
-from pref_widgets.widgets.frames import column_names, is_dask_frame, is_frame
+from pref_widgets.widgets.frames import column_names, is_explorable
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.transport import pack, to_spec
 
@@ -65,7 +65,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def __init__(
         self, df: Any, target: Hashable | None = None, *, name: str | None = None, **options: Any
     ) -> None:
-        if not (is_frame(df) or is_dask_frame(df)):
+        if not is_explorable(df):
             raise TypeError(f"PPSExplorer takes a DataFrame, not a {type(df).__name__}.")
         # Its own index of columns, so that later cells can add to the user's frame or drop from it.
         self._table = df.copy(deep=False) if isinstance(df, pd.DataFrame) else df

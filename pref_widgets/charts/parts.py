@@ -1,4 +1,4 @@
-"""Encodings that the charts of preference models share. Plain dicts are quicker than Altair's."""
+"""Encodings that the charts share. Plain dicts are quicker than Altair's."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -57,7 +57,11 @@ def tooltip(**rows: str) -> Any:
 
 
 def layered(
-    layers: list[alt.Chart], data: dict[str, Any], width: int, height: int, **values: Any
+    layers: list[alt.Chart],
+    data: dict[str, Any],
+    width: Any = alt.Undefined,
+    height: Any = alt.Undefined,
+    **values: Any,
 ) -> alt.LayerChart:
     """`values` are parameters, through which a widget fits the chart to its room."""
     values = {"label_room": 160, **values}
