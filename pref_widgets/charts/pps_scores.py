@@ -157,6 +157,7 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
     }
     label = "datum.state == 'scored' ? format(datum.value, '.2f') : datum.note"
     inside = "abs(datum.value) > 0.8"
+    past_label = f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"
     layers = [
         rows.mark_bar(height=14, cornerRadiusEnd=3, color=palette.ACCENT, aria=False).encode(
             x=value
@@ -183,7 +184,8 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
         rows.transform_filter("datum.flag")
         .mark_point(
             shape=CORNER,
-            xOffset=expr(f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"),
+            # A note fills its row, so there the mark goes to the far end.
+            xOffset=expr(f"datum.state == 'scored' ? ({past_label}) : width - scale('x', 0)"),
             yOffset=-5,
             size=400,
             fill=palette.HIGHLIGHT,
