@@ -16,7 +16,7 @@ import ppscore
 from benchmarks.pps_tables import TABLES
 from benchmarks.timing import best_seconds, print_table
 from pref_widgets import pps
-from pref_widgets.pps.rows import kept_permutation
+from pref_widgets.pps import permutations
 
 # ppscore would need hours for a table with more pairs than this, so its time is always estimated.
 MOST_PEER_PAIRS = 5_000
@@ -24,7 +24,7 @@ MOST_PEER_PAIRS = 5_000
 
 def first_call_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The best time, without the help of the permutation that an earlier call leaves behind."""
-    return best_seconds(lambda: (kept_permutation.cache_clear(), work()), repeats)
+    return best_seconds(lambda: (permutations.kept.cache_clear(), work()), repeats)
 
 
 def peer_seconds(df: pd.DataFrame, n_pairs: int | None) -> tuple[float, bool]:

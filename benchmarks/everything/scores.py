@@ -5,7 +5,7 @@ import pandas as pd
 from benchmarks.everything import inputs
 from benchmarks.everything.stopwatch import Stopwatch
 from pref_widgets import charts, pps
-from pref_widgets.pps.rows import kept_permutation
+from pref_widgets.pps import permutations
 
 MOST_MATRIX_GROWTH = 2
 SHAPES = (inputs.long, inputs.high_cardinality, inputs.text_heavy, inputs.mostly_missing)
@@ -54,6 +54,6 @@ def shapes(watch: Stopwatch) -> None:
 def _matrix(
     watch: Stopwatch, df: pd.DataFrame, label: str, most_growth: float | None
 ) -> pd.DataFrame:
-    kept_permutation.cache_clear()
+    permutations.kept.cache_clear()
     with watch(label, most_growth):
         return pps.matrix(df, progress=False)

@@ -12,7 +12,7 @@ from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.encoding import Coded
 from pref_widgets.pps.parsing import Parser, best_parser, parse
 from pref_widgets.pps.rows import Rows, Sampling, pack
-from pref_widgets.pps.sources import Kind, Source, Values
+from pref_widgets.pps.sources import Kind, Source, Values, take
 
 # Encoding any rows at all costs about as much as encoding this many more.
 _ENCODING_OVERHEAD = 1_000
@@ -112,7 +112,7 @@ class Column:
             is_far = reach > max(
                 self._sampling.reaches[0], self._sampling.n_rows // _SCAN_ADVANTAGE
             )
-            added = self._present_in_frame[rows] if is_far else self._has_value(rows)
+            added = take(self._present_in_frame, rows) if is_far else self._has_value(rows)
             self._present[reach] = np.concatenate([self._present[known], added]) if known else added
         return self._present[reach]
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.pps.arrays import Array, renumber, run_starts
-from pref_widgets.pps.sources import Values
+from pref_widgets.pps.sources import DATES, Values
 
 _EXACT_IN_FLOAT = 2**53
 
@@ -48,7 +48,7 @@ def as_numbers(values: Values) -> tuple[Array, float]:
 
     Integers too large for a float stay integers, until `from_lowest` removes their offset.
     """
-    if values.dtype.kind in "mM" or (len(values) and _is_date(values[0])):
+    if values.dtype.kind in "mM" or (len(values) and isinstance(values[0], DATES)):
         dates = _as_numpy_dates(values)
         return dates.view(np.int64), steps_per_second(np.datetime_data(dates.dtype)[0])
     if values.dtype.kind not in "iu":
@@ -106,10 +106,6 @@ def _mixed_order(label: Any) -> tuple[str, Any]:
     if isinstance(label, Real | Decimal):
         return "", label
     return type(label).__name__, label if isinstance(label, pd.Interval) else str(label)
-
-
-def _is_date(value: Any) -> bool:
-    return isinstance(value, datetime.date | datetime.timedelta | np.datetime64 | np.timedelta64)
 
 
 def _as_numpy_dates(values: Values) -> Array:

@@ -5,22 +5,19 @@ along that order, and a pair takes the first `sample` positions at which it is c
 positions are Python integers, one bit each, so that intersecting and comparing them is cheap.
 """
 
-import threading
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.permutations import leading, permutation
 
 _Positions = TypeVar("_Positions", bound=Array | slice)
 _Kept = TypeVar("_Kept")
 
 _CACHED_POSITIONS = 4_000_000
-_LONGEST_KEPT_ORDER = 10_000_000
-_generators = threading.local()
 
 
 @dataclass(slots=True, eq=False)
@@ -41,18 +38,6 @@ def unpack(bits: int) -> Array:
     return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0]
 
 
-def permutation(n: int, seed: int | None) -> Array:
-    """`RandomState(seed).permutation(n)`, which is how pandas samples and shuffles."""
-    if not hasattr(_generators, "state"):
-        _generators.state = np.random.RandomState()  # twenty times dearer than seeding one
-    _generators.state.seed(seed)
-    return _generators.state.permutation(n)
-
-
-# The one cost that grows with the frame. The next call is likely to be on the same frame.
-kept_permutation = lru_cache(maxsize=1)(permutation)
-
-
 class Sampling:
     def __init__(self, n_rows: int, sample: int | None, seed: int | None) -> None:
         self.n_rows = self.n_original_rows = n_rows
@@ -60,18 +45,13 @@ class Sampling:
         self.size = min(sample or n_rows, n_rows)
         self._seed = seed
         self._is_permuted = self.size < n_rows
+        self._order: Array = np.empty(0, np.intp)  # each position's row, as far as it is known
         self._shuffles: _Cache[Array] = _Cache()
         self._rows: _Cache[Rows] = _Cache()
         # How far to look for complete rows. The first reach has room for some missing values.
         self.reaches = [min(n_rows, self.size + self.size // 4 + 1)]
         while self.reaches[-1] < n_rows:
             self.reaches.append(min(n_rows, 3 * self.reaches[-1]))
-
-    @cached_property
-    def _order(self) -> Array:
-        if self.n_rows > _LONGEST_KEPT_ORDER:
-            return permutation(self.n_rows, self._seed)
-        return kept_permutation(self.n_rows, self._seed)
 
     def unshuffled(self) -> "Sampling":
         """The same, but with positions in table order, which needs no permutation."""
@@ -81,7 +61,14 @@ class Sampling:
         return sampling
 
     def frame_rows(self, positions: _Positions) -> _Positions | Array:
-        return self._order[positions] if self._is_permuted else positions
+        if not self._is_permuted:
+            return positions
+        order = self._order
+        if len(order) < self.n_rows:
+            count = positions.stop if isinstance(positions, slice) else positions.max(initial=0) + 1
+            if count > len(order):
+                order = self._order = leading(count, self.n_rows, self._seed)
+        return order[positions]
 
     def row_numbers(self, positions: Array) -> Array:
         """Where the positions lie in the frame that the user passed."""
@@ -113,7 +100,7 @@ class Sampling:
         positions = positions[: self.size]
         if self._is_permuted and not (is_sample and shuffled):
             # Sorting both numbers as one is several times faster than an argsort.
-            positions = np.sort(self._order.take(positions) << 32 | positions) & (2**32 - 1)
+            positions = np.sort(self.frame_rows(positions) << 32 | positions) & (2**32 - 1)
         if shuffled:
             positions = positions.take(self.shuffle(len(positions)))
         return self._rows.keep(key, Rows(positions, reach), len(positions) + reach // 64)

@@ -13,7 +13,8 @@ from pref_widgets.pps.arrays import Array
 Kind: TypeAlias = Literal["numeric", "categorical", "datetime", "unsupported"]
 Values: TypeAlias = Any  # a NumPy array or a pandas extension array
 
-_DATES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+DATES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+_GLIMPSE = 200
 
 
 class Source(Protocol):
@@ -60,7 +61,7 @@ class PandasSource:
         return str(self._dtype)
 
     def take(self, rows: Array | slice) -> Values:
-        return self._values[rows] if isinstance(rows, slice) else self._values.take(rows)
+        return take(self._values, rows)
 
     def present(self, rows: Array | slice) -> Array:
         return _is_present(self.take(rows), self.kind == "numeric")
@@ -78,6 +79,11 @@ class PandasSource:
         return "categorical"
 
 
+def take(values: Values, rows: Array | slice) -> Values:
+    """As indexing, which is slower."""
+    return values[rows] if isinstance(rows, slice) else values.take(rows)
+
+
 def _is_present(values: Values, numeric: bool) -> Array:
     if isinstance(values, np.ndarray) and values.dtype.kind in "iubf":
         return np.isfinite(values)
@@ -86,19 +92,20 @@ def _is_present(values: Values, numeric: bool) -> Array:
     present = ~np.asarray(pd.isna(values))
     if numeric and values.dtype.kind == "O":
         present[present] = np.isfinite(np.asarray(values[present], float))
-    elif values.dtype == object and pd.api.types.infer_dtype(values) != "string":
+    elif values.dtype == object and pd.api.types.infer_dtype(values) not in ("string", "boolean"):
         present &= np.array([not isinstance(v, float) or np.isfinite(v) for v in values], bool)
     return present
 
 
 def _kind_of_objects(values: Array) -> Kind:
     """Objects are labels, as in ppscore, unless all of them are decimals or all are dates."""
-    if len(values) == 0 or isinstance(values[0], str):
+    glimpse = values[:: max(1, len(values) // _GLIMPSE)]
+    if any(isinstance(value, str) for value in glimpse):
         return "categorical"
     types = set(map(type, values[pd.notna(values)]))
     if Decimal in types and all(issubclass(each, Decimal | int | float) for each in types):
         return "numeric"
-    if types and all(issubclass(each, _DATES) for each in types):
+    if types and all(issubclass(each, DATES) for each in types):
         return "datetime"
     return "categorical"
 
