@@ -78,11 +78,11 @@ class PosetVector(ForgetsCaches):
             columns=self.columns,
         )
 
-    def take(self, decisions: np.ndarray) -> Self:
-        """Whole decisions, keeping only the entities that they offer."""
+    def take(self, decisions: np.ndarray, keep_entities: bool = False) -> Self:
+        """Whole decisions, by default with only the entities that they offer."""
         segments, rows = self.segments.take(decisions)
         codes = self.codes[rows]
-        offered = np.bincount(codes, minlength=len(self.entities)) > 0
+        offered = (np.bincount(codes, minlength=len(self.entities)) > 0) | keep_entities
         return self.from_arrays(
             self.entities[offered],
             segments,

@@ -5,11 +5,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pref_widgets.random_utility.estimation import default_penalty
 from pref_widgets.random_utility.likelihoods import Design, Likelihood
 from pref_widgets.random_utility.likelihoods.stages import StageLikelihood
 from pref_widgets.random_utility.model import UtilityModel
-from pref_widgets.random_utility.solver import Settings, minimise
+from pref_widgets.random_utility.warm_start import rough_optimum, warm_start
 
 
 class ConditionalLogit(UtilityModel):
@@ -52,7 +51,6 @@ class ConditionalLogit(UtilityModel):
         start = super()._start(design, likelihood)
         if not likelihood.convex and self.initial_params is None:
             plain = StageLikelihood(design)
-            penalty = default_penalty(plain, strengths_exist=False)
             linear = start[: plain.n_params]
-            linear[:] = minimise(plain, penalty, linear, Settings(tol=1e-2)).params
+            linear[:] = rough_optimum(plain, warm_start(design, StageLikelihood, linear))
         return start

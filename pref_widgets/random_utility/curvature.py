@@ -97,7 +97,10 @@ class OuterProduct:
     cheap_to_form = True
 
     def dense(self) -> np.ndarray:
-        return (self.root.T @ self.root).toarray()
+        if self.root.shape[0] * self.root.shape[1] > 4 * self.root.nnz:
+            return (self.root.T @ self.root).toarray()
+        root = self.root.toarray()
+        return root.T @ root
 
     def diagonal(self) -> np.ndarray:
         return np.bincount(self.root.indices, self.root.data**2, self.root.shape[1])

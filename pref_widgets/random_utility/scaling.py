@@ -75,9 +75,8 @@ class Scaling:
         for term, row, profile in zip(self.terms.terms, matrix, profiles.T, strict=True):
             if term.first_side:
                 continue
-            if (
-                not self.n_strengths
-            ):  # With no strength of its own, an entity is its usual features.
+            if not self.n_strengths:
+                # With no strength of its own, an entity is its usual features.
                 weights = task.truth.segments.spread(task.decision_weights)
                 profile[:] = np.bincount(codes, row * weights, n) / np.bincount(codes, weights, n)
             elif (

@@ -36,6 +36,9 @@ class ComparisonGraph:
         if truth.paired:
             share = truth.first_share
             return cls.of_games(n, codes[::2], codes[1::2], share > 0, share < 1)
+        chosen = truth.chosen
+        if truth.levels.max() == 1 and (segments.sum(chosen) == 1).all():
+            return cls(n, segments.spread(codes[chosen])[~chosen], codes[~chosen])
         order = segments.argsort(truth.levels)
         codes, levels = codes[order], truth.levels[order]
         placed = levels < segments.spread(segments.max(levels))

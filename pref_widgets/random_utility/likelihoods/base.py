@@ -23,6 +23,17 @@ class Design:
     weights: np.ndarray  # Per decision.
     groups: np.ndarray | None
 
+    def take(self, decisions: np.ndarray) -> "Design":
+        """Whole decisions, with the same entities and terms."""
+        rows = self.truth.segments.take(decisions)[1]
+        return Design(
+            self.truth.take(decisions, keep_entities=True),
+            self.features.take(rows, axis=1),
+            self.n_strengths,
+            self.weights[decisions],
+            None if self.groups is None else self.groups[decisions],
+        )
+
 
 class Evaluation(NamedTuple):
     loss: float
@@ -33,11 +44,13 @@ class Evaluation(NamedTuple):
 class Scores(NamedTuple):
     """The gradient of each unit's loss, at a weight of 1: a row per unit, in two blocks."""
 
-    entities: Any  # Sparse.
+    entities: Any  # Sparse, by rows.
     rest: np.ndarray
 
     def summed(self, into: np.ndarray, count: int, weights: np.ndarray | None = None) -> "Scores":
         """Weighted sums of the rows, by the row of the result that each goes `into`."""
+        if weights is None and np.array_equal(into, np.arange(count)):
+            return self
         weights = np.ones(len(into)) if weights is None else weights
         adder = sparse.csr_array((weights, (into, np.arange(len(into)))), (count, len(into)))
         return Scores(adder @ self.entities, adder @ self.rest)
@@ -47,10 +60,8 @@ class Scores(NamedTuple):
 
     def outer_product(self, weights: np.ndarray) -> Curvature:
         sizes = np.sqrt(weights)
-        entities, rest = (
-            sparse.diags_array(sizes).tocsr() @ self.entities,
-            self.rest * sizes[:, None],
-        )
+        entities, rest = self.entities.copy(), self.rest * sizes[:, None]
+        entities.data *= sizes.repeat(np.diff(entities.indptr))
         return Curvature(OuterProduct(entities), entities.T @ rest, rest.T @ rest)
 
 

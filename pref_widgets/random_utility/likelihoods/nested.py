@@ -5,6 +5,7 @@ lambda of j's nest and I = log(sum(exp(u / l))) over that nest. The parameters h
 """
 
 import numpy as np
+from scipy import sparse
 
 from pref_widgets._ragged import Segments
 from pref_widgets.random_utility.likelihoods.base import (
@@ -12,7 +13,6 @@ from pref_widgets.random_utility.likelihoods.base import (
     Evaluation,
     Likelihood,
     Scores,
-    entity_scores,
 )
 from pref_widgets.random_utility.likelihoods.picks import single_picks
 
@@ -65,10 +65,12 @@ class NestedLikelihood(Likelihood):
 
     def _scores(self, by_utility: np.ndarray, by_lambda: np.ndarray) -> Scores:
         segments = self.picks.segments
-        shape = (segments.count, self.n_strengths)
+        entities = sparse.csr_array((segments.count, 0))
+        if self.n_strengths:
+            cells = by_utility, self.codes, segments.offsets
+            entities = sparse.csr_array(cells, (segments.count, self.n_strengths))
         rest = np.column_stack([*map(segments.sum, self.features * by_utility), by_lambda])
-        by_pick = Scores(entity_scores(segments.owner, self.codes, by_utility, shape), rest)
-        return by_pick.summed(self.picks.decision, len(self.weights))
+        return Scores(entities, rest).summed(self.picks.decision, len(self.weights))
 
     def _derivatives(self, params: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each pick's loss, and its derivatives by each row's utility and by each log(lambda)."""
