@@ -1,7 +1,12 @@
-"""Suggestions for misspelt names, shared by every error message that offers one."""
+"""Users' names as text: the words in one, the nearest to a misspelt one, and a list of them."""
 
-from collections.abc import Hashable, Iterable
+import re
+from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
+
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD = re.compile(r"\d+|[^\W\d_]+")
 
 
 def did_you_mean(name: Hashable, known: Iterable[Hashable]) -> str:
@@ -9,3 +14,21 @@ def did_you_mean(name: Hashable, known: Iterable[Hashable]) -> str:
     by_spelling = {str(candidate).casefold(): candidate for candidate in known}
     nearest = get_close_matches(str(name).casefold(), by_spelling, n=1, cutoff=0.5)
     return f" Did you mean {by_spelling[nearest[0]]!r}?" if nearest else ""
+
+
+def words(name: Hashable) -> tuple[str, ...]:
+    """HomeTeam_2 has the words home, team and 2."""
+    return _words(str(name))
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in _WORD.findall(_CAMEL.sub(" ", text)))
+
+
+def in_prose(names: Sequence[Hashable]) -> str:
+    """Such as "a, b and c", or "a, b, c and 5 more"."""
+    shown = [str(name) for name in names]
+    if len(shown) > 4:
+        shown[3:] = [f"{len(shown) - 3:,} more"]
+    return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)

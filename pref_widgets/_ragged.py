@@ -47,7 +47,7 @@ class Segments(ForgetsCaches):
     @cached_property
     def offsets(self) -> np.ndarray:
         """Where each run starts, then where the last one ends."""
-        return np.concatenate([[0], np.cumsum(self.sizes)])
+        return bounds_of(self.sizes)
 
     @property
     def starts(self) -> np.ndarray:
@@ -151,9 +151,17 @@ def chunks(length: int, size: int = 1 << 16) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, length, size))
 
 
-def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """`range(start, start + length)` for each start, joined."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+def bounds_of(lengths: Any) -> np.ndarray:
+    """Where each of consecutive runs starts, followed by where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.intp)
+    np.add.accumulate(lengths, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray, bounds: np.ndarray | None = None) -> np.ndarray:
+    """`range(start, start + length)` for each start, joined. `bounds` saves working them out."""
+    bounds = bounds_of(lengths) if bounds is None else bounds
+    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
 
 
 def equal_groups(keys: np.ndarray) -> list[np.ndarray]:

@@ -11,8 +11,9 @@ from typing import Any, NoReturn
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_magic, magics_class, needs_local_scope, no_var_expand
 
+from pref_widgets._frames import column_names, is_explorable
 from pref_widgets._names import did_you_mean
-from pref_widgets.widgets.frames import column_names, frames_in, is_explorable
+from pref_widgets.widgets.namespace import frames_in
 
 
 class _Parser(argparse.ArgumentParser):

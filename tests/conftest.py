@@ -2,6 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -19,3 +21,9 @@ def shared():
     if not SHARED.is_dir():
         skip_outside_ci("the reference data in ../shared is absent")
     return SHARED
+
+
+@pytest.fixture
+def ipython():
+    yield InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    InteractiveShell.clear_instance()

@@ -5,21 +5,17 @@ import sys
 import pandas as pd
 import pytest
 from IPython.core.error import UsageError
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 from pref_widgets import pps
 from tests.widgets.support import mixed_table, run_code
 
 
 @pytest.fixture
-def shell():
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.run_line_magic("load_ext", "pref_widgets")
+def shell(ipython):
+    ipython.run_line_magic("load_ext", "pref_widgets")
     table = mixed_table().rename(columns={"y": "sale price", "noise": 0, "id": "a,b"})
-    shell.user_ns.update(df=table, number=3)
-    yield shell
-    InteractiveShell.clear_instance()
+    ipython.user_ns.update(df=table, number=3)
+    return ipython
 
 
 def magic(shell, line):

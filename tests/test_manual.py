@@ -70,8 +70,8 @@ def test_the_api_page_lists_every_exported_name(package):
 
 def test_a_headless_run_keeps_the_finished_result_of_long_work(tmp_path):
     notebook = notebook_of(
-        "import numpy as np, pandas as pd, pref_widgets.widgets.explorer.widget as explorer\n"
-        "explorer.QUICK_SECONDS = 0\n"
+        "import numpy as np, pandas as pd, pref_widgets.widgets.job as job\n"
+        "job.QUICK_SECONDS = 0\n"
         "df = pd.DataFrame(np.random.default_rng(0).normal(size=(5000, 60))).add_prefix('c')\n"
         "df['last'] = df['c59']",
         "%load_ext pref_widgets\n%pps df",

@@ -67,8 +67,8 @@ class Model(BaseEstimator):
     def fit_task(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
         """Fit, and return the model.
 
-        A long fit calls `progress(done, total)`, which may raise to cancel it. True shows a bar,
-        and False hides the one that slow models show by default.
+        A long fit calls `progress(done, total)`, which may raise to cancel it. Otherwise a bar
+        appears after two seconds: True shows it at once, and False never.
         """
         require_task(task).require_outcomes()
         task = task.counted()

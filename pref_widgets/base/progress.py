@@ -1,33 +1,25 @@
 """Progress of a long fit, for a callback or as a bar."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from contextlib import contextmanager
+
+from pref_widgets._progress import ProgressBar
 
 Progress = Callable[[int, int], object]
 
+_LAYOUT = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
+
 
 @contextmanager
-def reporting(progress: Progress | bool, title: str) -> Iterator[Callable[[float], None]]:
+def reporting(progress: Progress | bool | None, title: str) -> Iterator[Callable[[float], None]]:
     """Turn rough shares of the work into percentages that only rise, and reach 100 at the end."""
-    done = 0
-    bar: Any = None
+    wanted = False if callable(progress) else progress
+    with ProgressBar(wanted, 100, desc=title, leave=False, bar_format=_LAYOUT) as bar:
 
-    def report(share: float, most: int = 99) -> None:
-        nonlocal done
-        done = max(done, min(int(100 * share), most))
-        if callable(progress):
-            progress(done, 100)
-        elif progress:
-            bar.update(done - bar.n)
+        def report(share: float, most: int = 99) -> None:
+            bar.advance(max(0, min(int(100 * share), most) - bar.done))
+            if callable(progress):
+                progress(bar.done, 100)
 
-    with ExitStack() as stack:
-        if progress is True:
-            from tqdm import tqdm
-
-            layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
-            bar = stack.enter_context(
-                tqdm(total=100, desc=title, delay=1, leave=False, bar_format=layout)
-            )
         yield report
         report(1, 100)

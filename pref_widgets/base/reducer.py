@@ -102,7 +102,7 @@ class ClassificationReducer(Model):
     @property
     def _needs_entities(self) -> bool:
         """A decision's features can favour a side only where sides mean something."""
-        return not self.pairwise or self.task_.constant_winner
+        return not self.task_.has_sides
 
 
 def _from_both_sides(task: PrefTask) -> PrefTask:

@@ -28,10 +28,10 @@ def as_labels(names: pd.Series | pd.Index) -> list[str]:
     return [labels[name] for name in names]
 
 
-def band(field: str, names: Sequence[str] | None, axis: Any = NAMES_AXIS, gap: float = 0) -> Any:
-    """With no `names`, the rows keep the order of the data."""
-    domain = {} if names is None else {"domain": list(dict.fromkeys(names))}
-    scale = {"type": "band", "paddingInner": gap, "paddingOuter": gap / 2, **domain}
+def band(field: str, domain: Any, axis: Any = NAMES_AXIS, gap: float = 0) -> Any:
+    """With no `domain`, the rows keep the order of the data."""
+    scale = {"type": "band", "paddingInner": gap, "paddingOuter": gap / 2}
+    scale |= {} if domain is None else {"domain": domain}
     return {"field": field, "type": "nominal", "scale": scale, "axis": axis, "sort": None}
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline, labels_for
-from pref_widgets.charts.parts import NAMES_AXIS, expr, layered, tooltip
+from pref_widgets.charts.parts import NAMES_AXIS, band, expr, layered, tooltip
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.pps_order import column_order
 
@@ -75,8 +75,8 @@ def heatmap(
         "labelBaseline": expr("label_angle == 0 ? 'bottom' : 'middle'"),
     }
     grid = alt.Chart().encode(
-        x=_band("feature", "features", {**labels, **slant, "title": "feature"}),
-        y=_band("target", "targets", {**labels, "title": "target"}),
+        x=band("feature", expr("features"), {**labels, **slant, "title": "feature"}, gap=0.07),
+        y=band("target", expr("targets"), {**labels, "title": "target"}, gap=0.07),
     )
     side = "bandwidth('x')"
     tiles = {"cornerRadius": expr(f"{side} > 20 ? 3 : 1.5"), **_interactive(measure)}
@@ -137,8 +137,8 @@ def overview(data: dict[str, Any], measure: str) -> alt.LayerChart:
         alt.Chart()
         .mark_rect(aria=False)
         .encode(
-            x=_band("feature", "features", None, gap=0),
-            y=_band("target", "targets", None, gap=0),
+            x=band("feature", expr("features"), None),
+            y=band("target", expr("targets"), None),
             fill=_shade(measure, legend=False),
         )
     )
@@ -146,7 +146,7 @@ def overview(data: dict[str, Any], measure: str) -> alt.LayerChart:
 
 
 def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> alt.LayerChart:
-    rows = alt.Chart().encode(y=_band("feature", "features", NAMES_AXIS, 0.12))
+    rows = alt.Chart().encode(y=band("feature", expr("features"), NAMES_AXIS, 0.12))
     axis = {"title": MEASURES[measure], "orient": "top", "tickCount": 5, "domain": False}
     value = {
         "field": "value",
@@ -232,11 +232,6 @@ def _interactive(measure: str) -> dict[str, Any]:
             f"datum.feature + ' → ' + datum.target + ': ' + (datum.note || {number})"
         ),
     }
-
-
-def _band(field: str, names: str, axis: dict[str, Any] | None, gap: float = 0.07) -> Any:
-    scale = {"type": "band", "domain": expr(names), "paddingInner": gap, "paddingOuter": gap / 2}
-    return {"field": field, "type": "nominal", "scale": scale, "axis": axis}
 
 
 def _shade(measure: str, legend: bool) -> Any:

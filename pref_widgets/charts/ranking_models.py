@@ -129,7 +129,7 @@ def grid_search(results: pd.DataFrame) -> alt.LayerChart:
     def score(field: str) -> Any:
         return number(field, {"title": title, "tickCount": 5, "domain": False}, zero=False)
 
-    points = alt.Chart().encode(x=band("value", [str(value) for value in ordered], axis))
+    points = alt.Chart().encode(x=band("value", list(dict.fromkeys(map(str, ordered))), axis))
     colour = series("others", rows["others"])
     details = tooltip(
         Value="datum.value",

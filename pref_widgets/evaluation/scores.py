@@ -78,7 +78,7 @@ def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd
         return values / segments.spread(segments.sum(values)).clip(1e-300)
 
     wins = truth.wins if truth.paired else as_shares(truth.wins)
-    if truth.paired and not task.constant_winner:
+    if task.has_sides:
         weights[1::2] = 0  # The second sides would cancel out a missed advantage of the first.
     for name, model in models.items():
         if not has_probabilities(model):

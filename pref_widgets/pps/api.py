@@ -1,19 +1,17 @@
 """The functions that ppscore has: `score`, `predictors` and `matrix`."""
 
-import time
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from pref_widgets._progress import ProgressBar
 from pref_widgets.pps.blocks import check_work, scored_blocks
 from pref_widgets.pps.opening import listed, open_table
 from pref_widgets.pps.options import check_choice
 from pref_widgets.pps.pair import Pair
 from pref_widgets.pps.results import Scores, as_dicts, as_frame
 from pref_widgets.pps.table import Table
-
-_SECONDS_BEFORE_PROGRESS = 2.0
 
 
 def score(
@@ -147,7 +145,7 @@ def score_all(
     check_work(len(features), len(targets), n_jobs)
     n_pairs = len(features) * len(targets)
     scores = Scores.blank(n_pairs)
-    with _Progress(n_pairs, progress) as bar:
+    with ProgressBar(progress, n_pairs, desc="PPS", unit=" pairs") as bar:
         for x, y, block in scored_blocks(table, features, targets, n_jobs):
             scores.put(x * len(targets) + y, block)
             bar.advance(len(x))
@@ -160,31 +158,3 @@ def score_all(
     x, y = np.divmod(order, max(1, len(targets)))
     present = as_frame if output == "df" else as_dicts
     return present(scores, [*features, *targets], x, y + len(features), table.options)
-
-
-class _Progress:
-    """A bar that is only made, and tqdm only imported, once it is due."""
-
-    def __init__(self, total: int, wanted: bool | None) -> None:
-        delay = {None: _SECONDS_BEFORE_PROGRESS, True: 0, False: np.inf}[wanted]
-        self._due = time.monotonic() + delay
-        self._total = total
-        self._done = 0
-        self._bar: Any = None
-
-    def __enter__(self) -> "_Progress":
-        self.advance(0)
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._bar is not None:
-            self._bar.close()
-
-    def advance(self, n_pairs: int) -> None:
-        self._done += n_pairs
-        if self._bar is not None:
-            self._bar.update(n_pairs)
-        elif time.monotonic() >= self._due and self._done < self._total:
-            from tqdm.auto import tqdm
-
-            self._bar = tqdm(desc="PPS", total=self._total, initial=self._done, unit=" pairs")

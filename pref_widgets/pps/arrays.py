@@ -54,19 +54,6 @@ class Groups:
         return csc_array(entries, shape=(self.count, n_rows))
 
 
-def bounds_of(lengths: Any) -> Array:
-    """Where each of consecutive runs starts, followed by where the last one ends."""
-    bounds = np.zeros(len(lengths) + 1, np.intp)
-    np.add.accumulate(lengths, out=bounds[1:])
-    return bounds
-
-
-def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
-    """The ranges `starts[i] : starts[i] + lengths[i]` end to end, and their bounds."""
-    bounds = bounds_of(lengths)
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths), bounds
-
-
 def run_starts(keys: Array) -> Array:
     """True where a run of equal keys begins."""
     starts = np.empty(len(keys), bool)

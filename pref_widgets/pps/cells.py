@@ -10,16 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from pref_widgets.pps.arrays import (
-    Array,
-    Groups,
-    Sparse,
-    bounds_of,
-    ranges,
-    renumber,
-    sparse_rows,
-    tally,
-)
+from pref_widgets._ragged import bounds_of, ranges
+from pref_widgets.pps.arrays import Array, Groups, Sparse, renumber, sparse_rows, tally
 from pref_widgets.pps.encoding import Coded
 from pref_widgets.pps.folds import Folds
 
@@ -71,7 +63,8 @@ class Cells:
     def training(self, slots: Array, folds: Array) -> Sparse:
         """A matrix whose row i adds up the cells of `slots[i]` that `folds[i]` is trained on."""
         lengths = self._slot_lengths.take(slots)
-        members, bounds = ranges(self._slot_starts.take(slots), lengths)
+        bounds = bounds_of(lengths)
+        members = ranges(self._slot_starts.take(slots), lengths, bounds)
         pairing = (folds * self.scheme.n_parts).repeat(lengths) + self.part.take(members)
         weights = self.scheme.training.astype(float).take(pairing)
         return sparse_rows(weights, members, bounds, len(self))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps.arrays import Array, bounds_of
+from pref_widgets._ragged import bounds_of
+from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.excerpts import needed_positions
 from pref_widgets.pps.options import Options
 from pref_widgets.pps.rows import Sampling, pack

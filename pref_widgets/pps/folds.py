@@ -8,7 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, bounds_of, tally
+from pref_widgets._ragged import bounds_of
+from pref_widgets.pps.arrays import Array, tally
 from pref_widgets.pps.encoding import Coded
 from pref_widgets.pps.options import MAX_FOLDS, is_from_scikit_learn
 from pref_widgets.pps.rows import Rows

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, Sparse, bounds_of, run_lengths, run_starts
+from pref_widgets._ragged import bounds_of
+from pref_widgets.pps.arrays import Array, Sparse, run_lengths, run_starts
 from pref_widgets.pps.cells import Cells
 
 _PROBABILITY_BITS = 31

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from pref_widgets._frames import is_dask
 from pref_widgets.pps.dask_frames import sampled_table
 from pref_widgets.pps.options import Options
 from pref_widgets.pps.sources import NarwhalsFrame, PandasFrame
@@ -15,11 +16,11 @@ def open_table(df: Any, options: dict[str, Any], wanted: Iterable[Any] | None = 
     """`wanted` names the columns that will be scored, where that is known."""
     if isinstance(df, pd.DataFrame):
         return Table(PandasFrame(df), Options.from_keywords(options))
-    import narwhals as nw
-
-    if nw.dependencies.is_dask_dataframe(df):
+    if is_dask(df):
         names = None if wanted is None else [name for name in wanted if isinstance(name, Hashable)]
         return sampled_table(df, Options.from_keywords(options), names)
+    import narwhals as nw
+
     frame = nw.from_native(df, pass_through=True)
     if isinstance(frame, nw.DataFrame):
         return Table(NarwhalsFrame(frame), Options.from_keywords(options))

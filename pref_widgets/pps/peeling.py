@@ -7,7 +7,8 @@ peel many fits in step; `fit` numbers the fit of each training category, in asce
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, Sparse, bounds_of, run_lengths, run_starts, sparse_rows
+from pref_widgets._ragged import bounds_of
+from pref_widgets.pps.arrays import Array, Sparse, run_lengths, run_starts, sparse_rows
 
 # Means and gains are compared as integers of this many bits, so that rounding cannot break a tie.
 _BITS = 36

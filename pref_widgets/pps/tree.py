@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, Sparse, bounds_of, ranges, renumber, sparse_rows
+from pref_widgets._ragged import bounds_of, ranges
+from pref_widgets.pps.arrays import Array, Sparse, renumber, sparse_rows
 from pref_widgets.pps.cells import Cells
 from pref_widgets.pps.peeling import last_classes, last_means
 
@@ -62,7 +63,7 @@ class Tree:
         job_parts, fit_of_unseen = renumber(job_parts, cells.n_jobs * n_parts)
         jobs, folds = np.divmod(job_parts, n_parts)
         lengths = np.diff(cells.job_slots).take(jobs)
-        slots, _ = ranges(cells.job_slots.take(jobs), lengths)
+        slots = ranges(cells.job_slots.take(jobs), lengths)
         fit = np.arange(len(jobs)).repeat(lengths)
         trained = _is_trained(cells)[folds.take(fit), slots]
         slots, fit = slots[trained], fit[trained]

@@ -28,7 +28,6 @@ class MixedLogit(ConditionalLogit):
     """
 
     task_kinds = ("choice", "ranking")
-    _shows_progress = True
     _mixing: Mixing
 
     def __init__(

@@ -54,7 +54,6 @@ class UtilityModel(Reports):
     per_alternative: Any = None
 
     _methods: ClassVar[tuple[str, ...]] = ("Newton-CG", "BFGS")
-    _shows_progress: ClassVar[bool] = False
 
     def task_unpacker(self, task: PrefTask) -> PrefTask:
         return task
@@ -76,9 +75,7 @@ class UtilityModel(Reports):
                 f"{likelihood.n_params:,}. Pass intercepts=False, or use fewer features."
             )
         graph = self._graph(design, likelihood) if self.intercepts else None
-        with reporting(
-            self._shows_progress if progress is None else progress, type(self).__name__
-        ) as report:
+        with reporting(progress, type(self).__name__) as report:
             newton = option(self.method, "method", self._methods) != "BFGS"
             settings = Settings(newton, self.max_iter or Settings.max_iter, self.tol, report)
             self._estimate = fit = self._estimated(design, likelihood, graph, settings)

@@ -109,7 +109,7 @@ def _fits_position(task: PrefTask, position_effect: Any) -> bool:
     if position_effect not in ("auto", True, False):
         raise ValueError(f"position_effect must be 'auto', True or False, not {position_effect!r}.")
     if position_effect == "auto":
-        return task.truth.paired and bool(task.features.decision) and not task.constant_winner
+        return task.has_sides and bool(task.features.decision)
     if position_effect and not task.truth.paired:
         raise ValueError(
             "position_effect=True needs a pairwise task, whose games have a first side."

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets._frames import is_dask
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, listing
-from pref_widgets.task.files import is_dask
 from pref_widgets.task.table import as_list
 
 _WEIGHT = "__games__"

@@ -118,6 +118,11 @@ class PrefTask(ForgetsCaches):
         levels = self.truth.levels
         return bool(levels[::2].any()) != bool(levels[1::2].any())
 
+    @property
+    def has_sides(self) -> bool:
+        """Whether being a game's first side means something, as playing at home does."""
+        return self.truth.paired and not self.constant_winner
+
     @cached_property
     def kind(self) -> Kind:
         truth = self.truth

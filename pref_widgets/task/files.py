@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets._frames import is_dask
 from pref_widgets._problems import TaskError
 
 _HEADER_SEARCH_LINES = 30
@@ -44,10 +45,6 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
             role,
         )
     return frame.to_pandas()
-
-
-def is_dask(source: Any) -> bool:
-    return type(source).__module__.startswith("dask") and hasattr(source, "columns")
 
 
 def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:

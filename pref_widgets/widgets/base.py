@@ -124,8 +124,9 @@ class PrefWidget(anywidget.AnyWidget):
                 self._update_still()
 
     def _on_input(self, _change: object) -> None:
-        with self._batch():
-            self._inputs_changed = True
+        if self.comm is not None:  # A closed widget has let go of its data.
+            with self._batch():
+                self._inputs_changed = True
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         try:

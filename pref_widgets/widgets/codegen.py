@@ -1,13 +1,10 @@
 """Python source that does what a widget shows."""
 
-import inspect
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from pref_widgets.widgets.frames import is_public
 
 LINE_LENGTH = 88
 
@@ -54,17 +51,3 @@ def script(imports: list[str], *statements: str) -> str:
     needs = {"import datetime": "datetime.date", "import pandas as pd": "pd.Timestamp("}
     needed = [line for line, sign in needs.items() if sign in body]
     return "\n".join(dict.fromkeys([*needed, *imports])) + "\n\n" + body
-
-
-def caller_scopes() -> list[Mapping[str, Any]]:
-    """The local and global variables of the user's code that is calling us."""
-    frame = inspect.currentframe()
-    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] == "pref_widgets":
-        frame = frame.f_back
-    return [frame.f_locals, frame.f_globals] if frame else []
-
-
-def variable_name(value: object, default: str) -> Source:
-    """The name by which the user's code, which is calling us, knows this object."""
-    names = (n for scope in caller_scopes() for n, held in list(scope.items()) if held is value)
-    return Source(next((n for n in names if is_public(n)), default))

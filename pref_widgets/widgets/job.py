@@ -10,6 +10,8 @@ from typing import Any
 
 # The Jupyter server drops messages that come much faster than this.
 SECONDS_BETWEEN_UPDATES = 0.1
+# Work that ends this soon arrives whole, with no progress bar flashing by.
+QUICK_SECONDS = 0.35
 
 
 class Cancelled(BaseException):
@@ -86,6 +88,11 @@ class Job:
             self._deliver()
             if seconds is not None:
                 return
+
+    def ends_quickly(self) -> bool:
+        """Wait a moment, and say whether that was enough."""
+        self.wait(QUICK_SECONDS)
+        return self.over
 
     def _run(self, delay: float) -> None:
         self._hurry.wait(delay)

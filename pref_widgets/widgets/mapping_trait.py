@@ -8,19 +8,19 @@ import traitlets
 from pref_widgets._problems import plain
 
 
-def _to_json(value: Any, _widget: object = None) -> Any:
+def to_json(value: Any, _widget: object = None) -> Any:
     if isinstance(value, Mapping):
-        return {"entries": [[str(key), _to_json(item)] for key, item in value.items()]}
+        return {"entries": [[str(key), to_json(item)] for key, item in value.items()]}
     if isinstance(value, list | tuple):
         return [str(item) for item in value]
     value = plain(value)
     return value if value is None or isinstance(value, int | float) else str(value)
 
 
-def _from_json(value: Any, _widget: object = None) -> Any:
+def from_json(value: Any, _widget: object = None) -> Any:
     if isinstance(value, dict):
         entries = value["entries"] if isinstance(value.get("entries"), list) else value.items()
-        return {key: _from_json(item) for key, item in entries}
+        return {key: from_json(item) for key, item in entries}
     return value
 
 
@@ -29,4 +29,4 @@ class Mapped(traitlets.Dict):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.tag(sync=True, to_json=_to_json, from_json=_from_json)
+        self.tag(sync=True, to_json=to_json, from_json=from_json)

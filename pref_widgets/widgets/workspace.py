@@ -11,7 +11,8 @@ from typing import Any
 
 from IPython import get_ipython
 
-from pref_widgets.widgets.frames import frame_types, is_public
+from pref_widgets._frames import frame_types
+from pref_widgets.widgets.namespace import is_public
 
 PROTOCOL = 1
 REQUEST_KEY = "pref_widgets"
@@ -45,11 +46,11 @@ class _Answer:
 
 def ask(request: str) -> _Answer:
     """Called by the sidebar, in the `user_expressions` of a silent and empty execute request."""
-    _listen_while_busy(getattr(get_ipython(), "kernel", None))
-    return _Answer(_answer(request))
+    listening = _listen_while_busy(getattr(get_ipython(), "kernel", None))
+    return _Answer(_answer(request, listening))
 
 
-def _listen_while_busy(kernel: Any) -> None:
+def _listen_while_busy(kernel: Any) -> bool:
     """Also answer requests that ride on a `kernel_info_request` to ipykernel's control thread.
 
     A subshell could answer while a cell runs too. But the end of each request there shows the
@@ -59,19 +60,20 @@ def _listen_while_busy(kernel: Any) -> None:
     handlers = getattr(kernel, "control_handlers", {})
     usual = handlers.get("kernel_info_request")
     if usual is None or getattr(usual, "__module__", None) == __name__:
-        return
+        return usual is not None
 
     def handle(stream: Any, ident: Any, parent: dict[str, Any]) -> Any:
         request = parent["content"].get(REQUEST_KEY)
         if request is None:
             return usual(stream, ident, parent)
-        content = {"status": "ok", **kernel.kernel_info, REQUEST_KEY: _answer(request)}
+        content = {"status": "ok", **kernel.kernel_info, REQUEST_KEY: _answer(request, True)}
         return kernel.session.send(stream, "kernel_info_reply", content, parent, ident)
 
     handlers["kernel_info_request"] = handle
+    return True
 
 
-def _answer(request: str) -> str:
+def _answer(request: str, listening: bool) -> str:
     """Carry out the request's `action`, then describe the workspace as it stands."""
     arguments = json.loads(request)
     reply: dict[str, Any] = {"protocol": PROTOCOL}
@@ -93,8 +95,6 @@ def _answer(request: str) -> str:
             for slot, shown in _opened.items()
             if shown.widget.comm is not None
         }
-    kernel = getattr(get_ipython(), "kernel", None)
-    listening = "kernel_info_request" in getattr(kernel, "control_handlers", {})
     return json.dumps({**reply, "variables": variables, "opened": opened, "listening": listening})
 
 
@@ -141,7 +141,8 @@ def _open(slot: str, view: str, name: str) -> None:
     if variable["kind"] == "task":
         from pref_widgets.widgets.builder.catalogue import usual_model
 
-        widget = create(usual_model(value).fit_task(value), value, name=None, task_name=name)
+        model = usual_model(value).fit_task(value, progress=False)
+        widget = create(model, value, name=None, task_name=name)
     else:
         widget = create(value, name=name)
     _close(slot)

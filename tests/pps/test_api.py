@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import GroupKFold, PredefinedSplit, ShuffleSplit, TimeSeriesSplit
 
-from pref_widgets import pps
-from pref_widgets.pps import api, blocks
+from pref_widgets import _progress, pps
+from pref_widgets.pps import blocks
 from tests.pps import tables
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -195,7 +195,7 @@ def test_progress_appears_when_asked_or_when_work_is_long(capsys, monkeypatch, s
         (0, None, True),
         (0, False, False),
     ]:
-        monkeypatch.setattr(api, "_SECONDS_BEFORE_PROGRESS", delay)
+        monkeypatch.setattr(_progress, "SECONDS_BEFORE_SHOWING", delay)
         pps.matrix(df, progress=wanted)
         assert ("36/36" in capsys.readouterr().err) == shown
 

@@ -44,7 +44,7 @@ def test_scores_are_those_of_the_plain_functions(table):
         ({"sample": None, "random_seed": 7}, {"sample": None, "random_seed": 7}),
         ({"cross_validation": 3}, {"cross_validation": 3}),
         ({"columns": ["y", "x"]}, {"columns": ["y", "x"]}),
-        ({"types": [["day", "numeric"]]}, {"types": {"day": "numeric"}}),
+        ({"types": {"entries": [["day", "numeric"]]}}, {"types": {"day": "numeric"}}),
         ({"learner": "binned", "metric": "roc_auc"}, {"learner": "binned", "metric": "roc_auc"}),
         ({"missing": "category"}, {"missing": "category"}),
         ({"split": "time"}, {"cross_validation": TimeSeriesSplit(4)}),
@@ -167,7 +167,7 @@ def test_any_name_makes_the_round_trip_and_stays_text():
     assert "&lt;b&gt;" in still
     assert "$x$" not in still
     for name, label in zip(names, labels, strict=True):
-        explorer.set_state({"target": label, "types": [[label, "categorical"]]})
+        explorer.set_state({"target": label, "types": {"entries": [[label, "categorical"]]}})
         assert (explorer.error, explorer.target) == ("", name)
         rebuilt = run_code(explorer.code, table=table)["scores"]
         assert rebuilt["ppscore"].tolist() == explorer.scores["ppscore"].tolist()

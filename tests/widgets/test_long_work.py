@@ -12,8 +12,7 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder, pps
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import PairwiseComparisonTask
-from pref_widgets.widgets import runtime
-from pref_widgets.widgets.explorer import widget as explorer_module
+from pref_widgets.widgets import job, runtime
 from pref_widgets.widgets.job import Job
 from tests.widgets.support import call, mixed_table, state_json, unpack
 
@@ -29,7 +28,7 @@ def gate(monkeypatch):
             yield from blocks(scorer, [feature], targets, **options)
 
     monkeypatch.setattr(pps.Scorer, "blocks", gated)
-    monkeypatch.setattr(explorer_module, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(job, "QUICK_SECONDS", 0)
     yield gate
     gate.release(1000)
 

@@ -3,8 +3,6 @@ import json
 import pandas as pd
 import polars as pl
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry
@@ -14,12 +12,10 @@ from tests.widgets.support import mixed_table, run_code
 
 
 @pytest.fixture
-def namespace():
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    yield shell.user_ns
+def namespace(ipython):
+    yield ipython.user_ns
     ask("close", slot="panel")
     ask("list", slots=[])
-    InteractiveShell.clear_instance()
 
 
 def ask(action, **arguments):

@@ -2,6 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Button, Checkbox } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { useTrait } from "../runtime/model";
+import { Problem } from "./Problem";
 import { type Feature, type Form, toggled, useProblems } from "./state";
 
 const FIRST_PAGE = 10;
@@ -63,11 +64,7 @@ export function Features({ form }: { form: Form }) {
       {shown.length < features.length && (
         <Button look="link" label={`Show all ${features.length}`} onClick={() => setAll(true)} />
       )}
-      {error && (
-        <p class="pw-field-error" role="alert">
-          {error}
-        </p>
-      )}
+      <Problem of="features" />
       {droppable && <Checkbox label="Leave out rows with missing values" bind={dropping} />}
     </Section>
   );

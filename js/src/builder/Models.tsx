@@ -1,9 +1,11 @@
 import { Checkbox, type Options, Select } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { mapped, useMapping } from "../controls/mapping";
+import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
+import { Problem } from "./Problem";
 import { ColumnSelect } from "./Roles";
-import { asOptions, type Choices, toggled, useProblems } from "./state";
+import { type Choices, toggled, useProblems } from "./state";
 
 const NESTS = ["A", "B", "C", "D", "E"];
 const DISTRIBUTIONS: Options<string | undefined> = [
@@ -19,15 +21,6 @@ const SPLITS: Options<string | null> = [
   ["time", "The latest"],
 ];
 const SHARES = [0.1, 0.2, 0.25, 0.3, 0.5];
-
-function Problem({ of }: { of: string }) {
-  const message = useProblems()[of];
-  return message ? (
-    <p class="pw-field-error" role="alert">
-      {message}
-    </p>
-  ) : null;
-}
 
 function Nests({ entities }: Choices) {
   const [nests] = useMapping<string[]>("nests");

@@ -2,8 +2,9 @@ import { Chips } from "../controls/Chips";
 import { Checkbox, Dropdown, type Options, Select } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { mapped, useMapping } from "../controls/mapping";
+import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
-import { asOptions, type Form, type Layout, type Slot, useProblems } from "./state";
+import { type Form, type Layout, type Slot, useProblems } from "./state";
 
 const LISTS = ["alternatives", "decision"];
 /** What labels mean depends on these. */

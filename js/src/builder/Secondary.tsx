@@ -1,8 +1,10 @@
 import { Button, Dropdown, type Options } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { mapped } from "../controls/mapping";
+import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
-import { asOptions, type Form, type Key, useProblems } from "./state";
+import { Problem } from "./Problem";
+import type { Form, Key } from "./state";
 
 /** Another of the notebook's tables, and the keys that join it to this one. */
 export function Secondary({ form }: { form: Form }) {
@@ -10,7 +12,6 @@ export function Secondary({ form }: { form: Form }) {
   const [columns] = useTrait<string[]>("_columns");
   const [table] = useTrait<string | null>("secondary_name");
   const setTraits = useSetTraits();
-  const error = useProblems().link;
   if (!tables.length) return null;
   const { link, secondaryColumns } = form;
   const free = secondaryColumns.filter((name) => !link.some(([key]) => key === name));
@@ -64,11 +65,7 @@ export function Secondary({ form }: { form: Form }) {
           )}
         </p>
       )}
-      {error && (
-        <p class="pw-field-error" role="alert">
-          {error}
-        </p>
-      )}
+      <Problem of="link" />
     </Section>
   );
 }

@@ -59,7 +59,5 @@ export interface Choices {
 /** The message of each control that stands in the way, by its trait's name. */
 export const useProblems = () => useTrait<Record<string, string | undefined>>("problems")[0];
 
-export const asOptions = (names: string[]) => names.map((name) => [name, name] as const);
-
 export const toggled = (items: string[], item: string, on: boolean) =>
   on ? [...items, item] : items.filter((other) => other !== item);

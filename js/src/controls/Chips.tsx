@@ -1,5 +1,6 @@
 import { useId, useState } from "preact/hooks";
-import { type Binding, Button, Dropdown, Field, matches } from "./inputs";
+import { type Binding, Button, Dropdown, Field } from "./inputs";
+import { asOptions, matches } from "./text";
 
 const LONGEST_MENU = 400;
 const MOST_SUGGESTIONS = 50;
@@ -76,7 +77,7 @@ export function Chips({ label, bind: [chosen, setChosen], names, fewest = 0, err
           <Dropdown<string | null>
             key={chosen.length}
             label={adding}
-            options={[[null, "Add…"], ...rest.map((name) => [name, name] as const)]}
+            options={[[null, "Add…"], ...asOptions(rest)]}
             bind={[null, add]}
           />
         )}

@@ -163,10 +163,6 @@ export function Search({ label, bind: [text, setText] }: ControlProps<string>) {
   );
 }
 
-/** Whether a name holds the searched text, in any letter case. */
-export const matches = (name: string, search: string) =>
-  name.toLowerCase().includes(search.trim().toLowerCase());
-
 export function Checkbox({ label, bind: [checked, setChecked], ...rest }: ControlProps<boolean>) {
   return (
     <label class="pw-checkbox" title={rest.hint ?? label}>

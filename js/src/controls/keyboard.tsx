@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { clamp } from "../runtime/size";
 
 export type Position = [column: number, row: number];
 
@@ -13,9 +14,6 @@ const STEPS: Record<string, Position> = {
   Home: [-Infinity, -Infinity],
   End: [Infinity, Infinity],
 };
-
-export const clamp = (value: number, low: number, high: number) =>
-  Math.max(low, Math.min(high, value));
 
 interface Props {
   label: string;

@@ -4,9 +4,6 @@ import { useAction, useTrait } from "../runtime/model";
 import { Icon } from "./icons";
 import { Button } from "./inputs";
 
-export const count = (n: number, noun: string, plural = `${noun}s`) =>
-  `${n.toLocaleString("en-US")} ${n === 1 ? noun : plural}`;
-
 export function Header(props: { title: string; subtitle?: string; children?: ComponentChildren }) {
   return (
     <header class="pw-header">

@@ -1,9 +1,10 @@
 import { useMemo, useRef, useState } from "preact/hooks";
-import { Button, matches } from "../controls/inputs";
-import { clamp, KeyboardGrid } from "../controls/keyboard";
+import { Button } from "../controls/inputs";
+import { KeyboardGrid } from "../controls/keyboard";
+import { matches } from "../controls/text";
 import { Chart, type Spec } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
-import { useWidth } from "../runtime/size";
+import { clamp, useWidth } from "../runtime/size";
 import { byStrength, type Cell, describe, type Pair, pairOf } from "./state";
 
 const ROW_HEIGHT = 26;

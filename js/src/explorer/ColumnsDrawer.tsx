@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
-import { Button, Checkbox, Dropdown, matches, Search } from "../controls/inputs";
+import { Button, Checkbox, Dropdown, Search } from "../controls/inputs";
+import { useMapping } from "../controls/mapping";
+import { asOptions, matches } from "../controls/text";
 import { useTrait } from "../runtime/model";
 import { type Column, useColumns } from "./state";
 
@@ -9,8 +11,7 @@ const MOST_LISTED = 300;
 export function ColumnsDrawer() {
   const columns = useColumns();
   const [chosen, setChosen] = useTrait<string[] | null>("columns");
-  // Pairs, since a column may have any name, even one that a JavaScript object reserves.
-  const [types, setTypes] = useTrait<[string, string][]>("types");
+  const [, setType] = useMapping<string>("types");
   const [search, setSearch] = useState("");
   const included = new Set(chosen ?? columns.map(({ name }) => name));
   const found = columns.filter(({ name }) => matches(name, search));
@@ -20,10 +21,8 @@ export function ColumnsDrawer() {
     const names = columns.map(({ name }) => name).filter((name) => included.has(name));
     setChosen(names.length === columns.length ? null : names);
   };
-  const retype = ({ name, inferred }: Column, kind: string) => {
-    const others = types.filter(([other]) => other !== name);
-    setTypes(kind === inferred ? others : [...others, [name, kind]]);
-  };
+  const retype = ({ name, inferred }: Column, kind: string) =>
+    setType(name, kind === inferred ? undefined : kind);
 
   return (
     <div class="pw-drawer pw-columns" data-testid="columns">
@@ -43,7 +42,7 @@ export function ColumnsDrawer() {
             <span class="pw-dtype">{column.dtype}</span>
             <Dropdown
               label={`Type of ${column.name}`}
-              options={[...new Set([column.inferred, ...column.choices])].map((k) => [k, k])}
+              options={asOptions([...new Set([column.inferred, ...column.choices])])}
               bind={[column.kind, (kind) => retype(column, kind)]}
             />
           </li>

@@ -3,7 +3,6 @@ import { CopyCode, DownloadCsv } from "../controls/exports";
 import {
   type Binding,
   Button,
-  matches,
   type Options,
   Search,
   Segmented,
@@ -12,6 +11,7 @@ import {
   useSettling,
 } from "../controls/inputs";
 import { Header, Notice, Section, Status } from "../controls/layout";
+import { asOptions, matches } from "../controls/text";
 import { useAction, useSetTraits, useTrait } from "../runtime/model";
 import { Bars } from "./Bars";
 import { ColumnsDrawer } from "./ColumnsDrawer";
@@ -67,7 +67,7 @@ function Toolbar(props: { search: Binding<string>; threshold: Binding<number> })
       {target === null ? (
         <Select label="Order" options={ORDERS} bind={order} />
       ) : (
-        <Select label="Target" options={names.map((n) => [n, n])} bind={[target, setTarget]} />
+        <Select label="Target" options={asOptions(names)} bind={[target, setTarget]} />
       )}
       <MeasureSelect />
       <Slider label="Threshold" min={0} max={1} step={0.01} bind={props.threshold} />

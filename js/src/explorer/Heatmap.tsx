@@ -1,9 +1,9 @@
 import { useMemo, useRef, useState } from "preact/hooks";
-import { clamp, KeyboardGrid, type Position } from "../controls/keyboard";
-import { count } from "../controls/layout";
+import { KeyboardGrid, type Position } from "../controls/keyboard";
+import { count } from "../controls/text";
 import { Chart, type Spec } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
-import { useWidth } from "../runtime/size";
+import { clamp, useWidth } from "../runtime/size";
 import { fitHeatmap, longestLabel, outerHeight } from "./geometry";
 import { Legend } from "./Legend";
 import { Overview } from "./Overview";

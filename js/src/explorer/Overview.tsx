@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
-import { clamp, type Position } from "../controls/keyboard";
+import type { Position } from "../controls/keyboard";
 import { Chart, type Spec } from "../runtime/Chart";
+import { clamp } from "../runtime/size";
 import type { Cell } from "./state";
 
 /** Fainter cells cannot be told from the background, and are most of a wide table. */

@@ -1,5 +1,5 @@
 /** How large the heatmap's cells and labels are, and how many of them fit. */
-import { clamp } from "../controls/keyboard";
+import { clamp } from "../runtime/size";
 import { FONT } from "../runtime/theme";
 
 const SMALLEST_CELL = 14;

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { matches } from "../controls/text";
 import type { Variable, View } from "./kernel";
 import { PANEL, type Workspace } from "./workspace";
 
@@ -19,7 +20,7 @@ function detail({ kind, type, shape }: Variable): string {
 export function Listing({ workspace }: { workspace: Workspace }) {
   const [search, setSearch] = useState("");
   const all = workspace.answer?.variables ?? [];
-  const found = all.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
+  const found = all.filter(({ name }) => matches(name, search));
   const open = (view: View, name: string) =>
     void workspace.request({ action: "open", slot: PANEL, view, name });
   return (

@@ -16,3 +16,6 @@ export function useWidth(element: RefObject<HTMLElement | null>): number {
   }, [element]);
   return width;
 }
+
+export const clamp = (value: number, low: number, high: number) =>
+  Math.max(low, Math.min(high, value));

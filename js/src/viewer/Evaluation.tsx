@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
-import { count, Notice, Section } from "../controls/layout";
+import { Notice, Section } from "../controls/layout";
+import { count } from "../controls/text";
 import { Chart, type Spec } from "../runtime/Chart";
 import { useWidth } from "../runtime/size";
 import { fixed, percent, pValue } from "./numbers";

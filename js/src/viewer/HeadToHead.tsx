@@ -1,8 +1,8 @@
 import { useRef } from "preact/hooks";
-import { clamp, KeyboardGrid } from "../controls/keyboard";
+import { KeyboardGrid } from "../controls/keyboard";
 import { Chart } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
-import { useWidth } from "../runtime/size";
+import { clamp, useWidth } from "../runtime/size";
 import { percent, tally } from "./numbers";
 import { RecordCard } from "./RecordCard";
 import { type Pages, useRows, useSteady } from "./state";

@@ -1,14 +1,6 @@
 import { useMemo } from "preact/hooks";
-import {
-  Button,
-  matches,
-  type Options,
-  Search,
-  Segmented,
-  Select,
-  useSettling,
-} from "../controls/inputs";
-import { count } from "../controls/layout";
+import { Button, type Options, Search, Segmented, Select, useSettling } from "../controls/inputs";
+import { count, matches } from "../controls/text";
 import { useTrait } from "../runtime/model";
 import { Intervals } from "./Intervals";
 import { ON_SCALE, tally } from "./numbers";

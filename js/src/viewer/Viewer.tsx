@@ -2,6 +2,7 @@ import { DownloadChart } from "../controls/DownloadChart";
 import { CopyCode, DownloadCsv } from "../controls/exports";
 import { Dropdown, type Options } from "../controls/inputs";
 import { Header, Notice, Status } from "../controls/layout";
+import { asOptions } from "../controls/text";
 import { Chart } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
 import { Coefficients } from "./Coefficients";
@@ -78,9 +79,7 @@ export function Viewer() {
             </button>
           ))}
         </div>
-        {several && (
-          <Dropdown label="Model" options={models.map((m) => [m, m])} bind={[model, setModel]} />
-        )}
+        {several && <Dropdown label="Model" options={asOptions(models)} bind={[model, setModel]} />}
       </div>
       <Status />
       {notes.map(([tone, text]) => (

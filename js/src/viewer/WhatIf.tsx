@@ -1,12 +1,12 @@
 import { useRef } from "preact/hooks";
 import { Chips } from "../controls/Chips";
 import { type Binding, Button, NumberInput, Select } from "../controls/inputs";
-import { clamp } from "../controls/keyboard";
 import { Section } from "../controls/layout";
 import { type Mapped, mapped, useMapping } from "../controls/mapping";
+import { asOptions } from "../controls/text";
 import { Chart } from "../runtime/Chart";
 import { useSetTraits, useTrait } from "../runtime/model";
-import { useWidth } from "../runtime/size";
+import { clamp, useWidth } from "../runtime/size";
 import { type FeatureInput, type Pages, useRows, useSteady } from "./state";
 
 type Value = string | number;
@@ -17,7 +17,7 @@ function ValueInput(props: { label: string; input: FeatureInput; bind: Binding<V
   if (!input.options) {
     return <NumberInput label={label} step="any" bind={bind as Binding<number | null>} />;
   }
-  return <Select label={label} options={input.options.map((name) => [name, name])} bind={bind} />;
+  return <Select label={label} options={asOptions(input.options)} bind={bind} />;
 }
 
 function Features({ page }: { page: Pages["what_if"] }) {

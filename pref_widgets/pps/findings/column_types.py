@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 
-from pref_widgets.pps.findings.finding import Finding, listing
+from pref_widgets._names import in_prose, words
+from pref_widgets.pps.findings.finding import Finding
 from pref_widgets.pps.findings.screen import Profile, Screen
 
 _READABLE_SHARE = 0.85
@@ -70,7 +71,7 @@ def check(screen: Screen) -> list[Finding]:
     for kind, (of_one, of_many, remedy, label) in _ADVICE.items():
         if profiles := suspects[kind]:
             names = [profile.column.name for profile in profiles]
-            sentence = f"{listing(names)} {of_one if len(names) == 1 else of_many}."
+            sentence = f"{in_prose(names)} {of_one if len(names) == 1 else of_many}."
             types = {it.column.name: remedy for it in profiles if it.column.kind != remedy}
             fix = {"types": types} if types else None
             findings.append(Finding(kind, sentence, [], names, fix, label if fix else None))
@@ -87,7 +88,7 @@ def stored_as_text(profile: Profile) -> str | None:
     if column.parsed_examples().dtype.kind == "M":
         return "dates"
     is_padded = any(re.match(r"0\d", str(value)) for value in column.examples)
-    is_code = is_padded or set(_split(column.name)[-1:]) & (_CODE_WORDS | _ID_WORDS)
+    is_code = is_padded or set(_words(column.name)[-1:]) & (_CODE_WORDS | _ID_WORDS)
     is_chosen = column.source.dtype.lower().startswith(("categor", "enum"))
     return None if is_code or is_chosen else "numbers"
 
@@ -101,21 +102,21 @@ def _suspicion(profile: Profile, n_frame_rows: int) -> str | None:
     values = profile.levels
     if profile.column.kind != "numeric" or n_levels < 2 or (values % 1).any():
         return None
-    words = _words(profile.column.name)
+    says = set(_words(profile.column.name))
     if n_levels == 2:
         return "binary" if values.tolist() in ([0, 1], [1, 2], [-1, 1]) else None
     is_year = values[0] >= 1_500 and values[-1] <= 2_100
-    if n_rows < _LEAST_ROWS or is_year or (words & _QUANTITY_WORDS and not words & _ID_WORDS):
+    if n_rows < _LEAST_ROWS or is_year or (says & _QUANTITY_WORDS and not says & _ID_WORDS):
         return None
     if n_levels == n_rows:
         counts_rows = values[-1] - values[0] < 1.05 * n_frame_rows
-        return "id" if counts_rows or words & _ID_WORDS else None
+        return "id" if counts_rows or says & _ID_WORDS else None
     return "coded" if is_named_as_code(profile) or _looks_coded(profile) else None
 
 
 def is_named_as_code(profile: Profile) -> bool:
-    words = _split(profile.column.name)
-    return bool(words) and words[-1] in _CODE_WORDS and 2 * len(profile.sizes) <= len(profile.codes)
+    last_word = _words(profile.column.name)[-1:]
+    return not _CODE_WORDS.isdisjoint(last_word) and 2 * len(profile.sizes) <= len(profile.codes)
 
 
 def _looks_coded(profile: Profile) -> bool:
@@ -131,9 +132,5 @@ def _looks_coded(profile: Profile) -> bool:
     return bool(is_run and is_even)
 
 
-def _split(name: Hashable) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
-
-
-def _words(name: Hashable) -> set[str]:
-    return set(_split(name))
+def _words(name: Hashable) -> list[str]:
+    return [word for word in words(name) if word.isalpha()]

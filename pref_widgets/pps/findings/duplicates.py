@@ -7,7 +7,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps.findings.finding import Finding, NamePair, listing
+from pref_widgets._names import in_prose
+from pref_widgets.pps.findings.finding import Finding, NamePair
 from pref_widgets.pps.findings.screen import Profile, Screen
 
 _MUTUAL_SCORE = 0.98
@@ -25,9 +26,9 @@ def check(screen: Screen, explained: set[NamePair]) -> Finding | None:
         for x, y in permutations(names, 2)
         if x in features and y in targets
     ]
-    sentence = f"{listing(sets[0])} duplicate each other"
+    sentence = f"{in_prose(sets[0])} duplicate each other"
     if len(sets) == 2:
-        sentence += f", as do {listing(sets[1])}"
+        sentence += f", as do {in_prose(sets[1])}"
     elif len(sets) > 2:
         sentence += f", as do {len(sets) - 1:,} more sets of columns"
     columns = [name for names in sets for name in names]

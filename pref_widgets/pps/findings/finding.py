@@ -1,6 +1,6 @@
 """One entry of the findings list, and the phrases that entries share."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -49,11 +49,3 @@ def about_pairs(
     columns = list(dict.fromkeys(name for pair in pairs for name in pair))
     ending = f"{more}." if n_more else "."
     return Finding(kind, sentence + ending, pairs, columns, fix, fix_label if fix else None)
-
-
-def listing(names: Sequence[Hashable]) -> str:
-    """Such as "a, b and c", or "a, b, c and 5 more"."""
-    words = [str(name) for name in names]
-    if len(words) > 4:
-        words[3:] = [f"{len(words) - 3:,} more"]
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+
+from pref_widgets._names import words
 
 
 def _vocabulary(text: str) -> frozenset[str]:
@@ -88,19 +89,6 @@ NUMBERED_SIDES = (
 )
 
 Tags = tuple[str, str]
-
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_WORD = re.compile(r"\d+|[^\W\d_]+")
-
-
-def words(name: Hashable) -> tuple[str, ...]:
-    """ "HomeTeam_2" is home, team and 2."""
-    return _words(str(name))
-
-
-@lru_cache(maxsize=4096)
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(word.casefold() for word in _WORD.findall(_CAMEL.sub(" ", text)))
 
 
 def says(name: Hashable, vocabulary: Iterable[str]) -> bool:

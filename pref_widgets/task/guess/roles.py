@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pref_widgets._names import in_prose
+
 
 class Slot(NamedTuple):
     """A role in a layout. `role` is a field of `Roles`."""
@@ -140,12 +142,8 @@ class Roles:
 
     def __str__(self) -> str:
         layout = LAYOUTS[self.layout]
-        named = {slot.role: _listed(self.columns_of(slot.role)) for slot in layout.slots}
+        named = {
+            slot.role: in_prose([f"“{name}”" for name in self.columns_of(slot.role)])
+            for slot in layout.slots
+        }
         return f"{layout.title}: {layout.reading.format(**named)}."
-
-
-def _listed(columns: tuple[Hashable, ...]) -> str:
-    shown = [f"“{name}”" for name in columns[:4]]
-    if len(columns) > len(shown):
-        shown.append(f"{len(columns) - len(shown)} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

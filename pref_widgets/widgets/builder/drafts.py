@@ -21,14 +21,14 @@ from pref_widgets.task.table import as_list
 from pref_widgets.widgets.builder.meanings import SKIP, Meanings, guess_meanings
 from pref_widgets.widgets.builder.preparation import Preparation
 from pref_widgets.widgets.builder.recipe import Recipe
-from pref_widgets.widgets.builder.survey import Finding, survey
+from pref_widgets.widgets.builder.survey import Verdict, survey
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.column_traits import BadValue, ColumnLabels
+from pref_widgets.widgets.name_traits import BadValue, Labels
 
 Result = TypeVar("Result")
 
 
-class Source:
+class UserTable:
     """One of the user's tables, and what the code calls it."""
 
     def __init__(self, table: Any, name: str) -> None:
@@ -36,7 +36,7 @@ class Source:
         self.is_pandas = isinstance(table, pd.DataFrame)
         # Its own index of columns, so that later cells can add to the user's frame or drop from it.
         self.frame = as_frame(table, "table", []).copy(deep=False)
-        self.labels = ColumnLabels(self.frame.columns)
+        self.labels = Labels(self.frame.columns)
         self.sample = Sample(self.frame)
         self.traced = Traced(self.frame, name)
 
@@ -48,7 +48,7 @@ class Wishes:
     roles: Roles
     meanings: Mapping[Any, str]
     features: list[str] | None
-    secondary: Source | None
+    secondary: UserTable | None
     link: Mapping[Any, Any] | None
     drop_incomplete: bool
     one_row_per_game: bool
@@ -61,7 +61,7 @@ class Draft:
     meanings: Meanings = field(default_factory=lambda: Meanings({}, []))
     link: Link = field(default_factory=dict)
     matched: str = ""
-    findings: list[Finding] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
     used: list[Candidate] = field(default_factory=list)
     task: Traced | None = None
     steps: Preparation | None = None
@@ -69,7 +69,7 @@ class Draft:
 
 
 class Drafter:
-    def __init__(self, primary: Source) -> None:
+    def __init__(self, primary: UserTable) -> None:
         self.primary = primary
         self._kept: dict[str, tuple[Any, Any]] = {}
         self.ever_offered: set[str] = set()
@@ -114,12 +114,12 @@ class Drafter:
             taken = {*draft.link, *self.primary.frame.columns, *(one.name for one in offered)}
             others = [c.name for c in secondary.sample.columns if c.name not in taken]
             offered = [Candidate(name, secondary=True) for name in others] + offered
-        draft.findings = self._keep(
+        draft.verdicts = self._keep(
             "survey",
             recipe,
             lambda: survey(sample, secondary.sample if secondary else None, recipe, offered),
         )
-        draft.used = self._used(draft.findings, wishes)
+        draft.used = self._used(draft.verdicts, wishes)
         recipe = replace(recipe, one_row_per_game=wishes.one_row_per_game)
         draft.task, draft.steps = self._build(
             replace(recipe, features=draft.used, drop_incomplete=wishes.drop_incomplete)
@@ -138,13 +138,13 @@ class Drafter:
             lambda: Preparation(self.primary.traced, self.primary.is_pandas, variable)
         )
 
-    def _used(self, findings: list[Finding], wishes: Wishes) -> list[Candidate]:
+    def _used(self, verdicts: list[Verdict], wishes: Wishes) -> list[Candidate]:
         """A feature that has since been given another role is passed over."""
-        by_label = {str(finding.candidate.name): finding.candidate for finding in findings}
+        by_label = {str(verdict.candidate.name): verdict.candidate for verdict in verdicts}
         self.ever_offered |= by_label.keys()
         if wishes.features is None:
             sample = self.primary.sample
-            proposed = [finding.candidate for finding in findings if finding.proposed]
+            proposed = [verdict.candidate for verdict in verdicts if verdict.proposed]
             return [c for c in proposed if c.secondary or not any(map(sample.has_gaps, c.columns))]
         for name in wishes.features:
             if name not in self.ever_offered:
@@ -172,7 +172,7 @@ class Drafter:
         except BadValue as error:
             raise TaskError(str(error), "secondary_table") from error
 
-    def _link_error(self, recipe: Recipe, secondary: Source) -> TaskError | None:
+    def _link_error(self, recipe: Recipe, secondary: UserTable) -> TaskError | None:
         """A task looks up the secondary table only for a feature, so this asks for a blank one."""
         blank = unused_name("blank", [*secondary.frame.columns, *self.primary.frame.columns])
         table = Traced(secondary.frame.assign(**{blank: 0.0}), secondary.name)

@@ -7,8 +7,8 @@ from pref_widgets.charts.data import labels_for
 from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions
-from pref_widgets.widgets.builder.drafts import Draft, Source
-from pref_widgets.widgets.builder.survey import Finding
+from pref_widgets.widgets.builder.drafts import Draft, UserTable
+from pref_widgets.widgets.builder.survey import Verdict
 
 LAYOUT_FORMS = [
     {
@@ -23,12 +23,12 @@ LAYOUT_FORMS = [
 
 
 def controls(
-    draft: Draft, roles: Roles, primary: Source, secondary: Source | None
+    draft: Draft, roles: Roles, primary: UserTable, secondary: UserTable | None
 ) -> dict[str, Any]:
     labels = secondary.labels.by_name if secondary else {}
     return {
         "meanings": draft.meanings.controls(),
-        "features": [_feature(found, found.candidate in draft.used) for found in draft.findings],
+        "features": [_feature(found, found.candidate in draft.used) for found in draft.verdicts],
         "secondaryColumns": list(labels.values()),
         "link": [
             [
@@ -41,7 +41,7 @@ def controls(
     }
 
 
-def _feature(found: Finding, used: bool) -> dict[str, Any]:
+def _feature(found: Verdict, used: bool) -> dict[str, Any]:
     candidate = found.candidate
     return {
         "name": str(candidate.name),
@@ -59,15 +59,13 @@ def _feature(found: Finding, used: bool) -> dict[str, Any]:
 def model_choices(
     task: PrefTask, suitable: list[str], chosen: list[str], options: ModelOptions
 ) -> dict[str, Any]:
-    sided = task.truth.paired and not task.constant_winner
-    automatic = bool(task.features.decision)
+    effect = options.position_effect
+    advantage = bool(task.features.decision) if effect == "auto" else effect
     nested = "nested_logit" in chosen
     return {
         "models": [[key, CATALOGUE[key].title, CATALOGUE[key].hint] for key in suitable],
         "chosen": chosen,
-        "advantage": (automatic if options.position_effect == "auto" else options.position_effect)
-        if sided
-        else None,
+        "advantage": advantage if task.has_sides else None,
         "entities": list(labels_for(task.entities.tolist()).values()) if nested else [],
         "varying": list(map(str, task.features.alternative)) if "mixed_logit" in chosen else [],
     }

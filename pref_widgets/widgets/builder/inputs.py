@@ -14,8 +14,8 @@ from pref_widgets.task.guess.roles import LIST_ROLES
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
 from pref_widgets.widgets.builder.plan import Split
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.column_traits import ColumnLabels, ColumnName, ColumnNames
 from pref_widgets.widgets.mapping_trait import Mapped
+from pref_widgets.widgets.name_traits import Labels, Name, Names
 
 ROLE_TRAITS = [field.name for field in fields(Roles) if field.name != "layout"]
 WITH_RANKS = ("ranking_long", "ranking_wide")
@@ -28,23 +28,23 @@ def _control(trait: Any) -> Any:
 class BuilderInputs(traitlets.HasTraits):
     """Where None is allowed for a list or a dictionary, it stands for the builder's proposal."""
 
-    _labels: ColumnLabels
+    _labels: Labels
 
     table_layout = _control(traitlets.Enum(list(LAYOUTS), None, allow_none=True))
-    first = _control(ColumnName())
-    second = _control(ColumnName())
-    outcome = _control(ColumnName())
-    first_score = _control(ColumnName())
-    second_score = _control(ColumnName())
-    draws = _control(ColumnName())
-    alternative = _control(ColumnName())
-    alternatives = _control(ColumnNames())
-    decision = _control(ColumnNames())
+    first = _control(Name())
+    second = _control(Name())
+    outcome = _control(Name())
+    first_score = _control(Name())
+    second_score = _control(Name())
+    draws = _control(Name())
+    alternative = _control(Name())
+    alternatives = _control(Names())
+    decision = _control(Names())
     meanings = _control(Mapped())
     ascending = _control(traitlets.Bool(True))
     unranked_last = _control(traitlets.Bool(True))
-    weights = _control(ColumnName())
-    groups = _control(ColumnName())
+    weights = _control(Name())
+    groups = _control(Name())
     one_row_per_game = _control(traitlets.Bool(False))
 
     features = _control(traitlets.List(default_value=None, allow_none=True))
@@ -53,7 +53,7 @@ class BuilderInputs(traitlets.HasTraits):
     link = _control(Mapped(default_value=None, allow_none=True))
 
     split = _control(traitlets.Enum(["random", "group", "time"], None, allow_none=True))
-    split_column = _control(ColumnName())
+    split_column = _control(Name())
     test_share = _control(traitlets.Float(0.2, min=0.01, max=0.99))
 
     model_names = _control(
@@ -92,9 +92,9 @@ class BuilderInputs(traitlets.HasTraits):
             for name, members in listed.items()
         }
         random = {str(name): kind for name, kind in self.random.items()}
-        sided = task.truth.paired and not task.constant_winner
+        is_set = task.has_sides and self.position_effect is not None
         return ModelOptions(
-            self.position_effect if sided and self.position_effect is not None else "auto",
+            self.position_effect if is_set else "auto",
             {name: members for name, members in nests.items() if members},
             {name: random[str(name)] for name in task.features.alternative if str(name) in random},
         )

@@ -20,7 +20,7 @@ MOST_PROPOSED = 20
 _COUNTERS = names.IDS | {"rownames", "index", "unnamed", "row"}
 
 
-class Finding(NamedTuple):
+class Verdict(NamedTuple):
     """`note` is a few words for the list of features, and `detail` the whole of them."""
 
     candidate: Candidate
@@ -34,14 +34,14 @@ class Finding(NamedTuple):
 
 def survey(
     sample: Sample, secondary: Sample | None, recipe: Recipe, candidates: list[Candidate]
-) -> list[Finding]:
+) -> list[Verdict]:
     roles = recipe.roles
     rows = sample.whole(roles.decision) if roles.decision else sample.rows
     found, worth_trying = {}, []
     for candidate in candidates:
         table = secondary if candidate.secondary and secondary else sample
         if note := _unusable(table, candidate):
-            found[candidate.name] = Finding(candidate, note=note, usable=note == "many values")
+            found[candidate.name] = Verdict(candidate, note=note, usable=note == "many values")
         else:
             worth_trying.append(candidate)
     # Rows with a gap are dropped for one feature at a time, so that each gets all that it has.
@@ -50,13 +50,13 @@ def survey(
     for batch in filter(None, batches):
         found |= {f.candidate.name: f for f in _tried(rows, recipe, batch)}
     for candidate in gappy:
-        finding = found[candidate.name]
-        note = finding.note if finding.leaking else "has gaps"
-        found[candidate.name] = finding._replace(note=note, proposed=False, usable=True)
-    findings = [found[candidate.name] for candidate in candidates]
-    if sum(finding.proposed for finding in findings) > MOST_PROPOSED:
-        return [finding._replace(proposed=False) for finding in findings]
-    return findings
+        verdict = found[candidate.name]
+        note = verdict.note if verdict.leaking else "has gaps"
+        found[candidate.name] = verdict._replace(note=note, proposed=False, usable=True)
+    verdicts = [found[candidate.name] for candidate in candidates]
+    if sum(verdict.proposed for verdict in verdicts) > MOST_PROPOSED:
+        return [verdict._replace(proposed=False) for verdict in verdicts]
+    return verdicts
 
 
 def _unusable(sample: Sample, candidate: Candidate) -> str:
@@ -70,7 +70,7 @@ def _unusable(sample: Sample, candidate: Candidate) -> str:
     return "many values" if column.is_text and len(column.labels) > MAX_CATEGORIES_UNASKED else ""
 
 
-def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterator[Finding]:
+def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterator[Verdict]:
     """All at once, or if that fails by halves, until the one at fault stands alone."""
     trial = replace(recipe, features=batch, drop_incomplete=True, one_row_per_game=False)
     try:
@@ -78,7 +78,7 @@ def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterat
     except TaskError as error:
         if len(batch) == 1 or error.role not in ("features", "link", "table"):
             note = "cannot be read" if error.role == "features" else ""
-            yield from (Finding(one, note=note, detail=str(error)) for one in batch)
+            yield from (Verdict(one, note=note, detail=str(error)) for one in batch)
         else:
             yield from _tried(rows, recipe, batch[: len(batch) // 2])
             yield from _tried(rows, recipe, batch[len(batch) // 2 :])
@@ -89,7 +89,7 @@ def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterat
         score, leaking, fixed = power[candidate.name]
         note = "gives the outcome away" if leaking else "fixed for each entity" if fixed else ""
         proposed = choice and not note and _describes_alternatives(task, candidate)
-        yield Finding(candidate, score, note, leaking=leaking, proposed=proposed)
+        yield Verdict(candidate, score, note, leaking=leaking, proposed=proposed)
 
 
 def _describes_alternatives(task: PrefTask, candidate: Candidate) -> bool:

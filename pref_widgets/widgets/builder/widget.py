@@ -5,6 +5,7 @@ from typing import Any
 
 import traitlets
 
+from pref_widgets._frames import is_frame
 from pref_widgets._problems import quiet
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask, TaskError
@@ -13,17 +14,15 @@ from pref_widgets.widgets import codegen, still
 from pref_widgets.widgets.base import PrefWidget, action, output
 from pref_widgets.widgets.builder import form
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
-from pref_widgets.widgets.builder.drafts import Draft, Drafter, Source, Wishes
+from pref_widgets.widgets.builder.drafts import Draft, Drafter, UserTable, Wishes
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
 from pref_widgets.widgets.builder.plan import Plan, merged_imports
 from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.estimator_code import import_line
-from pref_widgets.widgets.frames import frames_in, is_frame
 from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.namespace import caller_scopes, frames_in, variable_name
 from pref_widgets.widgets.viewer import RankingViewer
 
-# A fit that ends this soon arrives whole, with no progress bar flashing by.
-QUICK_SECONDS = 0.3
 NOTHING_FOUND = (
     "No preferences were recognised in this table. If it records games, choices or rankings, "
     "pick its layout and say which column is which."
@@ -62,16 +61,16 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         for table in (df, *[secondary_table] * (secondary_table is not None)):
             if not is_frame(table):
                 raise TypeError(f"TaskBuilder takes DataFrames, not a {type(table).__name__}.")
-        primary = Source(df, name or codegen.variable_name(df, "df"))
+        primary = UserTable(df, name or variable_name(df, "df"))
         self._drafter: Any = Drafter(primary)
         self._labels = primary.labels
-        self._namespace = codegen.caller_scopes()[-1]
+        self._namespace = caller_scopes()[-1]
         self._given: dict[str, Any] = {}
         if secondary_table is not None:
-            known_as = codegen.variable_name(secondary_table, "secondary_table")
-            options.setdefault("secondary_name", str(known_as))
+            known_as = variable_name(secondary_table, "secondary_table")
+            options.setdefault("secondary_name", known_as)
             self._given = {options["secondary_name"]: secondary_table}
-        self._secondary: Source | None = None
+        self._secondary: UserTable | None = None
         self._draft = Draft()
         self._fitted: tuple[str, dict[str, Any]] = ("", {})
         self._guess = guess(primary.sample, options.get("table_layout"))
@@ -153,7 +152,7 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         elif self._secondary is None or self._secondary.name != name:
             if name not in (tables := self._tables()):
                 raise ValueError(f"The notebook has no table named {name}.")
-            self._secondary = Source(tables[name], name)
+            self._secondary = UserTable(tables[name], name)
         return Wishes(
             self._roles(),
             dict(self.meanings),
@@ -230,8 +229,7 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         with self._batch():
             self._publish(error="")
             job = self._start_job(work, finish, show_progress, on_error=fail)
-            job.wait(QUICK_SECONDS)
-            if not job.over and self._progress is None:
+            if not job.ends_quickly() and self._progress is None:
                 self._publish(_progress={"label": "Fitting", "fraction": None})
 
     def _obstacle(self) -> str:

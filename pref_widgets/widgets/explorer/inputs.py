@@ -8,13 +8,13 @@ import traitlets
 
 from pref_widgets.charts.pps_cells import MEASURES
 from pref_widgets.charts.pps_order import ORDERS
-from pref_widgets.widgets.column_traits import (
+from pref_widgets.widgets.name_traits import (
     BadValue,
-    ByColumn,
-    ColumnLabels,
-    ColumnName,
-    ColumnNames,
-    ColumnPair,
+    ByName,
+    Labels,
+    Name,
+    NamePair,
+    Names,
 )
 
 
@@ -29,11 +29,11 @@ def _whole_number(default: int) -> Any:
 class ExplorerInputs(traitlets.HasTraits):
     """Traits tagged `option` go to the engine under their own names."""
 
-    _labels: ColumnLabels
+    _labels: Labels
 
-    target = ColumnName().tag(input=True)
-    columns = ColumnNames().tag(input=True)
-    selected = ColumnPair().tag(input=True)
+    target = Name().tag(input=True)
+    columns = Names().tag(input=True)
+    selected = NamePair().tag(input=True)
     measure = traitlets.Enum(list(MEASURES), "ppscore").tag(sync=True, input=True)
     compare_with = traitlets.Any(None).tag(input=True)
     compare_name = traitlets.Unicode(None, allow_none=True).tag(sync=True, input=True)
@@ -53,8 +53,8 @@ class ExplorerInputs(traitlets.HasTraits):
     learner = traitlets.Unicode("tree").tag(sync=True, input=True, option=True)
     metric = traitlets.Unicode(None, allow_none=True).tag(sync=True, input=True, option=True)
     missing = traitlets.Unicode("drop").tag(sync=True, input=True, option=True)
-    types = ByColumn().tag(input=True, option=True)
-    groups = ColumnName().tag(input=True, option=True)
+    types = ByName().tag(input=True, option=True)
+    groups = Name().tag(input=True, option=True)
     split = traitlets.Enum(["shuffled", "time"], "shuffled").tag(sync=True, input=True)
     n_jobs = traitlets.Int(None, allow_none=True)
 

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
+from pref_widgets._frames import column_names, is_explorable
 from pref_widgets.widgets.explorer.scoring import Scoring
-from pref_widgets.widgets.frames import column_names, frames_in, is_explorable
+from pref_widgets.widgets.namespace import frames_in
 
 
 class SecondTable:

@@ -8,12 +8,12 @@ import pandas as pd
 import traitlets
 
 from pref_widgets import charts, pps
+from pref_widgets._frames import column_names, is_explorable
 from pref_widgets.charts import pps_scores
 from pref_widgets.charts.data import Chart
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
-from pref_widgets.widgets import codegen, export, still
+from pref_widgets.widgets import export, still
 from pref_widgets.widgets.base import PrefWidget, action, output
-from pref_widgets.widgets.column_traits import ColumnLabels
 from pref_widgets.widgets.explorer import summary
 from pref_widgets.widgets.explorer.code import scores_code
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
@@ -21,12 +21,11 @@ from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, o
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
 from pref_widgets.widgets.explorer.second_table import SecondTable
-from pref_widgets.widgets.frames import column_names, is_explorable
 from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.name_traits import Labels
+from pref_widgets.widgets.namespace import caller_scopes, variable_name
 from pref_widgets.widgets.transport import pack, to_spec
 
-# Work that ends this soon arrives whole, with no progress bar flashing by.
-QUICK_SECONDS = 0.35
 # Leaves the browser time to paint before the checks compete for the processor.
 FINDINGS_DELAY = 0.3
 
@@ -69,9 +68,9 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             raise TypeError(f"PPSExplorer takes a DataFrame, not a {type(df).__name__}.")
         # Its own index of columns, so that later cells can add to the user's frame or drop from it.
         self._table = df.copy(deep=False) if isinstance(df, pd.DataFrame) else df
-        self._name = name or codegen.variable_name(df, "df")
-        self._labels = ColumnLabels(column_names(df))
-        self._second = SecondTable(codegen.caller_scopes()[-1])
+        self._name = name or variable_name(df, "df")
+        self._labels = Labels(column_names(df))
+        self._second = SecondTable(caller_scopes()[-1])
         self._shown: tuple[Any, ...] = ()
         self._pairs = Pairs((), None)
         self._scores = no_scores()
@@ -180,7 +179,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
         def finish(scores: pd.DataFrame) -> None:
             self._show(scores)
-            self._publish(_orders=pairs.orders(scores, *dict.fromkeys(["strength", self.order])))
+            self._publish(_orders=pairs.orders(scores, *({self.order} - {"table"})))
             self._check(scoring, scores)
 
         self._pairs, self._found = pairs, None
@@ -204,8 +203,7 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             self._show_error(error)
 
         job = self._start_job(work, finish, show_progress, on_error=fail)
-        job.wait(QUICK_SECONDS)
-        if not job.over:
+        if not job.ends_quickly():
             show_progress()
 
     def _show(self, scores: pd.DataFrame) -> None:
@@ -288,6 +286,6 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the table."""
         super().close()
-        self._table = self._scoring = None
+        self._table = self._scoring = self.compare_with = None
         self._second.drop()
         self._shown = self._detailed = ()

@@ -1,13 +1,12 @@
 """The models and the task on view, and which views they allow."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.exceptions import NotFittedError
 
-from pref_widgets._names import did_you_mean
 from pref_widgets.base import Model
 from pref_widgets.base.model import require_task
 from pref_widgets.charts.data import labels_for
@@ -15,7 +14,7 @@ from pref_widgets.evaluation.abilities import has_probabilities, has_strengths, 
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.task import PrefTask
 from pref_widgets.task.features import Features
-from pref_widgets.widgets.column_traits import BadValue, ColumnLabels
+from pref_widgets.widgets.name_traits import Labels
 
 VIEWS = {
     "leaderboard": "Leaderboard",
@@ -25,15 +24,6 @@ VIEWS = {
     "evaluation": "Evaluation",
     "tuning": "Tuning",
 }
-
-
-class EntityLabels(ColumnLabels):
-    """Lets the traits made for columns hold entities."""
-
-    def checked(self, name: Any) -> Hashable:
-        if not isinstance(name, Hashable) or name not in self.by_name:
-            raise BadValue(f"There is no entity {name!r}.{did_you_mean(name, self.by_name)}")
-        return name
 
 
 class Subject:
@@ -51,7 +41,9 @@ class Subject:
         self.models = {label: named[key] for label, key in self.keys.items()}
         self.task = task
         sources = [self.trained(label) for label in self.models] + ([] if task is None else [task])
-        self.entities = EntityLabels(dict.fromkeys(e for t in sources for e in t.entities.tolist()))
+        self.entities = Labels(
+            dict.fromkeys(e for t in sources for e in t.entities.tolist()), "entity"
+        )
         self._leaderboards: dict[tuple[str, str], pd.DataFrame] = {}
 
     def trained(self, label: str) -> PrefTask:

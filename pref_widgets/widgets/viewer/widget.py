@@ -15,17 +15,16 @@ from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets import codegen, export, still
 from pref_widgets.widgets.base import PrefWidget, action, output
-from pref_widgets.widgets.column_traits import BadValue, ColumnName, ColumnNames
 from pref_widgets.widgets.estimator_code import estimator_source
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.mapping_trait import Mapped
+from pref_widgets.widgets.name_traits import BadValue, Name, Names
+from pref_widgets.widgets.namespace import variable_name
 from pref_widgets.widgets.transport import to_spec
 from pref_widgets.widgets.viewer import summary
 from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, notes, record_card
 from pref_widgets.widgets.viewer.subject import VIEWS, Subject
 
-# Work that ends this soon arrives whole, with no progress bar flashing by.
-QUICK_SECONDS = 0.5
 SORTS = {"rank": True, "entity": True, "comparisons": False}  # Whether each ascends.
 
 
@@ -43,8 +42,8 @@ class RankingViewer(PrefWidget):
     view = traitlets.Enum(list(VIEWS), "leaderboard").tag(sync=True, input=True)
     model_name = traitlets.Unicode().tag(sync=True, input=True)
     scale = traitlets.Enum(list(SCALES), "strength").tag(sync=True, input=True)
-    selected = ColumnName().tag(input=True)
-    offer = ColumnNames().tag(input=True)
+    selected = Name().tag(input=True)
+    offer = Names().tag(input=True)
     feature_values = Mapped().tag(input=True)
 
     # The browser applies these itself.
@@ -75,8 +74,8 @@ class RankingViewer(PrefWidget):
         self._labels = self._subject.entities
         self._several = isinstance(given, Mapping)
         usual = "models" if self._several else "model"
-        self._name = codegen.variable_name(given, usual) if name == "" else name
-        self._task_name = task_name or (task and codegen.variable_name(task, "task")) or "task"
+        self._name = variable_name(given, usual) if name == "" else name
+        self._task_name = task_name or (task and variable_name(task, "task")) or "task"
         self._current: Page | None = None
         self._shown: tuple[Any, ...] = ()
         super().__init__(**options)
@@ -158,8 +157,7 @@ class RankingViewer(PrefWidget):
 
         self._current = kept
         job = self._start_job(work, finish)
-        job.wait(QUICK_SECONDS)
-        if not job.over:
+        if not job.ends_quickly():
             self._publish(_progress={"label": "Computing", "fraction": None})
 
     def _code(self) -> str:

@@ -1,21 +1,23 @@
-"""Traits that hold column names. A name is any hashable; the browser knows it by a text label."""
+"""Traits that name columns or entities. A name is any hashable; the browser gets a text label."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import traitlets
 
 from pref_widgets._names import did_you_mean
 from pref_widgets.charts.data import labels_for
+from pref_widgets.widgets import mapping_trait
 
 
 class BadValue(traitlets.TraitError, ValueError):
     """What traitlets rolls back on, and what callers of the plain functions already catch."""
 
 
-class ColumnLabels:
-    def __init__(self, names: Iterable[Hashable]) -> None:
+class Labels:
+    def __init__(self, names: Iterable[Hashable], noun: str = "column") -> None:
+        self._noun = noun
         names = list(names)
         self.by_name = labels_for(names)
         if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
@@ -24,15 +26,15 @@ class ColumnLabels:
 
     def checked(self, name: Any) -> Hashable:
         if not isinstance(name, Hashable) or name not in self.by_name:
-            raise BadValue(f"There is no column {name!r}.{did_you_mean(name, self.by_name)}")
+            raise BadValue(f"There is no {self._noun} {name!r}.{did_you_mean(name, self.by_name)}")
         return name
 
     def name(self, label: str) -> Hashable:
         return self.checked(self._by_label.get(label, label))
 
 
-class ColumnName(traitlets.TraitType[Any, Any]):
-    """One column or None, for a widget that has `_labels: ColumnLabels`."""
+class Name(traitlets.TraitType[Any, Any]):
+    """One name or None, for a widget that has `_labels: Labels`."""
 
     default_value: Any = None
     allow_none = True
@@ -52,8 +54,8 @@ class ColumnName(traitlets.TraitType[Any, Any]):
         return None if value is None else each(value)
 
 
-class ColumnNames(ColumnName):
-    """A list of columns, or None."""
+class Names(Name):
+    """A list of names, or None."""
 
     def _convert(self, value: Any, each: Any) -> Any:
         if value is None:
@@ -61,7 +63,7 @@ class ColumnNames(ColumnName):
         return list(dict.fromkeys(map(each, [value] if isinstance(value, str) else value)))
 
 
-class ColumnPair(ColumnName):
+class NamePair(Name):
     """A (feature, target) tuple, or None."""
 
     def _convert(self, value: Any, each: Any) -> Any:
@@ -70,14 +72,18 @@ class ColumnPair(ColumnName):
         return None if value is None else tuple(map(each, value))
 
 
-class ByColumn(ColumnName):
-    """A dict with columns as keys. It travels as pairs, since JavaScript reserves some keys."""
+class ByName(Name):
+    """A dict with names as keys, which travels as a `Mapped` does."""
 
     default_value = traitlets.Undefined
 
     def __init__(self) -> None:
         super().__init__()
-        self.tag(to_json=lambda value, w: [[w._labels.by_name[k], v] for k, v in value.items()])
+        labelled, named = self.metadata["to_json"], self.metadata["from_json"]
+        self.tag(
+            to_json=lambda value, w: mapping_trait.to_json(labelled(value, w)),
+            from_json=lambda value, w: named(mapping_trait.from_json(value), w),
+        )
 
     def make_dynamic_default(self) -> dict[Hashable, Any]:
         return {}
@@ -86,5 +92,4 @@ class ByColumn(ColumnName):
         return super()._validate(obj, value or {})
 
     def _convert(self, value: Any, each: Any) -> Any:
-        items = value.items() if isinstance(value, Mapping) else value or ()
-        return {each(name): setting for name, setting in items}
+        return {each(name): setting for name, setting in dict(value or {}).items()}

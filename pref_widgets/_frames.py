@@ -1,7 +1,7 @@
 """Recognises tables by their type alone, so that no user code runs and no library is imported."""
 
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any
 
 FRAME_TYPES = {"pandas": "DataFrame", "polars": "DataFrame", "pyarrow": "Table"}
@@ -17,25 +17,13 @@ def is_frame(value: object) -> bool:
     return issubclass(type(value), tuple(frame_types()))
 
 
+def is_dask(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("dask.dataframe"), "DataFrame", ()))
+
+
 def is_explorable(value: object) -> bool:
     """A Dask table can be explored too, but is never listed: even its shape would start work."""
-    dask_frame = getattr(sys.modules.get("dask.dataframe"), "DataFrame", ())
-    return is_frame(value) or isinstance(value, dask_frame)
-
-
-def is_public(name: object) -> bool:
-    """Not one of the names, such as `_` and `_3`, under which IPython keeps outputs."""
-    return isinstance(name, str) and name.isidentifier() and not name.startswith("_")
-
-
-def frames_in(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    """The tables that a namespace holds under public names."""
-    kinds = tuple(frame_types())
-    return {
-        name: value
-        for name, value in list(namespace.items())
-        if issubclass(type(value), kinds) and is_public(name)
-    }
+    return is_frame(value) or is_dask(value)
 
 
 def column_names(frame: Any) -> list[Hashable]:
