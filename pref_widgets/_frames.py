@@ -4,6 +4,8 @@ import sys
 from collections.abc import Hashable
 from typing import Any
 
+from pref_widgets._names import findable
+
 FRAME_TYPES = {"pandas": "DataFrame", "polars": "DataFrame", "pyarrow": "Table"}
 
 
@@ -27,4 +29,5 @@ def is_explorable(value: object) -> bool:
 
 
 def column_names(frame: Any) -> list[Hashable]:
-    return list(frame.column_names if hasattr(type(frame), "column_names") else frame.columns)
+    names = frame.column_names if hasattr(type(frame), "column_names") else frame.columns
+    return [findable(name) for name in names]

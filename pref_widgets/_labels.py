@@ -17,6 +17,10 @@ COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 _CACHE_SLOTS = 1 << 18
 _LIST_TEXT = re.compile(r"\s*(\[.*\]|\(.*\)|\{.*\})\s*", re.DOTALL)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
+_QUOTED = re.compile(r"""(['"]).*\1""", re.DOTALL)
+_AS_PYTHON_PRINTS = re.compile(
+    r"""(['"])(?:(?!\1)[^\\\n\r\0]|\\[\\'"nrt]|\\(?:x|u[\da-f]{2}|U000[\da-f]{3})[\da-f]{2})*\1"""
+)
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
 
 
@@ -184,5 +188,11 @@ def parse_list(text: Any) -> Any:
     items = [item.strip() for item in _LIST_ITEM.findall(inside)]
     if all(map(_INTEGER.fullmatch, items)):
         return [int(item) for item in items]
-    quoted = re.compile(r"""'.*'|".*\"""", re.DOTALL)
-    return [ast.literal_eval(item) if quoted.fullmatch(item) else item for item in items]
+    return [_unquoted(item) for item in items]
+
+
+def _unquoted(item: str) -> str:
+    """Backslashes are escapes only if Python could have written all of them."""
+    if not _QUOTED.fullmatch(item):
+        return item
+    return ast.literal_eval(item) if _AS_PYTHON_PRINTS.fullmatch(item) else item[1:-1]

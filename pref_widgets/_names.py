@@ -1,9 +1,11 @@
 """Users' names as text: the words in one, the nearest to a misspelt one, and a list of them."""
 
+import math
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import Any
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
@@ -14,6 +16,21 @@ def did_you_mean(name: Hashable, known: Iterable[Hashable]) -> str:
     by_spelling = {str(candidate).casefold(): candidate for candidate in known}
     nearest = get_close_matches(str(name).casefold(), by_spelling, n=1, cutoff=0.5)
     return f" Did you mean {by_spelling[nearest[0]]!r}?" if nearest else ""
+
+
+def findable(name: Any) -> Any:
+    """NaN, as `get_dummies` can name a column, equals nothing. One fixed NaN is still found."""
+    if type(name) is tuple:
+        return tuple(map(findable, name))
+    is_gap = type(name).__name__ in ("NAType", "NaTType") or (
+        isinstance(name, float) and name != name
+    )
+    return math.nan if is_gap else name
+
+
+def folded(label: object) -> str:
+    """A label's text without letter case or surrounding spaces."""
+    return str(label).strip().casefold()
 
 
 def words(name: Hashable) -> tuple[str, ...]:

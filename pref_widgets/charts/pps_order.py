@@ -5,6 +5,8 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from pref_widgets.pps.results import numbered
+
 ORDERS = ("table", "strength", "cluster")
 
 
@@ -12,16 +14,17 @@ def column_order(scores: pd.DataFrame, order: str) -> list[Hashable]:
     """The names in `scores`: as they come, strongest first, or with related columns together."""
     if order not in ORDERS:
         raise ValueError(f"order must be one of {', '.join(ORDERS)}, not {order!r}.")
-    codes, names = pd.factorize(np.concatenate([scores[axis].to_numpy(object) for axis in "xy"]))
+    both = np.concatenate([scores[axis].to_numpy(object) for axis in "xy"])
+    codes, names = numbered(both)
     if order == "table" or len(names) < 3:
-        return list(names)
+        return names
     power = np.zeros((len(names), len(names)))
     valid = scores["ppscore"].where(scores["is_valid_score"], 0)
     power[codes[: len(scores)], codes[len(scores) :]] = valid.to_numpy(float)
     np.fill_diagonal(power, 0)
     strength = (power + power.T).sum(axis=1)
     positions = np.argsort(-strength, kind="stable") if order == "strength" else _clustered(power)
-    return list(names[positions])
+    return [names[at] for at in positions]
 
 
 def _clustered(power: np.ndarray) -> np.ndarray:

@@ -92,9 +92,7 @@ def predictors(
     """Score every other column as a predictor of `y`, best first. See `matrix` for the rest."""
     columns = listed(columns)
     table = open_table(df, options, columns and [*columns, y])
-    table.check(y, "y")
-    features = [name for name in table.checked(columns, "columns") if name not in (y,)]
-    return score_all(table, features, [y], output, sorted, n_jobs, progress)
+    return score_all(table, table.others(columns, y), [y], output, sorted, n_jobs, progress)
 
 
 def matrix(

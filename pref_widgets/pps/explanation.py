@@ -103,8 +103,7 @@ def compare(
         in_test = set(second.frame.names)
         columns = [name for name in first.frame.names if name in in_test]
     for table in (first, second):
-        table.check(y, "y")
-        features = [name for name in table.checked(columns, "columns") if name not in (y,)]
+        features = table.others(columns, y)
     kinds = [table.column(y).kind for table in (first, second)]
     if kinds[0] != kinds[1]:
         raise ValueError(

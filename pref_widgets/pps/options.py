@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
 
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, findable
 
 MAX_FOLDS = 1_000
 TYPES = ("numeric", "categorical")
@@ -55,7 +55,7 @@ class Options:
             check_choice(option, getattr(self, option), choices)
         if not isinstance(self.types, Mapping | None):
             raise TypeError("'types' should be a dict, such as {'zip': 'categorical'}.")
-        self.types = dict(self.types or {})
+        self.types = {findable(name): kind for name, kind in (self.types or {}).items()}
         for name, kind in self.types.items():
             check_choice(f"types[{name!r}]", kind, TYPES)
         if self.has_splitter:

@@ -1,5 +1,6 @@
 """Scores as arrays, and their public form: ppscore's nine fields, then `n_rows` and `error`."""
 
+import math
 import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields
@@ -117,8 +118,14 @@ def as_dicts(
 
 def name_index(names: Sequence[Hashable]) -> pd.Index:
     """Column names as they are: 1 does not become 1.0 beside 2.5, nor a tuple a level."""
-    is_mixed = len({type(name) for name in names}) > 1
+    is_mixed = len({type(name) for name in names}) > 1 or any(name is math.nan for name in names)
     return pd.Index(names, dtype=object if is_mixed else None, tupleize_cols=False)
+
+
+def numbered(names: Array) -> tuple[Array, list[Hashable]]:
+    """As `factorize`, which would turn the name None into NaN."""
+    numbers, _ = pd.factorize(names, use_na_sentinel=False)
+    return numbers, names[np.unique(numbers, return_index=True)[1]].tolist()
 
 
 def _fields(scores: Scores, options: Options) -> dict[str, Any]:

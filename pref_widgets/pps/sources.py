@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 import numpy as np
 import pandas as pd
 
+from pref_widgets._frames import column_names
 from pref_widgets.pps.arrays import Array
 
 Kind: TypeAlias = Literal["numeric", "categorical", "datetime", "unsupported"]
@@ -41,7 +42,7 @@ class Frame(Protocol):
 class PandasFrame:
     def __init__(self, df: pd.DataFrame) -> None:
         self._df = df.copy(deep=False)  # columns are read later, when the user may have moved some
-        self.names = df.columns.tolist()
+        self.names = column_names(df)
         self.n_rows = len(df)
 
     def source(self, position: int) -> Source:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any, cast
 
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, findable
 from pref_widgets.pps.columns import Column
 from pref_widgets.pps.options import Options
 from pref_widgets.pps.rows import Rows, Sampling
@@ -43,7 +43,7 @@ class Table:
 
     def check(self, name: Any, argument: str) -> None:
         """Raise what ppscore raises unless exactly one column has this name."""
-        occurrences = self._occurrences[name] if isinstance(name, Hashable) else 0
+        occurrences = self._occurrences[findable(name)] if isinstance(name, Hashable) else 0
         if occurrences == 0:
             hint = did_you_mean(name, self.frame.names) if isinstance(name, Hashable) else ""
             shown = repr(name) if isinstance(name, Hashable) else f"a {type(name).__name__}"
@@ -55,13 +55,18 @@ class Table:
 
     def checked(self, names: Iterable[Hashable] | None, argument: str) -> list[Hashable]:
         """The names without repeats, or all the frame's if there are none."""
-        names = self.frame.names if names is None else list(names)
+        names = self.frame.names if names is None else [findable(name) for name in names]
         for name in names:
             self.check(name, argument)
         return list(dict.fromkeys(names))
 
+    def others(self, names: Iterable[Hashable] | None, y: Hashable) -> list[Hashable]:
+        """As `checked`, without the target `y`."""
+        self.check(y, "y")
+        return [name for name in self.checked(names, "columns") if name not in (findable(y),)]
+
     def column(self, name: Hashable) -> Column:
-        if name not in self._columns:
+        if (name := findable(name)) not in self._columns:
             self.check(name, "name")
             source = self.frame.source(self._positions[name])
             requested = cast(Kind | None, (self.options.types or {}).get(name))

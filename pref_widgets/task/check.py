@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
+from pref_widgets._names import folded
 from pref_widgets._problems import listing
 from pref_widgets._ragged import equal_groups
 from pref_widgets.task.encoding import Encoding
@@ -109,7 +111,8 @@ def _spelt_alike(entities: pd.Index) -> list[list[str]]:
     if entities.dtype.kind != "O":
         return []
     spellings = pd.Index(
-        [" ".join(str(label).casefold().split()) for label in entities.tolist()], dtype=object
+        [" ".join(normalize("NFKC", folded(label)).split()) for label in entities.tolist()],
+        dtype=object,
     )
     repeated = np.flatnonzero(spellings.duplicated(keep=False))
     groups = equal_groups(pd.factorize(spellings[repeated])[0])

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._frames import is_dask
+from pref_widgets._names import folded
 from pref_widgets._problems import TaskError
 
 _HEADER_SEARCH_LINES = 30
@@ -24,7 +25,7 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
     """
     if isinstance(source, pd.DataFrame):
         return source
-    if isinstance(source, str | os.PathLike):
+    if is_path(source):
         return _read_file(Path(source), role, label_columns)
     records = source[0] if isinstance(source, tuple) and source else source
     if isinstance(records, np.ndarray) and records.dtype.names:
@@ -45,6 +46,10 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
             role,
         )
     return frame.to_pandas()
+
+
+def is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
 
 
 def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
@@ -70,8 +75,9 @@ def _from_arff(records: np.ndarray) -> pd.DataFrame:
 
 
 def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
-    line, separator, header = _find_header(path, label_columns)
-    labels = [name for name in header if name in label_columns]
+    wanted = set(map(folded, label_columns))
+    line, separator, header = _find_header(path, wanted)
+    labels = [name for name in header if folded(name) in wanted]
     frame = pd.read_csv(
         path,
         sep=separator,
@@ -93,7 +99,7 @@ def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
     return frame
 
 
-def _find_header(path: Path, wanted: Sequence[Hashable]) -> tuple[int, str, list[str]]:
+def _find_header(path: Path, wanted: set[str]) -> tuple[int, str, list[str]]:
     """The line and the separator that show most of the wanted column names."""
     with path.open(encoding="utf-8-sig") as file:
         lines = list(islice(file, _HEADER_SEARCH_LINES))
@@ -104,7 +110,4 @@ def _find_header(path: Path, wanted: Sequence[Hashable]) -> tuple[int, str, list
     ]
     if not readings:
         raise ValueError("it is empty.")
-    names = {str(name).casefold() for name in wanted}
-    return max(
-        readings, key=lambda reading: len(names & {cell.strip().casefold() for cell in reading[2]})
-    )
+    return max(readings, key=lambda reading: len(wanted & set(map(folded, reading[2]))))

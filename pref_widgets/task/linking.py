@@ -34,6 +34,11 @@ class Link:
             self.table.column(name, "link")
             for column in primary:
                 offers.table.column(column, "link")
+        # Keys with a column for each side go together by position, in whatever order is given.
+        sides = next(filter(self._names_alternatives, self.columns.values()), [])
+        for name, primary in self.columns.items():
+            if len(primary) == len(sides) == len(offers.columns):
+                self.columns[name] = [primary[sides.index(side)] for side in offers.columns]
 
     @property
     def per_alternative(self) -> bool:

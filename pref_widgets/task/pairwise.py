@@ -6,14 +6,14 @@ from typing import Any, Self
 import numpy as np
 
 from pref_widgets._labels import Coded, positions_in
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, folded
 from pref_widgets._problems import TaskError, listing
 from pref_widgets.data_processing import UNKNOWN, SubsetPosetVec
 from pref_widgets.task.cluster import counted_if_dask
 from pref_widgets.task.core import PrefTask
 from pref_widgets.task.offers import Offers, offers_in_columns
 from pref_widgets.task.sizes import check_target_sizes
-from pref_widgets.task.table import Table, as_list, as_numbers, folded
+from pref_widgets.task.table import Table, as_list, as_numbers
 
 TIE_LABELS = ("tie", "draw", "tie (bothbad)", "both_bad")
 

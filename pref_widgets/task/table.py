@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import Cells, Coded, factorize, flatten, parse_list
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, folded
 from pref_widgets._problems import TaskError, listing
 from pref_widgets._ragged import Segments
-from pref_widgets.task.files import as_frame
+from pref_widgets.task.files import as_frame, is_path
 
 _TRUTH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
@@ -21,6 +21,7 @@ class Table:
     def __init__(self, source: Any, labels: Sequence[Hashable], role: str = "table") -> None:
         self.frame = as_frame(source, role, [name for name in labels if name is not None])
         self.title = "the table" if role == "table" else "the secondary table"
+        self._is_file = is_path(source)
         self.roles: dict[Hashable, str] = {}
         if len(self.frame) == 0:
             raise TaskError(f"There are no rows in {self.title}.", role)
@@ -28,9 +29,17 @@ class Table:
     def __len__(self) -> int:
         return len(self.frame)
 
+    def has(self, name: Hashable) -> bool:
+        """A file's heading that differs only in letter case or spaces takes the user's spelling."""
+        if self._is_file and name not in self.frame.columns:
+            alike = [heading for heading in self.frame.columns if folded(heading) == folded(name)]
+            if len(alike) == 1 and alike[0] not in self.roles:
+                self.frame = self.frame.rename(columns={alike[0]: name})
+        return name in self.frame.columns
+
     def column(self, name: Hashable, role: str) -> pd.Series:
-        known = self.frame.columns
-        if not isinstance(name, Hashable) or name not in known:
+        if not isinstance(name, Hashable) or not self.has(name):
+            known = self.frame.columns
             hint = did_you_mean(str(name), known) or f" Its columns are {listing(known, 12)}."
             raise TaskError(f"There is no column {name!r} in {self.title}.{hint}", role, name)
         values = self.frame[name]
@@ -111,11 +120,6 @@ def as_numbers(labels: np.ndarray) -> np.ndarray:
         return labels.astype(float)
     words = [_TRUTH_WORDS.get(text, text) for text in map(folded, labels)]
     return pd.to_numeric(pd.Series(words, dtype=object), errors="coerce").to_numpy(dtype=float)
-
-
-def folded(label: Any) -> str:
-    """A label's text without letter case or surrounding spaces."""
-    return str(label).strip().casefold()
 
 
 def as_list(names: Any) -> list[Any]:

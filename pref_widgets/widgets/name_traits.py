@@ -6,7 +6,7 @@ from typing import Any
 
 import traitlets
 
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, findable
 from pref_widgets.charts.data import labels_for
 from pref_widgets.widgets import mapping_trait
 
@@ -18,13 +18,14 @@ class BadValue(traitlets.TraitError, ValueError):
 class Labels:
     def __init__(self, names: Iterable[Hashable], noun: str = "column") -> None:
         self._noun = noun
-        names = list(names)
+        names = [findable(name) for name in names]
         self.by_name = labels_for(names)
         if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
             raise BadValue(f"Several columns are named {repeated[0]!r}. Give each its own name.")
         self._by_label = {label: name for name, label in self.by_name.items()}
 
     def checked(self, name: Any) -> Hashable:
+        name = findable(name)
         if not isinstance(name, Hashable) or name not in self.by_name:
             raise BadValue(f"There is no {self._noun} {name!r}.{did_you_mean(name, self.by_name)}")
         return name

@@ -11,7 +11,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 
-from pref_widgets import metrics
+from pref_widgets import _progress, metrics
 from pref_widgets.base import ClassificationReducer
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import (
@@ -188,3 +188,13 @@ def test_progress_ends_at_its_total_and_can_cancel(utility_model):
         utility_model.fit_task(choice_task(LONG), progress=lambda *_: 1 / 0)
     with pytest.raises(NotFittedError):
         utility_model.leaderboard()
+
+
+@pytest.mark.parametrize(
+    ("delay", "progress", "shown"),
+    [(60, None, False), (0, None, True), (60, True, True), (0, False, False)],
+)
+def test_a_long_fit_shows_a_bar(delay, progress, shown, monkeypatch, capsys):
+    monkeypatch.setattr(_progress, "SECONDS_BEFORE_SHOWING", delay)
+    ConditionalLogit().fit_task(choice_task(LONG), progress)
+    assert ("ConditionalLogit:" in capsys.readouterr().err) == shown

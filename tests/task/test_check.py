@@ -46,6 +46,12 @@ def test_labels_that_differ_in_case_or_spaces():
     assert check.similar_labels == [["Ajax", "ajax "]]
 
 
+def test_labels_that_differ_only_in_how_an_accent_is_stored():
+    with pytest.warns(UserWarning, match="Labels that differ"):
+        check = games([("K\u00f6ln", "Ko\u0308ln", 0.5)]).check
+    assert len(check.similar_labels) == 1
+
+
 def test_games_listed_in_mirror():
     table = simulated_games(50)[0].reset_index()
     both = pd.concat([table, table.assign(a=table.b, b=table.a, y=1 - table.y)])

@@ -125,3 +125,12 @@ def test_a_decision_features_origin_does_not_matter():
     ]
     assert_allclose(*(fit.coefficients().loc["x_a"] for fit in fits), rtol=1e-4)
     assert_allclose(*(fit.leaderboard().strength for fit in fits), atol=1e-5)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_keys_with_a_column_for_each_side_go_together_in_any_order(order):
+    table = pd.DataFrame({"a": ["A"], "b": ["B"], "year_a": [1], "year_b": [2]})
+    secondary = pd.DataFrame({"name": list("AABB"), "year": [1, 2, 1, 2], "x": [10, 20, 30, 40]})
+    link = {"name": ["a", "b"][::order], "year": ["year_a", "year_b"][::order]}
+    task = PairwiseComparisonTask(table, ["a", "b"], "a", None, secondary, link, None, ["x"])
+    assert task.features.alternative["x"].tolist() == [10, 40]

@@ -28,6 +28,7 @@ EXPECTED = (["Köln", "NA", "NA", "01", "01", "Köln"], [0, 1, 1, 0, 0, 1], {"km
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", "\t"),
         "\ufeff" + CLEAN,
+        CLEAN.replace("home,away,won", "HOME,Away ,Won"),
         CLEAN.replace("\n", "\r\n"),
         "\n" + CLEAN.replace("\n", "\n\n,,,\n"),
         "Results, 2020\n\n" + CLEAN,
@@ -44,7 +45,7 @@ def test_csv_as_people_save_it(tmp_path, text):
         (CLEAN, "cp1252", "not UTF-8"),
         ("", "utf-8", "empty"),
         (CLEAN + "a,b,1,2,3\n", "utf-8", "line 5"),
-        (CLEAN.replace("home", "Home"), "utf-8", "mean 'Home'"),
+        (CLEAN.replace("home", "Home").replace("km", "HOME"), "utf-8", "no column 'home'"),
     ],
 )
 def test_unreadable_files_name_the_cause(tmp_path, text, encoding, message):
@@ -55,6 +56,22 @@ def test_unreadable_files_name_the_cause(tmp_path, text, encoding, message):
 def test_ids_keep_their_type(tmp_path):
     assert read(tmp_path, "home,away,won\n1,10,1\n,,\n").entities.tolist() == [1, 10]
     assert read(tmp_path, "home,away,won\n01,10,1\n10,1,1\n").entities.tolist() == ["01", "1", "10"]
+
+
+def test_a_feature_is_found_whatever_the_letter_case_of_its_heading(tmp_path):
+    (tmp_path / "games.csv").write_text(CLEAN.replace("km", "KM"), encoding="utf-8")
+    sides = ["home", "away"]
+    task = PairwiseComparisonTask(
+        tmp_path / "games.csv", sides, "won", "home", features_to_use="km"
+    )
+    assert content(task) == EXPECTED
+
+
+@pytest.mark.parametrize("label", ["C:\\users", "a\\N", "\\x", "\\d", "two\nlines", "\u200b\0"])
+def test_backslashes_in_a_list_are_read_as_typed_or_as_printed(label):
+    for text in (f"['{label}', 'b']", str([label, "b"])):
+        task = ChoiceTask(pd.DataFrame({"offer": [text], "pick": ["b"]}), "offer", "pick")
+        assert task.truth.labels.tolist() == [label, "b"]
 
 
 def test_arff(tmp_path):

@@ -1,7 +1,9 @@
 import csv
 import datetime
+import gc
 import io
 import re
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -325,3 +327,34 @@ def test_a_dask_frame_is_sampled_on_its_cluster(cluster):  # noqa: F811
     assert explorer._pair["facts"].startswith("5,000 of 30,000 rows")
     assert explorer._scoring.scorer.table.frame.n_rows < len(table) / 4
     assert (explorer.findings, explorer.error) == (PPSExplorer(table).findings, "")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        pd.Index([1.5, 2.5, None], dtype=float),
+        pd.Index(["a", "b", float("nan")]),
+        pd.Index([1, 2, None], dtype="Int64"),
+        pd.to_datetime(["2020", "2021", None]),
+        pd.MultiIndex.from_tuples([("a", 1), ("a", 2), ("b", None)]),
+    ],
+)
+def test_a_column_may_be_named_nan_as_get_dummies_names_one(names):
+    plain = mixed_table()[["x", "noise", "y"]]
+    table, expected = plain.set_axis(names, axis=1), pps.predictors(plain, "y").ppscore.tolist()
+    assert pps.predictors(table, names[2]).ppscore.tolist() == expected
+    assert pps.score(table, names[0], names[2])["ppscore"] == expected[0]
+    explorer = PPSExplorer(table, selected=(names[0], names[2]), order="cluster")
+    assert explorer._pair["forward"]["score"] == expected[0]
+    assert len(explorer.chart.data["values"]) == 9
+    assert len(explorer.findings) == len(PPSExplorer(plain).findings)
+    explorer.target = names[2]
+    assert explorer.scores.ppscore.tolist() == expected
+
+
+def test_a_closed_explorer_lets_go_of_its_second_table():
+    explorer = PPSExplorer(mixed_table(), compare_with=mixed_table())
+    held = weakref.ref(explorer.compare_with)
+    explorer.close()
+    gc.collect()
+    assert held() is None

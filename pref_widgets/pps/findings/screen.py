@@ -11,6 +11,7 @@ from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.blocks import scored_blocks
 from pref_widgets.pps.columns import Column
 from pref_widgets.pps.findings.finding import NamePair
+from pref_widgets.pps.results import numbered
 from pref_widgets.pps.rows import Rows
 from pref_widgets.pps.table import Table
 
@@ -42,8 +43,8 @@ class Screen:
         self.table = table
         self.options = table.options
         self._cancelled = cancelled
-        x, self.features = _numbered(scores["x"])
-        y, self.targets = _numbered(scores["y"])
+        x, self.features = numbered(scores["x"].to_numpy(object))
+        y, self.targets = numbered(scores["y"].to_numpy(object))
         self.scores = np.full((len(self.features), len(self.targets)), np.nan)
         values = scores["ppscore"].where(scores["is_valid_score"], 0).to_numpy(float)
         self.scores[x, y] = np.where(scores["case"] == "predict_itself", np.nan, values)
@@ -95,9 +96,3 @@ class Screen:
         except TypeError:  # lists or the like, which the scores already report
             return None
         return Profile(column, rows, coded.codes, coded.levels, np.bincount(coded.codes))
-
-
-def _numbered(names: pd.Series) -> tuple[Array, list[Hashable]]:
-    """As `factorize`, which would turn the name None into NaN."""
-    numbers, _ = pd.factorize(names, use_na_sentinel=False)
-    return numbers, names.iloc[np.unique(numbers, return_index=True)[1]].tolist()

@@ -16,7 +16,7 @@ def pair_detail(
     fit = scorer.fit(x, y)
     (backward,) = scorer.blocks([y], [x])
     kinds = (scorer.describe(x).kind, scorer.describe(y).kind)
-    drawable = len(fit.rows) and "unsupported" not in kinds and x != y
+    drawable = len(fit.rows) and "unsupported" not in kinds and labels[x] != labels[y]
     chart = charts.pps_pair(fit.rows, labels[x], labels[y], kinds) if drawable else None
     return {
         "pair": [labels[x], labels[y]],

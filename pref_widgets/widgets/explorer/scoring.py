@@ -20,7 +20,7 @@ class Pairs:
 
     @property
     def features(self) -> list[Hashable]:
-        return [name for name in self.names if self.target is None or name != self.target]
+        return [name for name in self.names if self.target is None or name not in (self.target,)]
 
     @property
     def targets(self) -> list[Hashable]:
