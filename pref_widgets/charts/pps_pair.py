@@ -62,8 +62,10 @@ class _Variable:
         """Times become milliseconds on the wall clock, and durations seconds."""
         values = self.values if values is None else values
         if values.dtype.kind == "M":
-            values = (values.dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(1, "ms")
-        elif values.dtype.kind == "m":
+            # pandas would subtract in nanoseconds, which reach only from 1677 to 2262.
+            moments = values.dt.tz_localize(None).to_numpy("datetime64[us]")
+            return (moments - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
+        if values.dtype.kind == "m":
             values = values.dt.total_seconds()
         return pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
 

@@ -66,7 +66,7 @@ def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
         p_value=p_value,
         pearson=pearson,
         spearman=spearman,
-        sentence=report_sentence(result, pair.naive, p_value),
+        sentence=report_sentence(result, pair.wording, p_value),
     )
 
 

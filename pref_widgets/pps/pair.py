@@ -13,7 +13,7 @@ from pref_widgets.pps.encoding import Coded, steps_per_second
 from pref_widgets.pps.engine import score_block
 from pref_widgets.pps.results import as_dicts
 from pref_widgets.pps.rows import Rows
-from pref_widgets.pps.sentences import model_sentence
+from pref_widgets.pps.sentences import Wording, model_sentence
 from pref_widgets.pps.table import Table
 from pref_widgets.pps.targets import Target, TargetMaker
 from pref_widgets.pps.validation import Validator, mean_of_folds
@@ -60,16 +60,18 @@ class Pair:
         return self._validator.prepare(self._x.coded(self._rows))
 
     @property
-    def naive(self) -> str:
-        """What the baseline guesses."""
-        return self._target.baseline.guess if self.is_fitted else ""
+    def wording(self) -> Wording:
+        if not self.is_fitted:
+            return Wording()
+        is_time = self._y.shown(self._rows.positions[:1]).dtype.kind in "mM"
+        return Wording(self._target.baseline.guess, is_time)
 
     def fit(self) -> Fit:
         positions = self._rows.positions
         rows = pd.DataFrame({"x": self._x.shown(positions), "y": self._y.shown(positions)})
         rows["prediction"] = self._predictions(rows["y"]) if self.is_fitted else np.nan
         rows.index = pd.Index(self._table.sampling.row_numbers(positions))
-        return Fit(self.result, rows.sort_index(), model_sentence(self.result, self.naive))
+        return Fit(self.result, rows.sort_index(), model_sentence(self.result, self.wording))
 
     def fold_scores(self) -> Array:
         """The model's score on each fold, in the units of its metric."""

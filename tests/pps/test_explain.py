@@ -81,3 +81,9 @@ def test_shuffling_stops_once_the_p_value_is_clearly_large(leads, p_value, n_unr
     unread = iter(leads)
     assert _p_value(unread) == p_value
     assert len(list(unread)) == n_unread
+
+
+def test_errors_in_a_date_are_told_in_units_of_time():
+    df = pd.DataFrame({"n": range(200), "day": pd.date_range("2020", periods=200, freq="W")})
+    sentence = pps.explain(df, "n", "day", types={"day": "numeric"}).sentence
+    assert "days on average, against 350 days for guessing the median" in sentence

@@ -358,3 +358,13 @@ def test_a_closed_explorer_lets_go_of_its_second_table():
     explorer.close()
     gc.collect()
     assert held() is None
+
+
+@pytest.mark.parametrize("year", ["1182", "9999"])
+def test_dates_far_from_today_are_plotted(year):
+    days = np.arange(100).astype("M8[D]").astype("M8[s]")
+    days[-5:] = np.datetime64(year, "s")
+    table = pd.DataFrame({"day": days, "number": np.arange(100.0)})
+    for pair in [("day", "number"), ("number", "day")]:
+        explorer = PPSExplorer(table, selected=pair, types={"day": "numeric"})
+        assert str(np.datetime64(year, "ms").astype(int)) in str(explorer._pair["spec"])
