@@ -113,9 +113,9 @@ class PrefTask(ForgetsCaches):
     @cached_property
     def constant_winner(self) -> bool:
         """Whether one column holds the winner of every decided game, as a winner column does."""
-        if not self.truth.paired:
+        levels, head = self.truth.levels, self.truth.levels[:1024]  # Most tables tell early.
+        if not self.truth.paired or (head[::2].any() and head[1::2].any()):
             return False
-        levels = self.truth.levels
         return bool(levels[::2].any()) != bool(levels[1::2].any())
 
     @property
