@@ -60,7 +60,9 @@ def games(watch: Stopwatch) -> None:
     davidson = _fit(watch, BradleyTerry(ties="davidson", position_effect=True), task, "draws")
     featured = football_task(watch.scale, ["Round", "Year"])
     _fit(watch, BradleyTerry(), featured, "features")
-    _fit(watch, ClassificationReducer(LogisticRegression()), featured)
+    rows = _fit(watch, ClassificationReducer(LogisticRegression()), featured).model_input
+    with watch("scikit-learn's `LogisticRegression` alone, on the reducer's table"):
+        LogisticRegression().fit(rows.iloc[:, 1:], rows.iloc[:, 0])
     watch.call(model.leaderboard)
     with watch("`BradleyTerry.leaderboard`, 100 bootstrap rounds"):
         model.leaderboard(bootstrap=100)

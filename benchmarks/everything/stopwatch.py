@@ -13,7 +13,8 @@ from typing import Any
 from benchmarks.timing import PEAK, resident_megabytes
 
 USUAL, LARGE = 1, 10
-REPEATS = {USUAL: 3, LARGE: 2}
+# The first large run also weighs memory, which slows it, so each size has three that count.
+REPEATS = {USUAL: 3, LARGE: 4}
 
 
 @dataclass

@@ -9,10 +9,11 @@ import numpy as np
 from pref_widgets.pps.arrays import Array
 
 # Past this length the swaps miss the processor's cache, and following a few entries is faster.
-_LONG = 1_000_000
+_LONG = 700_000
 _HEAD = 1 << 15
 _DRAWS_AT_ONCE = 1 << 13
 _LONGEST_KEPT = 10_000_000
+_TURNS = np.arange(_DRAWS_AT_ONCE)
 _generators = threading.local()
 
 
@@ -67,12 +68,14 @@ def _partners(generator: np.random.RandomState, last: int) -> Array:
     """
     span = 1 << last.bit_length()
     count = min(last - span // 2 + 1, _DRAWS_AT_ONCE)
-    draws = generator.randint(span, size=count, dtype=np.uint32).astype(np.intp)
-    draws = draws.compress(draws <= last)
-    # Only for these does it matter whose turn it is, which depends on the refusals before.
-    close = (draws > last - count).nonzero()[0]
-    refused: list[int] = []
-    for turn, draw in zip(close.tolist(), draws.take(close).tolist(), strict=True):
-        if draw > last - turn + len(refused):
-            refused.append(turn)
-    return np.delete(draws, refused)
+    draws = generator.randint(span, size=count, dtype=np.uint32)
+    draws = draws.compress(draws <= last).astype(np.intp)
+    # Each refusal keeps the turn at a higher place, which may then take a later draw after all.
+    is_taken = draws + _TURNS[: len(draws)] <= last
+    n_refused = 0
+    for turn in (~is_taken).nonzero()[0].tolist():
+        if draws.item(turn) + turn - n_refused <= last:
+            is_taken[turn] = True
+        else:
+            n_refused += 1
+    return draws[is_taken]

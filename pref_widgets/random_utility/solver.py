@@ -15,6 +15,7 @@ _ROUNDING = 1e-14
 _NO_DESCENT = 1e-17  # As a share of the value: only rounding is left in the gradient.
 _STEP_ACCURACY = 1e-3
 _MEMORY = 30
+_NEAR = 0.1
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,11 @@ def minimise(
     # Without convexity a flat valley can bend, and steps along it never get short.
     least_descent = _NO_DESCENT if likelihood.convex else settings.tol / max(point.value, 100)
     history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=0 if newton else _MEMORY)
-    total_weight = likelihood.weights.sum()
+    total_weight, length = likelihood.weights.sum(), np.inf
     for iteration in range(1, settings.max_iter + 1):
         loss, gradient, curvature = point.evaluation
-        if newton or not likelihood.convex or iteration % _MEMORY == 1:
+        # Near the optimum an approximate curvature hardly changes, and the history refines it.
+        if newton or (not likelihood.convex and length > _NEAR) or iteration % _MEMORY == 1:
             solve = penalty.added_to(curvature()).solver(_STEP_ACCURACY)
         step = -_inverse_times(point.gradient, solve, history)
         length, descent = np.abs(step).max(), -point.gradient @ step
