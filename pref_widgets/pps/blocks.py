@@ -57,7 +57,7 @@ def scored_blocks(
     else:
         from joblib import Parallel, delayed
 
-        parallel = Parallel(n_jobs, prefer="threads", return_as="generator", batch_size=1)
+        parallel = Parallel(n_jobs, return_as="generator", batch_size=1)
         results = parallel(delayed(call)(task) for task in tasks)
     try:
         for (x, y), scores in zip(blocks, results, strict=True):

@@ -154,7 +154,7 @@ class UtilityModel(Reports):
             penalty = Penalty(float(self.alpha), shift, self._penalised_units(likelihood.n_extra))
         components = np.zeros(len(self.entities_), np.intp) if graph is None else graph.components
         start = self._start(design, likelihood)
-        if likelihood.convex and self.initial_params is None:
+        if self.initial_params is None and not likelihood.has_rival_optima:
             start = warm_start(design, self._likelihood, start)
         return estimate(
             design, likelihood, penalty, self.alpha is None, components, start, settings

@@ -16,7 +16,7 @@ _DECISIONS_PER_PARAMETER = 50
 def warm_start(
     design: Design, likelihood_of: Callable[[Design], Likelihood], start: np.ndarray
 ) -> np.ndarray:
-    """Only for a convex likelihood: any other's optimum could then depend on the row order."""
+    """Not for a likelihood with rival optima, among which the row order would then choose."""
     decisions = np.arange(0, len(design.truth), _THINNING)
     enough = max(_FEWEST_DECISIONS, _DECISIONS_PER_PARAMETER * len(start))
     if not len(design.features) or len(decisions) < enough:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
+from joblib import parallel_config
 from sklearn.model_selection import GroupKFold, PredefinedSplit, ShuffleSplit, TimeSeriesSplit
 
 from pref_widgets import _progress, pps
@@ -96,9 +97,10 @@ def test_abandoning_blocks_cancels_the_rest(n_jobs, small_blocks, monkeypatch):
     df = pd.DataFrame(np.random.default_rng(0).normal(size=(5_000, 60)))
     iterator = pps.Scorer(df).blocks(df, df, n_jobs)
     assert not started
-    first = next(iterator)
+    with parallel_config("threading"):  # Other processes could not count here.
+        first = next(iterator)
     iterator.close()
-    assert len(started) * len(first) < 60 * 60 / 4
+    assert 0 < len(started) * len(first) < 60 * 60 / 4
 
 
 def test_sorting_columns_and_output():

@@ -82,6 +82,7 @@ class Likelihood(ABC):
     """
 
     convex = True
+    has_rival_optima = False  # Whether ordinary data give several, so that the start matters.
     by_group = False
     repeats_decisions = False  # Whether one decision counts as several, as if independent.
     n_extra = 0

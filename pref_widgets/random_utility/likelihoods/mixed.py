@@ -93,6 +93,7 @@ def _blocks(
 
 class MixedLikelihood(Likelihood):
     convex = False
+    has_rival_optima = True  # With finite draws, one for each sign of each spread.
 
     def __init__(self, design: Design, mixing: Mixing) -> None:
         super().__init__(design)
