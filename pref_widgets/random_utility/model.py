@@ -20,7 +20,7 @@ from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import Settings
 from pref_widgets.random_utility.terms import Terms
 from pref_widgets.random_utility.threads import single_threaded
-from pref_widgets.random_utility.warm_start import warm_start
+from pref_widgets.random_utility.warm_start import rough_optimum, telling_part
 from pref_widgets.task import DataCheck, PrefTask
 from pref_widgets.task.check import graph_findings, similar_labels
 from pref_widgets.task.graph import ComparisonGraph
@@ -154,8 +154,8 @@ class UtilityModel(Reports):
             penalty = Penalty(float(self.alpha), shift, self._penalised_units(likelihood.n_extra))
         components = np.zeros(len(self.entities_), np.intp) if graph is None else graph.components
         start = self._start(design, likelihood)
-        if self.initial_params is None and not likelihood.has_rival_optima:
-            start = warm_start(design, self._likelihood, start)
+        if self.initial_params is None and (part := telling_part(design, likelihood)):
+            start = rough_optimum(self._likelihood(part), start)
         return estimate(
             design, likelihood, penalty, self.alpha is None, components, start, settings
         )

@@ -1,7 +1,5 @@
 """A large fit starts from the optimum of a part of its data, which saves about half its steps."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from pref_widgets.random_utility.estimation import default_penalty
@@ -13,15 +11,13 @@ _FEWEST_DECISIONS = 3_000
 _DECISIONS_PER_PARAMETER = 50
 
 
-def warm_start(
-    design: Design, likelihood_of: Callable[[Design], Likelihood], start: np.ndarray
-) -> np.ndarray:
-    """Not for a likelihood with rival optima, among which the row order would then choose."""
+def telling_part(design: Design, likelihood: Likelihood) -> Design | None:
+    """None if a part is too small to help, or would let the row order choose between optima."""
     decisions = np.arange(0, len(design.truth), _THINNING)
-    enough = max(_FEWEST_DECISIONS, _DECISIONS_PER_PARAMETER * len(start))
-    if not len(design.features) or len(decisions) < enough:
-        return start
-    return rough_optimum(likelihood_of(design.take(decisions)), start)
+    enough = max(_FEWEST_DECISIONS, _DECISIONS_PER_PARAMETER * likelihood.n_params)
+    if likelihood.has_rival_optima or not len(design.features) or len(decisions) < enough:
+        return None
+    return design.take(decisions)
 
 
 def rough_optimum(likelihood: Likelihood, start: np.ndarray) -> np.ndarray:
