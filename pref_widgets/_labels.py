@@ -19,7 +19,8 @@ _LIST_TEXT = re.compile(r"\s*(\[.*\]|\(.*\)|\{.*\})\s*", re.DOTALL)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
 _QUOTED = re.compile(r"""(['"]).*\1""", re.DOTALL)
 _AS_PYTHON_PRINTS = re.compile(
-    r"""(['"])(?:(?!\1)[^\\\n\r\0]|\\[\\'"nrt]|\\(?:x|u[\da-f]{2}|U000[\da-f]{3})[\da-f]{2})*\1"""
+    r"""(['"])(?:(?!\1)[^\\\n\r\0]|\\[\\'"nrt]|"""
+    r"\\(?:x|u[0-9a-fA-F]{2}|U000[0-9a-fA-F]{3})[0-9a-fA-F]{2})*\1"
 )
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
 

@@ -86,7 +86,8 @@ def as_array(values: Values) -> np.ndarray:
 
 
 def _table_with(name: Hashable, tables: list[Table]) -> Table:
-    holders = [table for table in tables if table.has(name)]
+    holders = [table for table in tables if name in table.frame.columns]
+    holders = holders or [table for table in tables if table.has(name)]
     if not holders:
         hint = did_you_mean(name, [column for table in tables for column in table.frame])
         raise TaskError(f"There is no column {name!r} to use as a feature.{hint}", "features", name)

@@ -2,7 +2,7 @@
 
 import csv
 import os
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -52,6 +52,12 @@ def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
+def heading_for(name: Hashable, headings: Collection[Any]) -> Hashable:
+    """The one heading that is `name` but for letter case or spaces. An exact match comes first."""
+    alike = [heading for heading in headings if folded(heading) == folded(name)]
+    return alike[0] if len(alike) == 1 else name
+
+
 def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
     try:
         if path.suffix.lower() != ".arff":
@@ -75,9 +81,9 @@ def _from_arff(records: np.ndarray) -> pd.DataFrame:
 
 
 def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
-    wanted = set(map(folded, label_columns))
-    line, separator, header = _find_header(path, wanted)
-    labels = [name for name in header if folded(name) in wanted]
+    line, separator, header = _find_header(path, set(map(folded, label_columns)))
+    wanted = [heading_for(name, header) for name in label_columns]
+    labels = [name for name in header if name in wanted]
     frame = pd.read_csv(
         path,
         sep=separator,

@@ -10,7 +10,7 @@ from pref_widgets._labels import Cells, Coded, factorize, flatten, parse_list
 from pref_widgets._names import did_you_mean, folded
 from pref_widgets._problems import TaskError, listing
 from pref_widgets._ragged import Segments
-from pref_widgets.task.files import as_frame, is_path
+from pref_widgets.task.files import as_frame, heading_for, is_path
 
 _TRUTH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
@@ -32,9 +32,9 @@ class Table:
     def has(self, name: Hashable) -> bool:
         """A file's heading that differs only in letter case or spaces takes the user's spelling."""
         if self._is_file and name not in self.frame.columns:
-            alike = [heading for heading in self.frame.columns if folded(heading) == folded(name)]
-            if len(alike) == 1 and alike[0] not in self.roles:
-                self.frame = self.frame.rename(columns={alike[0]: name})
+            heading = heading_for(name, self.frame.columns)
+            if heading not in self.roles:
+                self.frame = self.frame.rename(columns={heading: name})
         return name in self.frame.columns
 
     def column(self, name: Hashable, role: str) -> pd.Series:

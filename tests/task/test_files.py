@@ -45,7 +45,11 @@ def test_csv_as_people_save_it(tmp_path, text):
         (CLEAN, "cp1252", "not UTF-8"),
         ("", "utf-8", "empty"),
         (CLEAN + "a,b,1,2,3\n", "utf-8", "line 5"),
-        (CLEAN.replace("home", "Home").replace("km", "HOME"), "utf-8", "no column 'home'"),
+        (
+            CLEAN.replace("home", "Home").replace("km", "HOME"),
+            "utf-8",
+            "no column 'home'.*Did you mean",
+        ),
     ],
 )
 def test_unreadable_files_name_the_cause(tmp_path, text, encoding, message):
@@ -67,11 +71,30 @@ def test_a_feature_is_found_whatever_the_letter_case_of_its_heading(tmp_path):
     assert content(task) == EXPECTED
 
 
-@pytest.mark.parametrize("label", ["C:\\users", "a\\N", "\\x", "\\d", "two\nlines", "\u200b\0"])
+@pytest.mark.parametrize(
+    "label",
+    ["C:\\users", "C:\\data\\new", "\\beta", "a\\N", "\\x", "\\d", "two\nlines", "\u200b\0"],
+)
 def test_backslashes_in_a_list_are_read_as_typed_or_as_printed(label):
     for text in (f"['{label}', 'b']", str([label, "b"])):
         task = ChoiceTask(pd.DataFrame({"offer": [text], "pick": ["b"]}), "offer", "pick")
         assert task.truth.labels.tolist() == [label, "b"]
+
+
+def test_a_list_in_json_keeps_its_escapes():
+    table = pd.DataFrame({"offer": ['["K\\u00F6ln", "b"]'], "pick": ["b"]})
+    assert ChoiceTask(table, "offer", "pick").truth.labels.tolist() == ["Köln", "b"]
+
+
+def test_headings_that_differ_only_in_letter_case_stay_apart(tmp_path):
+    task = read(tmp_path, "home,away,won,Home,km\n1,2,1,0.5,7\n2,1,0,1.5,8\n")
+    assert content(task) == ([1, 2, 2, 1], [0, 1, 1, 0], {"Home": [0.5, 1.5], "km": [7, 8]})
+    (tmp_path / "teams.csv").write_text("id,KM\n1,10\n2,20\n")
+    sides = ["home", "away"]
+    task = PairwiseComparisonTask(
+        tmp_path / "games.csv", sides, "won", "home", tmp_path / "teams.csv", {"id": sides}
+    )
+    assert task.features.names == ["Home", "km", "KM"]
 
 
 def test_arff(tmp_path):
