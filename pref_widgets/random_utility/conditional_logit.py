@@ -8,7 +8,7 @@ import numpy as np
 from pref_widgets.random_utility.likelihoods import Design, Likelihood
 from pref_widgets.random_utility.likelihoods.stages import StageLikelihood
 from pref_widgets.random_utility.model import UtilityModel
-from pref_widgets.random_utility.warm_start import rough_optimum, telling_part
+from pref_widgets.random_utility.warm_start import rough_optimum
 
 
 class ConditionalLogit(UtilityModel):
@@ -50,7 +50,7 @@ class ConditionalLogit(UtilityModel):
         """A richer model, which may have several optima, starts from this one's."""
         start = super()._start(design, likelihood)
         if not likelihood.convex and self.initial_params is None:
-            plain = StageLikelihood(telling_part(design, likelihood) or design)
+            plain = StageLikelihood(design)
             linear = start[: plain.n_params]
             linear[:] = rough_optimum(plain, linear)
         return start

@@ -153,8 +153,9 @@ class UtilityModel(Reports):
             shift = np.pad(self._scaling.shift, [(0, 0), (0, likelihood.n_extra)])
             penalty = Penalty(float(self.alpha), shift, self._penalised_units(likelihood.n_extra))
         components = np.zeros(len(self.entities_), np.intp) if graph is None else graph.components
-        start = self._start(design, likelihood)
-        if self.initial_params is None and (part := telling_part(design, likelihood)):
+        part = telling_part(design, likelihood) if self.initial_params is None else None
+        start = self._start(part or design, likelihood)
+        if part:
             start = rough_optimum(self._likelihood(part), start)
         return estimate(
             design, likelihood, penalty, self.alpha is None, components, start, settings

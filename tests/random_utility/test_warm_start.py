@@ -46,7 +46,7 @@ def test_the_estimate_is_that_of_a_cold_start(model, task, monkeypatch):
     monkeypatch.setattr(warm_start, "_DECISIONS_PER_PARAMETER", 1)
     with patch.object(Design, "take", autospec=True, side_effect=Design.take) as take:
         warm = clone(model).fit_task(task)
-    take.assert_called()
+    take.assert_called_once()
     assert_frame_equal(warm.coefficients(), cold.coefficients(), atol=1e-4, rtol=0)
     assert_frame_equal(warm.leaderboard(), cold.leaderboard(), atol=1e-4, rtol=0)
 

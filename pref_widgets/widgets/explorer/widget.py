@@ -218,10 +218,10 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
     def _check(self, scoring: Scoring, scores: pd.DataFrame) -> None:
         """What can wait until after the first paint: the clusters and the findings."""
-        labels, pairs = self._labels.by_name, self._pairs
+        labels, pairs, known = self._labels.by_name, self._pairs, self._orders
 
         def work(job: Job) -> tuple[dict[str, list[int]], list[pps.Finding]]:
-            orders = pairs.orders(scores, "strength", "cluster")
+            orders = known | pairs.orders(scores, *({"strength", "cluster"} - known.keys()))
             job.report(orders)
             return orders, pps.find(scoring.scorer, scores, cancelled=lambda: job.cancelled)
 
