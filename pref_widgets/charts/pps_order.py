@@ -32,5 +32,8 @@ def _clustered(power: np.ndarray) -> np.ndarray:
 
     distance = 1 - np.maximum(power, power.T)[np.triu_indices(len(power), 1)]
     leaves = leaves_list(linkage(distance, "average"))
-    unrelated = np.maximum(power.max(axis=0), power.max(axis=1)) == 0
-    return leaves[np.argsort(unrelated[leaves], kind="stable")]
+    closest = np.maximum(power.max(axis=0), power.max(axis=1))
+    # A tree reads either way, and a wide heatmap shows only its start: put the stronger end there.
+    if closest[leaves] @ np.linspace(-1, 1, len(leaves)) > 0:
+        leaves = leaves[::-1]
+    return leaves[np.argsort(closest[leaves] == 0, kind="stable")]

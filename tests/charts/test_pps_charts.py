@@ -45,6 +45,13 @@ def test_clusters_put_related_columns_side_by_side():
     assert column_order(scores, "table") == list(table)
 
 
+def test_a_strong_cluster_comes_before_weakly_related_columns():
+    base, *noise = np.random.default_rng(0).normal(size=(4, 2000))
+    weak = {f"weak{at}": base + 0.5 * values for at, values in enumerate(noise)}
+    scores = pps.matrix(pd.DataFrame(weak | {"base": base, "twin": -base}))
+    assert set(column_order(scores, "cluster")[:2]) == {"base", "twin"}
+
+
 @pytest.mark.parametrize(
     ("x", "y", "marks"),
     [
