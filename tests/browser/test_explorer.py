@@ -133,12 +133,7 @@ def test_names_are_drawn_as_text(lab):
     )
     for at, feature in enumerate(texts):
         target = texts[(at + 1 + at // 2 % 2) % len(texts)]
-        label = f"{feature} → {target}: 1.000"
-        heatmap.locator("path[aria-label]").evaluate_all(
-            """(cells, label) => cells.find((cell) => cell.getAttribute("aria-label") === label)
-                .dispatchEvent(new MouseEvent("click", { bubbles: true }))""",
-            label,
-        )
+        heatmap.get_by_label(f"{feature} → {target}: 1.000", exact=True).click()
         expect(pair.get_by_role("button", pressed=True)).to_have_text(f"{feature}{target}1.00")
         expect(pair.locator("svg.marks .role-mark path").first).to_be_attached()
     cell(explorer, "<b>", texts[-1]).hover()
@@ -216,3 +211,20 @@ def test_a_host_that_cannot_find_the_shared_runtime_asks_the_kernel(lab):
         PENGUINS, "explorer = %pps df\nexplorer._runtime = 'anywidget:absent'\nexplorer"
     )
     expect(cell(lab.widget("pps-explorer"), "island", "species")).to_be_visible()
+
+
+def test_a_click_survives_cells_that_arrive_while_the_button_is_down(lab):
+    lab.run_notebook(PENGUINS, SHOW)
+    explorer = lab.widget("pps-explorer")
+    expect(explorer.get_by_test_id("findings").get_by_role("listitem").first).to_be_visible()
+    pressed = cell(explorer, "flipper_length_mm", "body_mass_g")
+    strongest = explorer.get_by_test_id("strongest")
+    label, listed = pressed.get_attribute("aria-label"), strongest.text_content()
+    pressed.hover()
+    lab.page.mouse.down()
+    lab.value("setattr(explorer, 'random_seed', 7)")
+    expect(strongest).not_to_have_text(listed)
+    lab.page.mouse.up()
+    expect(explorer.get_by_test_id("pair")).to_contain_text("342 of 344 rows used")
+    expect(pressed).not_to_have_attribute("aria-label", label)
+    lab.assert_quiet()

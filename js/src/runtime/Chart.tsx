@@ -50,6 +50,7 @@ export function Chart<Datum>(props: Props<Datum>) {
   const latest = useRef(props);
   latest.current = props;
   const [failure, setFailure] = useState("");
+  const [, retry] = useState({});
   const available = useWidth(frame);
   const width = props.width ?? available;
   const [fit, sized] = [props.width === undefined, height !== undefined];
@@ -77,6 +78,11 @@ export function Chart<Datum>(props: Props<Datum>) {
 
   useLayoutEffect(() => {
     if (!drawing.current || !width) return;
+    // New rows replace every mark, and a click is lost if its mark goes while the button is down.
+    if (props.onPick && frame.current?.matches(":active")) {
+      const request = requestAnimationFrame(() => retry({}));
+      return () => cancelAnimationFrame(request);
+    }
     const { view, fed } = drawing.current;
     for (const [name, rows] of Object.entries(data)) {
       // Vega writes on the rows that it is given.
