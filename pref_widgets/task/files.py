@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._frames import is_dask
-from pref_widgets._names import folded
+from pref_widgets._names import findable, folded
 from pref_widgets._problems import TaskError
 
 _HEADER_SEARCH_LINES = 30
 _MISSING_NUMBERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+_COMMA_NUMBER = r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?"
+_WHOLE_OR_THOUSANDS = r"[-+]?(\d+|[1-9]\d{0,2},\d{3})"
 
 
 def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
@@ -24,7 +26,8 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
     `label_columns` must be in the table, and hold labels: a file's "01" or "NA" stays as it is.
     """
     if isinstance(source, pd.DataFrame):
-        return source
+        gaps = source.columns.nlevels == 1 and source.columns.hasnans
+        return source.rename(columns=findable) if gaps else source
     if is_path(source):
         return _read_file(Path(source), role, label_columns)
     records = source[0] if isinstance(source, tuple) and source else source
@@ -102,7 +105,23 @@ def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
     spellings = [pd.Series(frame[name].dropna().unique(), dtype=object) for name in labels]
     if all(text.str.fullmatch(r"-?[1-9]\d{0,17}|0").all() for text in spellings):
         frame = frame.astype(dict.fromkeys(labels, "Int64"))
+    if separator != ",":
+        for name in _with_decimal_commas(frame.drop(columns=labels)):
+            frame[name] = frame[name].str.replace(",", ".").astype(float)
     return frame
+
+
+def _with_decimal_commas(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns of numbers such as 0,5. None if "1,500" or "1.500" could be read two ways."""
+    if (frame.select_dtypes(float) % 1 > 0).any(axis=None):
+        return []
+    numbers = {}
+    for name, column in frame.select_dtypes(exclude=["number", bool]).items():
+        spellings = column.dropna().drop_duplicates().astype(str)
+        if spellings.str.fullmatch(_COMMA_NUMBER).all():
+            numbers[name] = spellings
+    certain = any(not text.str.fullmatch(_WHOLE_OR_THOUSANDS).all() for text in numbers.values())
+    return list(numbers) if certain else []
 
 
 def _find_header(path: Path, wanted: set[str]) -> tuple[int, str, list[str]]:

@@ -25,6 +25,8 @@ EXPECTED = (["Köln", "NA", "NA", "01", "01", "Köln"], [0, 1, 1, 0, 0, 1], {"km
     [
         CLEAN,
         CLEAN.replace(",", ";"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", "\t").replace("2.5", "0,25E+01"),
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", "\t"),
         "\ufeff" + CLEAN,
@@ -55,6 +57,22 @@ def test_csv_as_people_save_it(tmp_path, text):
 def test_unreadable_files_name_the_cause(tmp_path, text, encoding, message):
     with pytest.raises(TaskError, match=message):
         read(tmp_path, text, encoding=encoding)
+
+
+def test_decimal_commas_are_read_in_numbers_and_kept_in_labels(tmp_path):
+    task = read(tmp_path, "home;away;won;km\n1,5;2,0;0,25;1,500\n2,0;1,5;1;-3\n")
+    assert task.entities.tolist() == ["1,5", "2,0"]
+    assert task.truth.first_share.tolist() == [0.25, 1]
+    assert task.features.decision["km"].tolist() == [1.5, -3]
+
+
+@pytest.mark.parametrize("rows", ["a;b;1;1,500;2\nb;a;0;20;3", "a;b;1;0,5;1.500\nb;a;0;2;3"])
+def test_a_mark_that_could_group_thousands_is_not_guessed_at(tmp_path, rows):
+    (tmp_path / "games.csv").write_text(f"home;away;won;km;fans\n{rows}\n")
+    with pytest.raises(TaskError, match=r"'km'.*numbers stored as text"):
+        PairwiseComparisonTask(
+            tmp_path / "games.csv", ["home", "away"], "won", "home", features_to_use=["km", "fans"]
+        )
 
 
 def test_ids_keep_their_type(tmp_path):

@@ -274,6 +274,11 @@ NO_PREFERENCES = {
     "dummies": {"club": A, **pd.get_dummies(A, prefix="is")},
     "tags": {"title": range(N), "genres": OFFERS, "genre": [offer[0] for offer in OFFERS]},
     "addresses": {"address": [f"{a}, {b}" for a, b in zip(A, B, strict=True)], "town": B},
+    "one label in common": {
+        "language": np.where(np.arange(N) == 0, "?", rng.choice(["Motu", "Tolai"], N)),
+        "motifs": np.where(np.arange(N) == 1, "?", rng.choice(["few", "many"], N)),
+        "y": COIN,
+    },
     "no rows": {"home": [], "away": [], "result": []},
     "no columns": {},
     "all missing": {"home": [None] * 5, "away": [None] * 5, "result": [np.nan] * 5},

@@ -167,6 +167,17 @@ def test_hostile_names_survive_the_code(name):
     assert "<script" not in builder._still()
 
 
+@pytest.mark.parametrize("gap", [pd.NA, pd.NaT, np.nan])
+@pytest.mark.parametrize("name", ["arena", "long", "wide", "ranks in columns"])
+def test_a_column_whose_name_is_a_missing_value_is_offered_as_a_feature(name, gap):
+    table = pd.DataFrame(MADE_UP[name][0])
+    table["extra"] = np.random.default_rng(0).normal(size=len(table))
+    table.columns = pd.Index([*table.columns[:-1], gap], dtype=object)
+    builder = TaskBuilder(table, features=["nan"])
+    assert str(rerun(builder, table=table)["task"].features.names) == "[nan]"
+    assert table.columns[-1] is gap
+
+
 @pytest.mark.parametrize("name", NO_PREFERENCES)
 def test_a_table_with_no_preferences_gets_an_empty_form_and_a_hint(name):
     builder = TaskBuilder(pd.DataFrame(NO_PREFERENCES[name]))

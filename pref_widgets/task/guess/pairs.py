@@ -18,6 +18,7 @@ MOST_OUTCOME_LABELS = 150
 MOST_SELF_PLAY = 0.03
 _SIDE_TAGS = {*names.NAMED_SIDES, *names.NUMBERED_SIDES}
 _SIDE_WORDS = names.ENTITIES.union(names.IDS, names.WINNERS, names.LOSERS, *_SIDE_TAGS, "pt")
+_MARKS_FOR_UNKNOWN = {"", " ", "?", "*", "-", "."}
 
 
 class Sides(NamedTuple):
@@ -140,7 +141,8 @@ def _hold_rivals(sides: Sides) -> bool:
     named_apart = sides.tags in _SIDE_TAGS or sides.are_winner_and_loser
     if not (first.is_text or named_apart):
         return False
-    shared = len(first.labels & second.labels) / min(len(first.labels), len(second.labels))
+    common = (first.labels & second.labels) - _MARKS_FOR_UNKNOWN
+    shared = len(common) / min(len(first.labels), len(second.labels))
     # In a few games, such as one round of a league, no team plays on both sides.
     if shared < 0.3 and not (named_apart and sides.sound_like_rivals and (shared or first.is_text)):
         return False
