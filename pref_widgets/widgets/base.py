@@ -148,6 +148,10 @@ class PrefWidget(anywidget.AnyWidget):
         self.send({"id": message.get("id"), **reply})
 
     @action
+    def _ping(self) -> None:
+        """The reply tells the view that its earlier messages have been handled."""
+
+    @action
     def _runtime_source(self) -> str:
         return runtime.source()
 

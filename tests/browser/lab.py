@@ -2,11 +2,12 @@
 
 import ast
 import uuid
+from contextlib import contextmanager
 
 import nbformat
 from playwright.sync_api import expect
 
-from tests.browser.hosts import TOKEN, Complaints
+from tests.browser.hosts import TOKEN, Complaints, wait_for
 
 PATIENCE_MS = 40_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -86,6 +87,21 @@ class Lab:
 
     def wait_for_kernel(self, status="idle"):
         self.page.wait_for_function(f"status => {KERNEL}?.status === status", arg=status)
+
+    @contextmanager
+    def busy_kernel(self):
+        """A cell runs until the block ends."""
+        flag = self.server.notebooks / uuid.uuid4().hex
+        self.run_cell(
+            f"import pathlib, time\nflag = pathlib.Path({str(flag)!r})\nflag.touch()\n"
+            "while flag.exists(): time.sleep(0.05)",
+            wait=False,
+        )
+        wait_for(flag.exists, "the cell to start")
+        try:
+            yield
+        finally:
+            flag.unlink()
 
     def value(self, expression):
         """The value in the kernel of an expression whose repr is a Python literal."""

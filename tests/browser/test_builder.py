@@ -111,3 +111,21 @@ def test_nests_and_random_coefficients_in_a_narrow_dark_panel(lab):
         expect(viewer.get_by_role("tabpanel")).to_have_attribute("aria-busy", "false")
         assert builder.evaluate("root => root.scrollWidth <= root.clientWidth")
     lab.assert_quiet()
+
+
+def test_fit_takes_every_change_made_before_it_while_a_cell_ran(lab):
+    lab.run_notebook(TABLES)
+    builder = lab.widget("task-builder")
+    expect(builder.get_by_test_id("preview")).to_be_visible()
+    with lab.busy_kernel():
+        builder.get_by_label("Davidson").check()
+        builder.get_by_label("Thurstone").check()
+        pick(builder, "Hold out", "At random")
+        press(builder, "Fit")
+    viewer = builder.get_by_test_id("ranking-viewer")
+    viewer.get_by_role("tab", name="Evaluation").click()
+    metrics = viewer.get_by_test_id("metrics")
+    expect(metrics).to_contain_text("Held out")
+    expect(metrics.get_by_role("row")).to_contain_text(["Bradley-Terry", "Davidson", "Thurstone"])
+    expect(builder).not_to_contain_text("earlier settings")
+    lab.assert_quiet()

@@ -168,6 +168,7 @@ pps.Scorer.blocks = pausing
     explorer.get_by_role("button", name="Cancel").click()
     explorer.get_by_role("button", name="Resume").click()
     lab.value("go_on.set()")
+    expect(explorer.get_by_test_id("findings")).to_be_visible()
     expect(explorer.get_by_test_id("progress")).to_be_hidden()
 
     explorer.get_by_test_id("overview").click(position={"x": 198, "y": 198})

@@ -164,28 +164,22 @@ def test_two_notebooks_a_restart_and_a_shutdown(lab):
 
 
 def test_it_answers_beside_a_running_cell_and_the_status_stays_busy(lab):
-    lab.run_notebook(TABLES + "import os, time")
-    done = lab.server.notebooks / "done"
-    until_done = (
-        f"while not os.path.exists({str(done)!r}): time.sleep(0.05)\nos.remove({str(done)!r})"
-    )
-    lab.run_cell(until_done, wait=False)
-    lab.wait_for_kernel("busy")
-    sidebar = open_sidebar(lab)
-    expect(sidebar).to_contain_text("The kernel is busy")
-    done.touch()
+    lab.run_notebook(TABLES)
+    with lab.busy_kernel():
+        sidebar = open_sidebar(lab)
+        expect(sidebar).to_contain_text("The kernel is busy")
     expect(sidebar.get_by_label("Explore df")).to_be_visible()
 
-    lab.wait_for_kernel()
-    lab.run_cell(until_done, wait=False)
-    lab.wait_for_kernel("busy")
-    lab.page.evaluate(f"window.seen = []; {KERNEL}.statusChanged.connect((_, s) => seen.push(s))")
-    sidebar.get_by_label("Explore df").click()
-    expect(cell(sidebar, "size", "label")).to_be_visible()
-    cell(sidebar, "size", "label").click()
-    lab.page.wait_for_timeout(500)
-    assert lab.page.evaluate("seen") == []
-    done.touch()
+    with lab.busy_kernel():
+        lab.wait_for_kernel("busy")
+        lab.page.evaluate(
+            f"window.seen = []; {KERNEL}.statusChanged.connect((_, s) => seen.push(s))"
+        )
+        sidebar.get_by_label("Explore df").click()
+        expect(cell(sidebar, "size", "label")).to_be_visible()
+        cell(sidebar, "size", "label").click()
+        lab.page.wait_for_timeout(500)
+        assert lab.page.evaluate("seen") == []
     expect(sidebar.get_by_test_id("pair")).to_contain_text("Predicting label from size")
     lab.assert_quiet()
 

@@ -30,11 +30,16 @@ export function useTrait<T>(name: string): [T, (value: T) => void] {
   return [model.get(name), (value) => setTraits({ [name]: value })];
 }
 
-/** Calls a Python action. If it fails, the widget shows the error and the result is undefined. */
+/** Calls a Python action, after every change of a trait that came before it. If it fails, the
+ * widget shows the error and the result is undefined. */
 export function useAction(): <T = void>(action: string, args?: object) => Promise<T | undefined> {
   const model = useContext(ModelContext);
   return useCallback(
-    <T>(action: string, args?: object) => call<T>(model, action, args).catch(() => undefined),
+    async <T>(action: string, args?: object) => {
+      // ipywidgets holds changes back until the kernel has answered the last, but not actions.
+      await call(model, "ping");
+      return call<T>(model, action, args).catch(() => undefined);
+    },
     [model],
   );
 }
