@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.hosts import wait_for
+
 TABLES = """
 import numpy as np, pandas as pd
 from pref_widgets import TaskBuilder
@@ -113,7 +115,7 @@ def test_nests_and_random_coefficients_in_a_narrow_dark_panel(lab):
     lab.assert_quiet()
 
 
-def test_fit_takes_every_change_made_before_it_while_a_cell_ran(lab):
+def test_no_change_is_lost_or_overtaken_while_a_cell_runs(lab):
     lab.run_notebook(TABLES)
     builder = lab.widget("task-builder")
     expect(builder.get_by_test_id("preview")).to_be_visible()
@@ -128,4 +130,18 @@ def test_fit_takes_every_change_made_before_it_while_a_cell_ran(lab):
     expect(metrics).to_contain_text("Held out")
     expect(metrics.get_by_role("row")).to_contain_text(["Bradley-Terry", "Davidson", "Thurstone"])
     expect(builder).not_to_contain_text("earlier settings")
+
+    viewer.get_by_role("tab", name="What if").click()
+    chances = viewer.get_by_test_id("chances").locator(".role-mark [aria-label$='%']")
+    expect(chances).to_have_count(2)
+    secondary = builder.get_by_test_id("secondary")
+    secondary.get_by_role("combobox", name="Secondary table").select_option(label="budgets")
+    expect(secondary).to_contain_text("All 600 rows matched.")
+    with lab.busy_kernel():
+        for team in ("Köln", "=1+1"):
+            pick(viewer, "Add to entities", team)
+        for key in ("season", "club"):
+            press(secondary, f"Remove key {key}")
+    expect(chances).to_have_count(4)
+    wait_for(lambda: lab.value("builder.link") == {}, "both keys to go")
     lab.assert_quiet()

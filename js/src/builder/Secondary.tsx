@@ -1,6 +1,6 @@
 import { Button, Dropdown, type Options } from "../controls/inputs";
 import { Section } from "../controls/layout";
-import { mapped } from "../controls/mapping";
+import { type Mapped, mapped } from "../controls/mapping";
 import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
 import { Problem } from "./Problem";
@@ -11,9 +11,14 @@ export function Secondary({ form }: { form: Form }) {
   const [tables] = useTrait<string[]>("_other_tables");
   const [columns] = useTrait<string[]>("_columns");
   const [table] = useTrait<string | null>("secondary_name");
+  const [wanted] = useTrait<Mapped<string | string[] | null> | null>("link");
   const setTraits = useSetTraits();
   if (!tables.length) return null;
-  const { link, secondaryColumns } = form;
+  const { secondaryColumns } = form;
+  // Each edit builds on the last, which Python may not have answered yet.
+  const link =
+    wanted?.entries.map(([key, primary]): Key => [key, [primary ?? []].flat().map(String)]) ??
+    form.link;
   const free = secondaryColumns.filter((name) => !link.some(([key]) => key === name));
   const setLink = (keys: Key[]) => setTraits({ link: mapped(keys) });
   const targets = (primary: string[]): Options<string[]> => [

@@ -80,12 +80,14 @@ function Features({ page }: { page: Pages["what_if"] }) {
 }
 
 export function WhatIf({ page }: { page: Pages["what_if"] }) {
-  const [, setOffer] = useTrait<string[] | null>("offer");
+  const [wanted, setOffer] = useTrait<string[] | null>("offer");
   const [names] = useTrait<string[]>("_entities");
   const rows = useRows<object>(page.rows);
   const frame = useRef<HTMLDivElement>(null);
   const width = useWidth(frame);
-  const { offer, sides } = page;
+  const { sides } = page;
+  // Each edit builds on the last, which Python may not have answered yet.
+  const offer = wanted?.length ? wanted : page.offer;
   return (
     <div class="pw-panes pw-halves">
       <div class="pw-stack">
