@@ -136,7 +136,7 @@ class Segments(ForgetsCaches):
             rows = self.width * runs[:, None] + np.arange(self.width)
             return Segments(len(runs), self.width), rows.ravel()
         taken = Segments.of_sizes(self.sizes[runs])
-        return taken, ranges(self.offsets[runs], taken.sizes)
+        return taken, ranges(self.offsets[runs], taken.sizes, taken.offsets)
 
     def as_cells(self, values: np.ndarray) -> np.ndarray:
         """An object array that holds one array per run."""

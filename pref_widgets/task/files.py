@@ -112,7 +112,7 @@ def _read_csv(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
 
 
 def _with_decimal_commas(frame: pd.DataFrame) -> list[Hashable]:
-    """The columns of numbers such as 0,5. None if "1,500" or "1.500" could be read two ways."""
+    """The columns of numbers such as 0,5, unless a "1,500" or "1.500" could be read two ways."""
     if (frame.select_dtypes(float) % 1 > 0).any(axis=None):
         return []
     numbers = {}
