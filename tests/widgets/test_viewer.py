@@ -142,6 +142,12 @@ def test_what_if_takes_values_as_the_browser_sends_them():
     assert (inputs["price"]["values"][1], inputs["colour"]["options"]) == (2.5, ["blue", "red"])
 
 
+@pytest.mark.parametrize(("last", "sides"), [(0, ["a", "b"]), (1, [])])
+def test_what_if_names_no_sides_where_one_column_holds_every_winner(last, sides):
+    task = games([("x", "y", 1), ("y", "x", 1), ("x", "y", last)])
+    assert RankingViewer(BradleyTerry().fit_task(task), view="what_if")._page["sides"] == sides
+
+
 def test_what_if_shows_a_draw():
     chances = rows(RankingViewer(fitted("draws"), view="what_if"))
     assert chances["name"][1] == "(draw)"

@@ -150,7 +150,7 @@ def what_if(subject: Subject, at: Settings) -> Page:
         "spec": _bars_spec(),
         "rows": pack(ranking_wins.chance_rows(chances.set_axis(names))),
         "offer": names,
-        "sides": [str(side) for side in trained.truth.columns] if trained.truth.paired else [],
+        "sides": [str(side) for side in trained.truth.columns] if trained.has_sides else [],
         "inputs": scenario.inputs(),
     }
     return Page(content, chances.reset_index(), lambda: charts.what_if(chances))
