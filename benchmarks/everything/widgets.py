@@ -62,7 +62,7 @@ def explorer(watch: Stopwatch) -> None:
     driver.set(target="abany")
     driver.set(columns=list(df)[:10], target=None, measure="ppscore", selected=None)
     driver.widget.columns = None
-    for action in ("csv", "cancel", "resume", "resend", "runtime_source"):
+    for action in ("csv", "cancel", "resume", "resend", "ping", "runtime_source"):
         driver.act(action)
     fixable = next(finding for finding in findings if finding.fix)
     assert fixable.sentence in [finding.sentence for finding in driver.widget.findings]
