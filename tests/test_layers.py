@@ -26,6 +26,36 @@ UI_LIBRARIES = {
     "traitlets": {"widgets"},
     "IPython": {"widgets", "magic"},
 }
+ALTAIR = ["altair", "jsonschema"]
+FITTING = ["choix", "joblib", "scipy.stats", "sklearn"]
+ENGINES = """
+from pref_widgets import metrics, pps
+from pref_widgets.model_selection import *
+from pref_widgets.random_utility import *
+"""
+GAMES = """
+import pandas as pd
+games = pd.DataFrame({"winner": [*"aabbcca"] * 4, "loser": [*"bcacabb"] * 4, "day": range(28)})
+"""
+FIRST_PAINT = f"""{GAMES}
+from IPython import InteractiveShell
+from traitlets.config import Config
+shell = InteractiveShell.instance(config=Config(HistoryManager=Config(enabled=False)))
+shell.user_ns["games"] = games
+shell.run_line_magic("load_ext", "pref_widgets")
+explorer = shell.run_line_magic("pps", "games")
+explorer.selected = ("day", "winner")
+assert len(explorer.scores) == 9 and not explorer.error
+"""
+FIT_AND_EVERY_VIEW = f"""{GAMES}
+from pref_widgets import RankingViewer, TaskBuilder
+from pref_widgets.model_selection import GridSearchCV
+from pref_widgets.random_utility import BradleyTerry
+search = GridSearchCV(BradleyTerry(), {{"alpha": [0.1, 1]}}, cv=2).fit_task(TaskBuilder(games).task)
+viewer = RankingViewer(search)
+for viewer.view in RankingViewer.view.values:
+    assert not viewer.error
+"""
 
 
 def imports_of(path):
@@ -59,9 +89,13 @@ def test_no_module_imports_from_above_or_another_layers_library():
 @pytest.mark.parametrize(
     ("statement", "unwanted"),
     [
-        ("from pref_widgets import pps, random_utility, model_selection, metrics", UI_LIBRARIES),
+        (ENGINES, UI_LIBRARIES),
         ("import pref_widgets.widgets.workspace", ["altair", "anywidget", "numpy", "pandas"]),
+        ("from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder", ALTAIR + FITTING),
+        (FIRST_PAINT, ALTAIR + FITTING),
+        (FIT_AND_EVERY_VIEW, ALTAIR),
     ],
+    ids=["engines", "sidebar", "widgets", "first paint", "fit and every view"],
 )
 def test_an_import_loads_only_what_it_needs(statement, unwanted):
     code = f"{statement}\nimport sys\nprint(*sys.modules)"

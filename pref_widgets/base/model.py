@@ -18,6 +18,7 @@ from pref_widgets.base.progress import Progress
 from pref_widgets.base.reduction import LUCE, aggregate, aggregation, as_alternatives, as_pairs
 from pref_widgets.data_processing import PosetVector, RankingPosetVec, SubsetPosetVec
 from pref_widgets.task import PrefTask
+from pref_widgets.task.core import require_task
 from pref_widgets.task.encoding import Encoding
 
 
@@ -194,11 +195,3 @@ class Model(BaseEstimator):
         if (known < 0).any():
             warn(f"Unseen in training, so taken as average: {listing(labels[known < 0], 10)}.")
         return known
-
-
-def require_task(task: Any) -> PrefTask:
-    if not isinstance(task, PrefTask):
-        raise TypeError(
-            f"Expected a task, such as ChoiceTask(table, ...), not {type(task).__name__}."
-        )
-    return task

@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
-Chart = alt.Chart | alt.LayerChart
 # Vega keys its marks in plain objects, which cannot hold this one key. The space is invisible.
 RESERVED = {"__proto__": "__proto__\N{ZERO WIDTH SPACE}"}
 

@@ -1,13 +1,13 @@
-"""Encodings that the charts share. Plain dicts are quicker than Altair's."""
+"""Encodings that the charts share."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import labels_for
+from pref_widgets.charts.spec import Spec
 
 ROW_HEIGHT = 26
 NAMES_AXIS = {
@@ -57,13 +57,14 @@ def tooltip(**rows: str) -> Any:
 
 
 def layered(
-    layers: list[alt.Chart],
-    data: dict[str, Any],
-    width: Any = alt.Undefined,
-    height: Any = alt.Undefined,
+    layers: list[Spec],
+    data: Spec,
+    width: int | None = None,
+    height: int | None = None,
     **values: Any,
-) -> alt.LayerChart:
+) -> Spec:
     """`values` are parameters, through which a widget fits the chart to its room."""
     values = {"label_room": 160, **values}
-    params = [alt.VariableParameter(name=name, value=value) for name, value in values.items()]
-    return alt.LayerChart(data=data, layer=layers, params=params, width=width, height=height)
+    params = [{"name": name, "value": value} for name, value in values.items()]
+    size = {} if width is None else {"width": width, "height": height}
+    return {"data": data, "layer": layers, "params": params, **size}

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline, labels_for
+from pref_widgets.charts.spec import Spec, layer
 
 MOST_CATEGORIES = 12
 MOST_CLASSES = len(palette.CATEGORICAL)
@@ -27,7 +27,7 @@ LEGEND = {"orient": "bottom", "title": None, "labelLimit": 90, "columns": 3, "of
 
 def pps_pair(
     rows: pd.DataFrame, feature: Hashable, target: Hashable, kinds: tuple[str, str]
-) -> alt.LayerChart:
+) -> Spec:
     """Plot `rows` (columns x, y and prediction, as `Scorer.fit` gives them).
 
     `kinds` says whether the feature and the target are "numeric", "datetime" or "categorical".
@@ -43,7 +43,7 @@ def pps_pair(
         (True, True): _shares,
     }[x.is_categorical, y.is_categorical]
     layers, height = plot(x, y, rows["prediction"])
-    return alt.LayerChart(layer=layers, width=360, height=height)
+    return {"layer": layers, "width": 360, "height": height}
 
 
 class _Variable:
@@ -157,29 +157,33 @@ def _class_colours(classes: pd.Index, pooled: bool) -> Any:
     return {"field": "class", "type": "nominal", "scale": scale, "legend": LEGEND}
 
 
-def _scatter(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.Chart], int]:
+def _scatter(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[Spec], int]:
     rows = pd.DataFrame({"x": x.numbers(), "y": y.numbers(), "fit": y.numbers(prediction)})
     column, row = _bins(x.numbers(), SCATTER_GRID), _bins(y.numbers(), SCATTER_GRID)
     dots = rows.groupby([column, row]).agg(x=("x", "mean"), y=("y", "mean"), rows=("x", "size"))
     size = {"type": "sqrt", "domain": [1, max(8, int(dots["rows"].max()))], "range": [14, 130]}
     line = rows.groupby(column)[["x", "fit"]].mean().dropna()
+    dot = {
+        "x": x.position("x"),
+        "y": y.position("y"),
+        "size": {"field": "rows", "type": "quantitative", "scale": size, "legend": None},
+        "tooltip": _tooltip(rows="Rows"),
+    }
     layers = [
-        alt.Chart(inline(dots))
-        .mark_circle(color=palette.ACCENT, opacity=0.4, aria=False)
-        .encode(
-            x=x.position("x"),
-            y=y.position("y"),
-            size={"field": "rows", "type": "quantitative", "scale": size, "legend": None},
-            tooltip=_tooltip(rows="Rows"),
+        layer("circle", dot, data=inline(dots), color=palette.ACCENT, opacity=0.4, aria=False),
+        layer(
+            "line",
+            {"x": dot["x"], "y": y.position("fit"), "stroke": _prediction_key("mean prediction")},
+            data=inline(line.assign(key="mean prediction")),
+            strokeWidth=2,
+            strokeJoin="round",
+            aria=False,
         ),
-        alt.Chart(inline(line.assign(key="mean prediction")))
-        .mark_line(strokeWidth=2, strokeJoin="round", aria=False)
-        .encode(x=x.position("x"), y=y.position("fit"), stroke=_prediction_key("mean prediction")),
     ]
     return layers[: 2 if len(line) else 1], PLOT_HEIGHT
 
 
-def _boxes(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.Chart], int]:
+def _boxes(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[Spec], int]:
     category = x.grouped(MOST_CATEGORIES)
     rows = pd.DataFrame({"category": category, "y": y.numbers(), "fit": y.numbers(prediction)})
     groups = rows.groupby("category", observed=True)
@@ -189,18 +193,16 @@ def _boxes(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.
         fit=groups["fit"].mean(), rows=groups.size(), key="prediction"
     ).reset_index()
     tooltip = _tooltip(category="Category", rows="Rows", median="Median", fit="Prediction")
-    base = alt.Chart(inline(boxes)).encode(y=x.bands(category.categories), tooltip=tooltip)
+    row, data = {"y": x.bands(category.categories), "tooltip": tooltip}, inline(boxes)
+    whisker = {**row, "x": y.position("low"), "x2": {"field": "high"}}
+    box = {**row, "x": y.position("q1"), "x2": {"field": "q3"}}
+    median = {**row, "x": y.position("median")}
+    fit = {**row, "x": y.position("fit"), "fill": _prediction_key("prediction")}
     layers = [
-        base.mark_rule(color=palette.FAINT).encode(x=y.position("low"), x2={"field": "high"}),
-        base.mark_bar(color=palette.SEQUENTIAL[1], height=12, cornerRadius=2).encode(
-            x=y.position("q1"), x2={"field": "q3"}
-        ),
-        base.mark_tick(color=palette.ACCENT, size=12, thickness=2, opacity=1).encode(
-            x=y.position("median")
-        ),
-        base.mark_point(shape="diamond", size=80, strokeWidth=0, opacity=1).encode(
-            x=y.position("fit"), fill=_prediction_key("prediction")
-        ),
+        layer("rule", whisker, data=data, color=palette.FAINT),
+        layer("bar", box, data=data, color=palette.SEQUENTIAL[1], height=12, cornerRadius=2),
+        layer("tick", median, data=data, color=palette.ACCENT, size=12, thickness=2, opacity=1),
+        layer("point", fit, data=data, shape="diamond", size=80, strokeWidth=0, opacity=1),
     ]
     return layers[: 4 if boxes["fit"].notna().any() else 3], _rows_height(len(boxes))
 
@@ -223,7 +225,7 @@ def _class_counts(
     return counts, usual, _class_colours(classes.categories, y.n_distinct > MOST_CLASSES)
 
 
-def _histogram(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.Chart], int]:
+def _histogram(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[Spec], int]:
     numbers = x.numbers()
     distinct = np.unique(numbers[~np.isnan(numbers)])
     span = distinct[-1] - distinct[0]
@@ -237,50 +239,45 @@ def _histogram(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[
         frame["right"] = frame["left"] + 0.92 * step
     edges = {"x": x.position("left", padding=0), "x2": {"field": "right"}, "color": colours}
     axis = {"title": "rows", "tickCount": 4, "domain": False, "ticks": False, "labelPadding": 4}
+    stack = {
+        **edges,
+        "y": {"field": "start", "type": "quantitative", "axis": axis},
+        "y2": {"field": "end"},
+        "tooltip": _tooltip(**{"class": "Class", "rows": "Rows"}),
+    }
+    strip = {**edges, "tooltip": _tooltip(**{"class": "Prediction"})}
     layers = [
-        alt.Chart(inline(counts))
-        .mark_rect()
-        .encode(
-            y={"field": "start", "type": "quantitative", "axis": axis},
-            y2={"field": "end"},
-            tooltip=_tooltip(**{"class": "Class", "rows": "Rows"}),
-            **edges,
-        ),
-        alt.Chart(inline(usual))
-        .mark_rect(y=-16, y2=-9, cornerRadius=2)
-        .encode(tooltip=_tooltip(**{"class": "Prediction"}), **edges),
+        layer("rect", stack, data=inline(counts)),
+        layer("rect", strip, data=inline(usual), y=-16, y2=-9, cornerRadius=2),
         _caption("prediction", x=0, y=-24, align="left"),
     ]
     return layers[: 3 if len(usual) else 1], PLOT_HEIGHT - 20
 
 
-def _shares(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[alt.Chart], int]:
+def _shares(x: _Variable, y: _Variable, prediction: pd.Series) -> tuple[list[Spec], int]:
     category = x.grouped(MOST_CATEGORIES)
     counts, usual, colours = _class_counts(category, y, prediction)
     totals = counts.groupby("category", observed=True)["rows"].transform("sum")
     counts[["start", "end"]] = counts[["start", "end"]].div(totals, axis=0)
-    band = x.bands(category.categories)
+    row = {"y": x.bands(category.categories), "color": colours}
     axis = {"title": y.name, "titleLimit": 220, "format": "%", "tickCount": 4, "grid": False}
+    stack = {
+        **row,
+        "x": {"field": "start", "type": "quantitative", "axis": axis},
+        "x2": {"field": "end"},
+        "tooltip": _tooltip(**{"category": "Category", "class": "Class", "rows": "Rows"}),
+    }
+    dot = {**row, "tooltip": _tooltip(**{"class": "Prediction"})}
     layers = [
-        alt.Chart(inline(counts))
-        .mark_bar(height=14)
-        .encode(
-            x={"field": "start", "type": "quantitative", "axis": axis},
-            x2={"field": "end"},
-            y=band,
-            color=colours,
-            tooltip=_tooltip(**{"category": "Category", "class": "Class", "rows": "Rows"}),
-        ),
-        alt.Chart(inline(usual))
-        .mark_circle(x={"expr": "width + 16"}, size=110, opacity=1)
-        .encode(y=band, color=colours, tooltip=_tooltip(**{"class": "Prediction"})),
+        layer("bar", stack, data=inline(counts), height=14),
+        layer("circle", dot, data=inline(usual), x={"expr": "width + 16"}, size=110, opacity=1),
         _caption("prediction", x={"expr": "width + 24"}, y=-7, align="right"),
     ]
     return layers[: 3 if len(usual) else 1], _rows_height(len(category.categories))
 
 
-def _caption(text: str, **place: Any) -> alt.Chart:
-    return alt.Chart({"values": [{}]}).mark_text(text=text, color=palette.MUTED, **place)
+def _caption(text: str, **place: Any) -> Spec:
+    return layer("text", {}, data={"values": [{}]}, text=text, color=palette.MUTED, **place)
 
 
 def _rows_height(count: int) -> int:

@@ -7,7 +7,6 @@ builds it once and the browser updates it.
 from collections.abc import Sequence
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from pref_widgets.charts import palette
@@ -15,6 +14,7 @@ from pref_widgets.charts.data import inline, labels_for
 from pref_widgets.charts.parts import NAMES_AXIS, band, expr, layered, tooltip
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.pps_order import column_order
+from pref_widgets.charts.spec import Spec, layer
 
 SLASH = "M-1,1L1,-1"
 CROSS = "M-1,1L1,-1M-1,-1L1,1"
@@ -30,7 +30,7 @@ def pps_heatmap(
     threshold: float = 0,
     measure: str = "ppscore",
     search: str = "",
-) -> alt.LayerChart:
+) -> Spec:
     """The result of `pps.matrix`, ordered as in the "table", by "strength" or by "cluster".
 
     Cells below `threshold` are left blank, and `search` keeps the targets whose names hold it.
@@ -40,13 +40,12 @@ def pps_heatmap(
     features, targets = (_present(labels.values(), cells[axis]) for axis in ("feature", "target"))
     side = max(12, min(44, 640 // max(len(features), 1)))
     chart = heatmap(inline(cells), measure, features, targets, threshold, legend=True)
-    chart.width, chart.height = side * len(features), side * len(targets)
-    return chart
+    return {**chart, "width": side * len(features), "height": side * len(targets)}
 
 
 def pps_bars(
     scores: pd.DataFrame, *, threshold: float = 0, measure: str = "ppscore", search: str = ""
-) -> alt.LayerChart:
+) -> Spec:
     """The result of `pps.predictors`: the features that reach `threshold`, strongest first."""
     if scores["y"].nunique() > 1:
         raise ValueError("These scores have several targets. Keep the rows of one value of 'y'.")
@@ -55,8 +54,7 @@ def pps_bars(
     cells = _matching(cells, "feature", search)
     cells = cells.sort_values("value", key=abs, ascending=False, kind="stable")
     chart = bars(inline(cells), measure, cells["feature"].tolist())
-    chart.width, chart.height = 420, ROW_HEIGHT * len(cells)
-    return chart
+    return {**chart, "width": 420, "height": ROW_HEIGHT * len(cells)}
 
 
 def heatmap(
@@ -66,7 +64,7 @@ def heatmap(
     targets: Sequence[str] = (),
     threshold: float = 0,
     legend: bool = False,
-) -> alt.LayerChart:
+) -> Spec:
     labels = {**NAMES_AXIS, "labelPadding": 6}
     slant = {
         "orient": "top",
@@ -74,22 +72,28 @@ def heatmap(
         "labelAlign": expr("label_angle == 0 ? 'center' : 'left'"),
         "labelBaseline": expr("label_angle == 0 ? 'bottom' : 'middle'"),
     }
-    grid = alt.Chart().encode(
-        x=band("feature", expr("features"), {**labels, **slant, "title": "feature"}, gap=0.07),
-        y=band("target", expr("targets"), {**labels, "title": "target"}, gap=0.07),
-    )
+    grid = {
+        "x": band("feature", expr("features"), {**labels, **slant, "title": "feature"}, gap=0.07),
+        "y": band("target", expr("targets"), {**labels, "title": "target"}, gap=0.07),
+    }
     side = "bandwidth('x')"
     tiles = {"cornerRadius": expr(f"{side} > 20 ? 3 : 1.5"), **_interactive(measure)}
     layers = [
-        grid.transform_filter(IS_SHOWN).mark_rect(**tiles).encode(fill=_shade(measure, legend)),
-        grid.transform_filter(f"!({IS_SHOWN})").mark_rect(
+        layer("rect", {**grid, "fill": _shade(measure, legend)}, where=IS_SHOWN, **tiles),
+        layer(
+            "rect",
+            grid,
+            where=f"!({IS_SHOWN})",
             fill=palette.LINE,
             fillOpacity=expr("datum.state == 'itself' ? 1 : 0"),
             stroke=palette.LINE,
             strokeWidth=expr("datum.state == 'scored' ? 0 : 0.75"),
             **tiles,
         ),
-        grid.transform_filter("datum.state == 'special' || datum.state == 'invalid'").mark_point(
+        layer(
+            "point",
+            grid,
+            where="datum.state == 'special' || datum.state == 'invalid'",
             shape=expr(f"datum.state == 'special' ? '{SLASH}' : '{CROSS}'"),
             size=expr(f"pow(min({side} * 0.4, 11), 2)"),
             stroke=palette.FAINT,
@@ -98,7 +102,10 @@ def heatmap(
             aria=False,
         ),
         *(
-            grid.transform_filter(f"{IS_SHOWN} && abs(datum.value) >= 0.005 && {tone}").mark_text(
+            layer(
+                "text",
+                grid,
+                where=f"{IS_SHOWN} && abs(datum.value) >= 0.005 && {tone}",
                 text=expr(f"{side} < 24 ? '' : {_short_number(side)}"),
                 fontSize=expr(f"{side} > 44 ? 12 : 10"),
                 color=colour,
@@ -109,7 +116,10 @@ def heatmap(
                 ("abs(datum.value) >= 0.6", palette.SURFACE),
             ]
         ),
-        grid.transform_filter("datum.flag").mark_point(
+        layer(
+            "point",
+            grid,
+            where="datum.flag",
             shape=CORNER,
             size=expr(f"pow(min({side} * 0.9, 18), 2)"),
             xOffset=expr(f"{side} / 2"),
@@ -131,22 +141,18 @@ def heatmap(
     )
 
 
-def overview(data: dict[str, Any], measure: str) -> alt.LayerChart:
+def overview(data: dict[str, Any], measure: str) -> Spec:
     """The heatmap with no labels, small enough to show hundreds of columns whole."""
-    cells = (
-        alt.Chart()
-        .mark_rect(aria=False)
-        .encode(
-            x=band("feature", expr("features"), None),
-            y=band("target", expr("targets"), None),
-            fill=_shade(measure, legend=False),
-        )
-    )
-    return _layered([cells], data, features=[], targets=[])
+    cells = {
+        "x": band("feature", expr("features"), None),
+        "y": band("target", expr("targets"), None),
+        "fill": _shade(measure, legend=False),
+    }
+    return _layered([layer("rect", cells, aria=False)], data, features=[], targets=[])
 
 
-def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> alt.LayerChart:
-    rows = alt.Chart().encode(y=band("feature", expr("features"), NAMES_AXIS, 0.12))
+def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> Spec:
+    rows = {"y": band("feature", expr("features"), NAMES_AXIS, 0.12)}
     axis = {"title": MEASURES[measure], "orient": "top", "tickCount": 5, "domain": False}
     value = {
         "field": "value",
@@ -155,16 +161,17 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
         "scale": {"domain": [0 if measure == "ppscore" else -1, 1]},
         "axis": {**axis, "ticks": False, "labelPadding": 6},
     }
+    ends = {**rows, "x": value}
     label = "datum.state == 'scored' ? format(datum.value, '.2f') : datum.note"
     inside = "abs(datum.value) > 0.8"
     past_label = f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"
     layers = [
-        rows.mark_bar(height=14, cornerRadiusEnd=3, color=palette.ACCENT, aria=False).encode(
-            x=value
-        ),
+        layer("bar", ends, height=14, cornerRadiusEnd=3, color=palette.ACCENT, aria=False),
         *(
-            rows.transform_filter(which)
-            .mark_text(
+            layer(
+                "text",
+                ends,
+                where=which,
                 text=expr(label),
                 align=expr(f"(datum.value < 0) == ({inside}) ? 'left' : 'right'"),
                 dx=expr(f"(datum.value < 0) == ({inside}) ? 6 : -6"),
@@ -174,15 +181,16 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
                 color=colour,
                 fontStyle=style,
             )
-            .encode(x=value)
             for which, colour, style in [
                 (f"datum.state == 'scored' && !({inside})", palette.INK, "normal"),
                 (inside, palette.SURFACE, "normal"),
                 ("datum.state != 'scored'", palette.MUTED, "italic"),
             ]
         ),
-        rows.transform_filter("datum.flag")
-        .mark_point(
+        layer(
+            "point",
+            ends,
+            where="datum.flag",
             shape=CORNER,
             # A note fills its row, so there the mark goes to the far end.
             xOffset=expr(f"datum.state == 'scored' ? ({past_label}) : width - scale('x', 0)"),
@@ -192,25 +200,31 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> al
             strokeWidth=0,
             opacity=1,
             aria=False,
-        )
-        .encode(x=value),
+        ),
         # The whole row takes the click, since a weak feature's bar has no length.
-        rows.mark_rect(fill="transparent", **_interactive(measure)),
+        layer("rect", rows, fill="transparent", **_interactive(measure)),
         *_outlines(rows),
     ]
     return _layered(layers, data, features=list(features))
 
 
-def _layered(layers: list[alt.Chart], data: dict[str, Any], **values: Any) -> alt.LayerChart:
+def _layered(layers: list[Spec], data: dict[str, Any], **values: Any) -> Spec:
     """With the two parameters that `_outlines` reads."""
     return layered(layers, data, picked=[], cursor_at=[], **values)
 
 
-def _outlines(grid: alt.Chart) -> list[alt.Chart]:
+def _outlines(grid: Spec) -> list[Spec]:
     """Around the open pair, and around the keyboard's position."""
     return [
-        grid.transform_filter(f"datum.feature === {at}[0] && datum.target === {at}[1]").mark_rect(
-            filled=False, stroke=colour, strokeWidth=1.5, cornerRadius=3, aria=False
+        layer(
+            "rect",
+            grid,
+            where=f"datum.feature === {at}[0] && datum.target === {at}[1]",
+            filled=False,
+            stroke=colour,
+            strokeWidth=1.5,
+            cornerRadius=3,
+            aria=False,
         )
         for at, colour in [("picked", palette.INK), ("cursor_at", palette.HIGHLIGHT)]
     ]

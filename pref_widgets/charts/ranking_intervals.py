@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
@@ -19,6 +18,7 @@ from pref_widgets.charts.parts import (
     number,
     tooltip,
 )
+from pref_widgets.charts.spec import Spec, layer
 
 # Each scale's title, the value of an average entity, and how its numbers are written.
 SCALES = {
@@ -28,15 +28,13 @@ SCALES = {
 }
 
 
-def leaderboard(
-    table: pd.DataFrame, *, scale: str = "strength", top: int | None = 50
-) -> alt.LayerChart:
+def leaderboard(table: pd.DataFrame, *, scale: str = "strength", top: int | None = 50) -> Spec:
     """The first `top` rows of `model.leaderboard(scale=scale)`."""
     rows = leaderboard_rows(table.iloc[:top])
     return intervals(inline(rows), len(rows), option(scale, "scale", SCALES))
 
 
-def coefficients(table: pd.DataFrame) -> alt.LayerChart:
+def coefficients(table: pd.DataFrame) -> Spec:
     """The result of `model.coefficients()`. Terms have their own units, so each has its own scale.
 
     The line marks no effect, and an interval that crosses it is grey.
@@ -76,9 +74,7 @@ def coefficient_rows(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def intervals(
-    data: dict[str, Any], n_rows: int, scale: str | None, labelled: bool = True
-) -> alt.LayerChart:
+def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bool = True) -> Spec:
     """With no `scale`, rows run from -1 to 1. The viewer writes its own labels."""
     axis, centre, domain = None, 0.0, {"domain": [-1.05, 1.05]}
     if scale is not None:
@@ -98,24 +94,25 @@ def intervals(
     def position(field: str) -> Any:
         return number(field, axis, zero=False, nice=False, padding=8, **domain)
 
-    rows = alt.Chart().encode(y=band("name", None, NAMES_AXIS if labelled else None))
+    rows = {"y": band("name", None, NAMES_AXIS if labelled else None)}
     colour = {"condition": {"test": "datum.faint", "value": palette.MUTED}, "value": palette.ACCENT}
     value = "datum.text || format(datum.at, ',.4~r')"
+    span = {**rows, "x": position("from"), "x2": {"field": "to"}, "color": colour}
+    dot = {**rows, "x": position("at"), "color": colour}
+    details = tooltip(Name="datum.name", Estimate=value)
     layers = [
-        alt.Chart({"values": [{"at": centre}]})
-        .mark_rule(color=palette.FAINT, strokeDash=[3, 3], aria=False)
-        .encode(x=position("at")),
-        rows.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.35, aria=False).encode(
-            x=position("from"), x2={"field": "to"}, color=colour
+        layer(
+            "rule",
+            {"x": position("at")},
+            data={"values": [{"at": centre}]},
+            color=palette.FAINT,
+            strokeDash=[3, 3],
+            aria=False,
         ),
-        rows.mark_circle(
-            size=64, opacity=1, aria=labelled, tooltip=tooltip(Name="datum.name", Estimate=value)
-        ).encode(x=position("at"), color=colour),
+        layer("rule", span, strokeWidth=5, strokeCap="round", opacity=0.35, aria=False),
+        layer("circle", dot, size=64, opacity=1, aria=labelled, tooltip=details),
     ]
     if scale is None and labelled:
-        layers.append(
-            rows.mark_text(x=expr("width + 8"), align="left", color=palette.MUTED).encode(
-                text={"field": "text", "type": "nominal"}
-            )
-        )
+        text = {**rows, "text": {"field": "text", "type": "nominal"}}
+        layers.append(layer("text", text, x=expr("width + 8"), align="left", color=palette.MUTED))
     return layered(layers, data, 420, ROW_HEIGHT * max(n_rows, 1))

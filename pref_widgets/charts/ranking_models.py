@@ -3,7 +3,6 @@
 from numbers import Real
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from pref_widgets.charts import palette
@@ -17,12 +16,13 @@ from pref_widgets.charts.parts import (
     series,
     tooltip,
 )
+from pref_widgets.charts.spec import Spec, layer
 
 PLOT_HEIGHT = 240
 RANK_HEIGHT = 19
 
 
-def calibration(table: pd.DataFrame) -> alt.LayerChart:
+def calibration(table: pd.DataFrame) -> Spec:
     """The result of `evaluation.calibration`. A model on the diagonal means what it says."""
     rows = table.assign(model=as_labels(table["model"]))
     shares = rows[["predicted", "observed"]].to_numpy(float)
@@ -33,7 +33,7 @@ def calibration(table: pd.DataFrame) -> alt.LayerChart:
         return number(field, {**axis, "labelPadding": 6}, domain=[0, top], nice=False)
 
     place = {"x": position("predicted", "Predicted"), "y": position("observed", "Observed")}
-    points = alt.Chart().encode(color=series("model", rows["model"]), **place)
+    points = {**place, "color": series("model", rows["model"])}
     size = {"field": "count", "type": "quantitative", "scale": {"range": [14, 130]}, "legend": None}
     details = tooltip(
         Model="datum.model",
@@ -43,16 +43,22 @@ def calibration(table: pd.DataFrame) -> alt.LayerChart:
     )
     diagonal = {"values": [{"predicted": end, "observed": end} for end in (0, top)]}
     layers = [
-        alt.Chart(diagonal)
-        .mark_line(color=palette.FAINT, strokeDash=[3, 3], strokeWidth=1, aria=False)
-        .encode(**place),
-        points.mark_line(strokeWidth=1.5, opacity=0.7, aria=False),
-        points.mark_circle(opacity=1, tooltip=details).encode(size=size),
+        layer(
+            "line",
+            place,
+            data=diagonal,
+            color=palette.FAINT,
+            strokeDash=[3, 3],
+            strokeWidth=1,
+            aria=False,
+        ),
+        layer("line", points, strokeWidth=1.5, opacity=0.7, aria=False),
+        layer("circle", {**points, "size": size}, opacity=1, tooltip=details),
     ]
     return layered(layers, inline(rows), 320, PLOT_HEIGHT)
 
 
-def rank_moves(table: pd.DataFrame) -> alt.LayerChart:
+def rank_moves(table: pd.DataFrame) -> Spec:
     """The result of `evaluation.rank_moves`: a line per entity, coloured if it moves."""
     rows = table.assign(model=as_labels(table["model"]), entity=as_labels(table["entity"]))
     models = list(dict.fromkeys(rows["model"]))
@@ -66,18 +72,19 @@ def rank_moves(table: pd.DataFrame) -> alt.LayerChart:
     # The first column stays put at any width, so that the names beside it are never cut off.
     columns = {"type": "point", "domain": models, "padding": 0, "range": [14, expr("width - 30")]}
     axis = {"title": None, "ticks": False, "domain": False, **heads}
-    lines = alt.Chart().encode(
-        x={"field": "model", "type": "nominal", "scale": columns, "axis": axis},
-        y={"field": "place", "type": "ordinal", "axis": None},
-    )
+    place = {
+        "x": {"field": "model", "type": "nominal", "scale": columns, "axis": axis},
+        "y": {"field": "place", "type": "ordinal", "axis": None},
+    }
     colour = {"condition": {"test": "datum.moves", "value": palette.ACCENT}, "value": palette.MUTED}
     details = tooltip(Entity="datum.entity", Model="datum.model", Rank="datum.rank")
+    lines = {**place, "detail": {"field": "entity", "type": "nominal"}, "color": colour}
     layers = [
-        lines.mark_line(strokeWidth=1.5, aria=False).encode(
-            detail={"field": "entity", "type": "nominal"}, color=colour
-        ),
-        lines.mark_circle(size=290, opacity=1, tooltip=details).encode(color=colour),
-        lines.mark_text(
+        layer("line", lines, strokeWidth=1.5, aria=False),
+        layer("circle", {**place, "color": colour}, size=290, opacity=1, tooltip=details),
+        layer(
+            "text",
+            place,
             text=expr("datum.rank"),
             color=palette.SURFACE,
             fontSize=9,
@@ -85,14 +92,21 @@ def rank_moves(table: pd.DataFrame) -> alt.LayerChart:
             tooltip=details,
             aria=False,
         ),
-        lines.transform_filter("datum.labelled").mark_text(
-            text=expr("datum.entity"), align="right", dx=-14, limit=expr("label_room"), aria=False
+        layer(
+            "text",
+            place,
+            where="datum.labelled",
+            text=expr("datum.entity"),
+            align="right",
+            dx=-14,
+            limit=expr("label_room"),
+            aria=False,
         ),
     ]
     return layered(layers, inline(rows), 360, RANK_HEIGHT * max(rows["place"].nunique(), 1))
 
 
-def grid_search(results: pd.DataFrame) -> alt.LayerChart:
+def grid_search(results: pd.DataFrame) -> Spec:
     """The result of `GridSearchCV.inspect_results`: the score against the parameter with the most
     values, with a line for each setting of the others, and one deviation between folds either way.
     """
@@ -129,23 +143,26 @@ def grid_search(results: pd.DataFrame) -> alt.LayerChart:
     def score(field: str) -> Any:
         return number(field, {"title": title, "tickCount": 5, "domain": False}, zero=False)
 
-    points = alt.Chart().encode(x=band("value", list(dict.fromkeys(map(str, ordered))), axis))
-    colour = series("others", rows["others"])
+    place = {"x": band("value", list(dict.fromkeys(map(str, ordered))), axis), "y": score("score")}
+    points = {**place, "color": series("others", rows["others"])}
+    spans = {**points, "y": score("from"), "y2": {"field": "to"}}
     details = tooltip(
         Value="datum.value",
         Others="datum.others || datum.absent",
         Score="format(datum.score, '.4~f')",
     )
     layers = [
-        points.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.25, aria=False).encode(
-            y=score("from"), y2={"field": "to"}, color=colour
+        layer("rule", spans, strokeWidth=5, strokeCap="round", opacity=0.25, aria=False),
+        layer("line", points, strokeWidth=1.5, aria=False),
+        layer("circle", points, size=60, opacity=1, tooltip=details),
+        layer(
+            "point",
+            place,
+            where="datum.best",
+            size=220,
+            stroke=palette.HIGHLIGHT,
+            opacity=1,
+            aria=False,
         ),
-        points.mark_line(strokeWidth=1.5, aria=False).encode(y=score("score"), color=colour),
-        points.mark_circle(size=60, opacity=1, tooltip=details).encode(
-            y=score("score"), color=colour
-        ),
-        points.transform_filter("datum.best")
-        .mark_point(size=220, stroke=palette.HIGHLIGHT, opacity=1, aria=False)
-        .encode(y=score("score")),
     ]
     return layered(layers, inline(rows), 420, PLOT_HEIGHT)

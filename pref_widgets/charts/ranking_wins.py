@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from pref_widgets.charts import palette
@@ -17,12 +16,13 @@ from pref_widgets.charts.parts import (
     number,
     tooltip,
 )
+from pref_widgets.charts.spec import Spec, layer
 
 DRAW = "(draw)"
 _DOT_WIDTH = "bandwidth('x') * (0.3 + 0.42 * sqrt(datum.often))"
 
 
-def head_to_head(table: pd.DataFrame) -> alt.LayerChart:
+def head_to_head(table: pd.DataFrame) -> Spec:
     """The result of `evaluation.head_to_head`.
 
     A square's colour is the row's predicted share of the wins, and its dot's the observed share.
@@ -41,15 +41,15 @@ def head_to_head_rows(table: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(place=rows["opponent"].map(places), often=table["meetings"] / most)
 
 
-def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
+def win_grid(data: dict[str, Any], size: int, legend: bool) -> Spec:
     slanted = {"orient": "top", "labelAngle": -50, "labelAlign": "left", "labelBaseline": "middle"}
-    grid = alt.Chart().encode(
-        x={
+    grid = {
+        "x": {
             **band("opponent", None, {**NAMES_AXIS, **slanted}, gap=0.07),
             "sort": {"field": "place", "op": "min"},
         },
-        y=band("entity", None, gap=0.07),
-    )
+        "y": band("entity", None, gap=0.07),
+    }
     key = {"title": "Row's share of wins", "format": ".0%"} if legend else None
     scale = {"domain": [0, 0.25, 0.5, 0.75, 1], "range": palette.DIVERGING, "interpolate": "rgb"}
 
@@ -74,14 +74,26 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
     }
     on_dark = {"test": "abs(datum.observed - 0.5) > 0.3", "value": palette.SURFACE}
     layers = [
-        grid.mark_rect(
-            fill="transparent", stroke=palette.LINE, strokeWidth=0.5, cornerRadius=3, aria=False
+        layer(
+            "rect",
+            grid,
+            fill="transparent",
+            stroke=palette.LINE,
+            strokeWidth=0.5,
+            cornerRadius=3,
+            aria=False,
         ),
-        grid.transform_filter("isValid(datum.predicted)")
-        .mark_rect(cornerRadius=3, **cell)
-        .encode(fill=shade("predicted")),
-        grid.transform_filter("datum.meetings > 0")
-        .mark_point(
+        layer(
+            "rect",
+            {**grid, "fill": shade("predicted")},
+            where="isValid(datum.predicted)",
+            cornerRadius=3,
+            **cell,
+        ),
+        layer(
+            "point",
+            {**grid, "fill": shade("observed")},
+            where="datum.meetings > 0",
             size=expr(f"pow({_DOT_WIDTH}, 2)"),
             stroke=palette.INK,
             strokeWidth=1,
@@ -90,20 +102,21 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
             aria=False,
             cursor="pointer",
             tooltip=cell["tooltip"],
-        )
-        .encode(fill=shade("observed")),
-        grid.transform_filter("datum.meetings > 0")
-        .mark_text(
+        ),
+        layer(
+            "text",
+            {**grid, "color": {"condition": on_dark, "value": palette.INK}},
+            where="datum.meetings > 0",
             text=expr(f"{_DOT_WIDTH} < 30 ? '' : format(datum.observed, '.0%')"),
             fontSize=10,
             aria=False,
             cursor="pointer",
             tooltip=cell["tooltip"],
-        )
-        .encode(color={"condition": on_dark, "value": palette.INK}),
-        alt.Chart()
-        .transform_filter("datum.entity === picked")
-        .mark_rect(
+        ),
+        layer(
+            "rect",
+            {"y": grid["y"]},
+            where="datum.entity === picked",
             x=0,
             x2=expr("width"),
             filled=False,
@@ -111,13 +124,12 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> alt.LayerChart:
             strokeWidth=1.25,
             cornerRadius=3,
             aria=False,
-        )
-        .encode(y=band("entity", None, gap=0.07)),
+        ),
     ]
     return layered(layers, data, size, size, picked="")
 
 
-def what_if(probabilities: pd.Series) -> alt.LayerChart:
+def what_if(probabilities: pd.Series) -> Spec:
     """The result of `model.what_if`. What its probabilities leave over is shown as a draw."""
     rows = chance_rows(probabilities)
     return chance_bars(inline(rows), len(rows))
@@ -131,13 +143,15 @@ def chance_rows(probabilities: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "chance", "faint"])
 
 
-def chance_bars(data: dict[str, Any], n_rows: int) -> alt.LayerChart:
-    rows = alt.Chart().encode(y=band("name", None))
+def chance_bars(data: dict[str, Any], n_rows: int) -> Spec:
+    rows = {"y": band("name", None)}
     chance = {**number("chance", domain=[0, 1]), "stack": None}
     colour = {"condition": {"test": "datum.faint", "value": palette.FAINT}, "value": palette.ACCENT}
     percent = "format(datum.chance, '.1%')"
     layers = [
-        rows.mark_bar(
+        layer(
+            "bar",
+            rows,
             x=0,
             x2=expr("width"),
             height=14,
@@ -145,8 +159,10 @@ def chance_bars(data: dict[str, Any], n_rows: int) -> alt.LayerChart:
             aria=False,
             color=palette.SEQUENTIAL[0],
         ),
-        rows.mark_bar(height=14, cornerRadius=4, aria=False).encode(x=chance, color=colour),
-        rows.mark_text(
+        layer("bar", {**rows, "x": chance, "color": colour}, height=14, cornerRadius=4, aria=False),
+        layer(
+            "text",
+            rows,
             x=expr("width + 50"),
             align="right",
             text=expr(percent),

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from pref_widgets.base import ClassificationReducer
-from pref_widgets.random_utility import BradleyTerry
-from pref_widgets.random_utility.model import UtilityModel
+from pref_widgets import base, random_utility
 
 
 def unwrapped(model: Any) -> Any:
@@ -13,15 +11,17 @@ def unwrapped(model: Any) -> Any:
 
 
 def has_strengths(model: Any) -> bool:
-    return isinstance(unwrapped(model), UtilityModel)
+    return isinstance(unwrapped(model), random_utility.UtilityModel)
 
 
 def has_probabilities(model: Any) -> bool:
     model = unwrapped(model)
-    return not isinstance(model, ClassificationReducer) or hasattr(model.model, "predict_proba")
+    return not isinstance(model, base.ClassificationReducer) or hasattr(
+        model.model, "predict_proba"
+    )
 
 
 def predicts_draws(model: Any) -> bool:
     model = unwrapped(model)
-    drawing = isinstance(model, BradleyTerry) and model.ties.casefold() == "davidson"
+    drawing = isinstance(model, random_utility.BradleyTerry) and model.ties.casefold() == "davidson"
     return drawing and model.task_.truth.paired

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from pref_widgets import random_utility
 from pref_widgets.evaluation.abilities import predicts_draws, unwrapped
-from pref_widgets.random_utility import MixedLogit, NestedLogit
 from pref_widgets.random_utility.likelihoods.pairs import davidson_chances
 from pref_widgets.task.table import as_list
 
@@ -30,7 +30,7 @@ def explained_coefficients(model: Any, level: float = 0.95) -> pd.DataFrame:
         listed = ", ".join(map(str, members[:8])) + ", …" * (len(members) > 8)
         note = f"{listed}. At 1 they are unrelated; the lower, the closer they are as substitutes."
         special[f"nest:{name}"] = "nest", note
-    if isinstance(model, MixedLogit):
+    if isinstance(model, random_utility.MixedLogit):
         for term in table.index[table.index.str.startswith("sd:")]:
             if (mean := term.removeprefix("sd:")) in table.index:
                 special[term] = "spread", _spread(model, mean, estimates[mean], estimates[term])
@@ -43,11 +43,11 @@ def explained_coefficients(model: Any, level: float = 0.95) -> pd.DataFrame:
 
 def nests_of(model: Any) -> dict[Any, list[Any]]:
     model = unwrapped(model)
-    nests = model.nests or {} if isinstance(model, NestedLogit) else {}
+    nests = model.nests or {} if isinstance(model, random_utility.NestedLogit) else {}
     return {name: as_list(members) for name, members in nests.items()}
 
 
-def _spread(model: MixedLogit, term: str, mean: float, deviation: float) -> str:
+def _spread(model: "random_utility.MixedLogit", term: str, mean: float, deviation: float) -> str:
     kinds = {str(name): kind.casefold() for name, kind in (model.random or {}).items()}
     feature = max((name for name in kinds if term.startswith(name)), key=len, default="")
     if "log" in kinds.get(feature, ""):

@@ -17,11 +17,11 @@ from sklearn.exceptions import NotFittedError
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import DataWarning, quiet
 from pref_widgets.base import ClassificationReducer, Model
-from pref_widgets.base.model import require_task
 from pref_widgets.base.progress import Progress
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.model_selection.scoring import Scorer, make_scorer
 from pref_widgets.task import PrefTask
+from pref_widgets.task.core import require_task
 
 _DEFAULTS = {"return_train_score": True, "error_score": "raise"}
 

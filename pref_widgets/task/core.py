@@ -261,3 +261,11 @@ def _read_weights(offers: Offers, name: Hashable) -> np.ndarray:
 
 def _read_groups(offers: Offers, name: Hashable) -> np.ndarray:
     return offers.per_decision(sorted_codes(offers.table.labels(name, "groups"))[0], name, "groups")
+
+
+def require_task(task: Any) -> PrefTask:
+    if not isinstance(task, PrefTask):
+        raise TypeError(
+            f"Expected a task, such as ChoiceTask(table, ...), not {type(task).__name__}."
+        )
+    return task

@@ -1,19 +1,9 @@
-"""Charts and frames as the JSON that the browser takes."""
+"""Frames as the JSON that the browser takes."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from pref_widgets.charts.data import Chart
-
-
-def to_spec(chart: Chart) -> dict[str, Any]:
-    """A chart's Vega-Lite spec, whatever Altair theme or data transformer the user has enabled."""
-    spec = chart.to_dict(validate=False, context={"pre_transform": False})
-    return {
-        key: value for key, value in spec.items() if key not in ("$schema", "config", "usermeta")
-    }
 
 
 def pack(frame: pd.DataFrame) -> dict[str, Any]:

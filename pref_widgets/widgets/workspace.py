@@ -107,7 +107,7 @@ def _loaded(module: str, name: str) -> tuple[type, ...]:
 def _variables() -> list[dict[str, Any]]:
     frames = frame_types()
     tasks = _loaded("task", "PrefTask")
-    models = _loaded("base", "Model") + _loaded("model_selection", "GridSearchCV")
+    models = _loaded("base.model", "Model") + _loaded("model_selection.search", "GridSearchCV")
     listed = (*frames, *tasks, *models)
     variables = []
     for name, value in list(_namespace().items()):

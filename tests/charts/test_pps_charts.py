@@ -1,14 +1,14 @@
 import json
+from inspect import signature
 
 import altair as alt
 import numpy as np
 import pandas as pd
 import pytest
 
-from pref_widgets import charts, pps
+from pref_widgets import PPSExplorer, charts, pps
 from pref_widgets.charts.palette import COLOURS
 from pref_widgets.charts.pps_order import column_order
-from pref_widgets.widgets.transport import to_spec
 from tests.widgets.support import mixed_table, named_table
 
 
@@ -101,14 +101,25 @@ def test_names_are_never_fields_or_expressions():
         return node
 
     for chart in drawn:
-        json.loads(json.dumps(to_spec(chart), allow_nan=False), object_hook=check)
+        json.loads(json.dumps(chart.to_dict(), allow_nan=False), object_hook=check)
 
 
 def test_the_users_altair_settings_do_not_reach_a_widget():
-    chart = charts.pps_bars(pps.predictors(mixed_table(), "y"))
-    plain = to_spec(chart)
+    def drawn():
+        explorer = PPSExplorer(mixed_table(), "y")
+        explorer.selected = (explorer.scores["x"][0], "y")
+        return explorer._specs, explorer._pair["spec"]
+
+    plain = drawn()
     with alt.theme.enable("dark"), alt.data_transformers.enable("json"):
-        assert to_spec(chart) == plain
+        assert drawn() == plain
+
+
+def test_a_chart_takes_what_users_do_with_altair():
+    bars = charts.pps_bars(pps.predictors(mixed_table(), "y"))
+    beside = bars.properties(title="Ours") | bars.interactive()
+    assert beside.to_dict(validate=True)["hconcat"][0]["title"] == "Ours"
+    assert str(signature(charts.pps_bars)).endswith("-> 'altair.LayerChart'")
 
 
 def test_each_light_colour_has_one_dark_twin():

@@ -4,17 +4,8 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pref_widgets.base import ClassificationReducer
+from pref_widgets import base, model_selection, random_utility
 from pref_widgets.evaluation.scores import count_draws
-from pref_widgets.model_selection import GridSearchCV
-from pref_widgets.random_utility import (
-    BradleyTerry,
-    ConditionalLogit,
-    MixedLogit,
-    NestedLogit,
-    PlackettLuce,
-    Thurstone,
-)
 from pref_widgets.task import PrefTask
 
 MOST_NESTED_ENTITIES = 60
@@ -49,19 +40,19 @@ def _logistic(_options: ModelOptions) -> Any:
     from sklearn.preprocessing import StandardScaler
 
     steps = [("scale", StandardScaler()), ("classify", LogisticRegression(max_iter=1000))]
-    return ClassificationReducer(Pipeline(steps))
+    return base.ClassificationReducer(Pipeline(steps))
 
 
 def _forest(_options: ModelOptions) -> Any:
     from sklearn.ensemble import RandomForestClassifier
 
-    return ClassificationReducer(RandomForestClassifier(min_samples_leaf=10, random_state=0))
+    return base.ClassificationReducer(RandomForestClassifier(min_samples_leaf=10, random_state=0))
 
 
 def _boosting(_options: ModelOptions) -> Any:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    return ClassificationReducer(HistGradientBoostingClassifier(max_depth=3, random_state=0))
+    return base.ClassificationReducer(HistGradientBoostingClassifier(max_depth=3, random_state=0))
 
 
 def _always(_task: PrefTask) -> bool:
@@ -73,44 +64,48 @@ CATALOGUE = {
     "conditional_logit": Entry(
         "Conditional logit",
         "The standard model of choices",
-        ConditionalLogit.suits,
-        lambda _: ConditionalLogit(),
+        lambda task: random_utility.ConditionalLogit.suits(task),
+        lambda _: random_utility.ConditionalLogit(),
     ),
     "plackett_luce": Entry(
         "Plackett-Luce",
         "The standard model of rankings",
-        PlackettLuce.suits,
-        lambda _: PlackettLuce(),
+        lambda task: random_utility.PlackettLuce.suits(task),
+        lambda _: random_utility.PlackettLuce(),
     ),
     "nested_logit": Entry(
         "Nested logit",
         "Alternatives in one nest are closer substitutes",
-        lambda task: NestedLogit.suits(task) and len(task.entities) <= MOST_NESTED_ENTITIES,
-        lambda options: NestedLogit(nests=dict(options.nests)),
+        lambda task: (
+            random_utility.NestedLogit.suits(task) and len(task.entities) <= MOST_NESTED_ENTITIES
+        ),
+        lambda options: random_utility.NestedLogit(nests=dict(options.nests)),
     ),
     "mixed_logit": Entry(
         "Mixed logit",
         "Tastes differ between decision makers",
-        MixedLogit.suits,
-        lambda options: MixedLogit(random=dict(options.random)),
+        lambda task: random_utility.MixedLogit.suits(task),
+        lambda options: random_utility.MixedLogit(random=dict(options.random)),
     ),
     "bradley_terry": Entry(
         "Bradley-Terry",
         "The standard model of pairs. A draw is half a win",
-        BradleyTerry.suits,
-        lambda options: BradleyTerry(position_effect=options.position_effect),
+        lambda task: random_utility.BradleyTerry.suits(task),
+        lambda options: random_utility.BradleyTerry(position_effect=options.position_effect),
     ),
     "davidson": Entry(
         "Davidson",
         "Bradley-Terry that also predicts draws",
         _has_draws,
-        lambda options: BradleyTerry(ties="davidson", position_effect=options.position_effect),
+        lambda options: random_utility.BradleyTerry(
+            ties="davidson", position_effect=options.position_effect
+        ),
     ),
     "thurstone": Entry(
         "Thurstone",
         "Pairs, with normal noise in place of logistic",
-        Thurstone.suits,
-        lambda options: Thurstone(position_effect=options.position_effect),
+        lambda task: random_utility.Thurstone.suits(task),
+        lambda options: random_utility.Thurstone(position_effect=options.position_effect),
     ),
     "logistic_regression": Entry(
         "Logistic regression",
@@ -142,10 +137,12 @@ def usual_model(task: PrefTask) -> Any:
     return usual.make(ModelOptions("auto", {}, {}))
 
 
-def searching(model: Any, entry: Entry, task: PrefTask) -> GridSearchCV:
+def searching(model: Any, entry: Entry, task: PrefTask) -> Any:
     """Folds are shuffled, since tables are often sorted by entity. Groups stay whole."""
     from sklearn.model_selection import KFold
 
     if task.groups is not None:
-        return GridSearchCV(model, entry.grid)
-    return GridSearchCV(model, entry.grid, cv=KFold(FOLDS, shuffle=True, random_state=0))
+        return model_selection.GridSearchCV(model, entry.grid)
+    return model_selection.GridSearchCV(
+        model, entry.grid, cv=KFold(FOLDS, shuffle=True, random_state=0)
+    )

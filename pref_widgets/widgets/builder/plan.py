@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sklearn.base import clone
-
 from pref_widgets.evaluation import hold_out
 from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask, TaskError
@@ -47,6 +45,8 @@ class Plan:
 
     def run(self, report: Progress) -> tuple[dict[str, Any], PrefTask]:
         """The fitted models, and the task to judge them on."""
+        from sklearn.base import clone
+
         train, test = (self.task, self.task) if self.split is None else self.split.apply(self.task)
         fitted, several = {}, len(self.models) > 1
         for done, (title, model) in enumerate(self.models.items()):

@@ -3,9 +3,8 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from pref_widgets import charts
+from pref_widgets.charts.pps_pair import pps_pair
 from pref_widgets.pps import CASE_REASONS, Scorer
-from pref_widgets.widgets.transport import to_spec
 
 
 def pair_detail(
@@ -17,14 +16,14 @@ def pair_detail(
     (backward,) = scorer.blocks([y], [x])
     kinds = (scorer.describe(x).kind, scorer.describe(y).kind)
     drawable = len(fit.rows) and "unsupported" not in kinds and labels[x] != labels[y]
-    chart = charts.pps_pair(fit.rows, labels[x], labels[y], kinds) if drawable else None
+    spec = pps_pair(fit.rows, labels[x], labels[y], kinds) if drawable else None
     return {
         "pair": [labels[x], labels[y]],
         "forward": _direction(fit.result),
         "backward": _direction(backward.iloc[0]),
         "facts": f"{fit.result['n_rows']:,} of {scorer.n_rows:,} rows used · {' → '.join(kinds)}",
         "sentence": fit.sentence,
-        "spec": chart and to_spec(chart),
+        "spec": spec,
     }
 
 

@@ -10,8 +10,8 @@ import traitlets
 from pref_widgets import charts, pps
 from pref_widgets._frames import column_names, is_explorable
 from pref_widgets.charts import pps_scores
-from pref_widgets.charts.data import Chart
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
+from pref_widgets.charts.spec import Chart
 from pref_widgets.widgets import export, still
 from pref_widgets.widgets.base import PrefWidget, action, output
 from pref_widgets.widgets.explorer import summary
@@ -24,7 +24,7 @@ from pref_widgets.widgets.explorer.second_table import SecondTable
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.name_traits import Labels
 from pref_widgets.widgets.namespace import caller_scopes, variable_name
-from pref_widgets.widgets.transport import pack, to_spec
+from pref_widgets.widgets.transport import pack
 
 # Leaves the browser time to paint before the checks compete for the processor.
 FINDINGS_DELAY = 0.3
@@ -33,7 +33,7 @@ FINDINGS_DELAY = 0.3
 @cache
 def _specs(measure: str) -> dict[str, Any]:
     templates = (pps_scores.heatmap, pps_scores.overview, pps_scores.bars)
-    return {draw.__name__: to_spec(draw({"name": "cells"}, measure)) for draw in templates}
+    return {draw.__name__: draw({"name": "cells"}, measure) for draw in templates}
 
 
 class PPSExplorer(PrefWidget, ExplorerInputs):

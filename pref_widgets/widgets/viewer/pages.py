@@ -2,21 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets import charts, evaluation
-from pref_widgets.charts import ranking_intervals, ranking_wins
-from pref_widgets.charts.data import Chart
+from pref_widgets import evaluation
+from pref_widgets.charts import ranking_intervals, ranking_models, ranking_wins
+from pref_widgets.charts.spec import Spec
 from pref_widgets.evaluation.abilities import unwrapped
 from pref_widgets.evaluation.scores import blind_guess, count_draws
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.evaluation.terms import nests_of
 from pref_widgets.task import DataCheck
-from pref_widgets.widgets.transport import pack, to_spec
+from pref_widgets.widgets.transport import pack
 from pref_widgets.widgets.viewer.scenario import Scenario
 from pref_widgets.widgets.viewer.subject import Subject
 
@@ -39,22 +38,7 @@ class Settings:
 class Page(NamedTuple):
     content: dict[str, Any]
     table: pd.DataFrame
-    draw: Callable[[], Chart]
-
-
-@cache
-def _intervals_spec(scale: str | None) -> dict[str, Any]:
-    return to_spec(ranking_intervals.intervals(ROWS, 1, scale, labelled=False))
-
-
-@cache
-def _grid_spec() -> dict[str, Any]:
-    return to_spec(ranking_wins.win_grid(ROWS, 1, legend=False))
-
-
-@cache
-def _bars_spec() -> dict[str, Any]:
-    return to_spec(ranking_wins.chance_bars(ROWS, 1))
+    draw: Callable[[], Spec]
 
 
 def leaderboard(subject: Subject, at: Settings) -> Page:
@@ -65,12 +49,12 @@ def leaderboard(subject: Subject, at: Settings) -> Page:
         rows[field] = table[field]
     rows["marks"] = _marks(subject, at.model, table)
     content = {
-        "spec": _intervals_spec(at.scale),
+        "spec": ranking_intervals.intervals(ROWS, 1, at.scale, labelled=False),
         "rows": pack(rows),
         "scale": at.scale,
         "adjusted": bool(subject.trained(at.model).features),
     }
-    return Page(content, table, lambda: charts.leaderboard(table, scale=at.scale))
+    return Page(content, table, lambda: ranking_intervals.leaderboard(table, scale=at.scale))
 
 
 def _marks(subject: Subject, label: str, table: pd.DataFrame) -> list[str]:
@@ -131,12 +115,12 @@ def head_to_head(subject: Subject, at: Settings) -> Page:
         **{side: [labels[name] for name in table[side].tolist()] for side in ("entity", "opponent")}
     )
     content = {
-        "spec": _grid_spec(),
+        "spec": ranking_wins.win_grid(ROWS, 1, legend=False),
         "rows": pack(ranking_wins.head_to_head_rows(labelled).round(4)),
         "names": [labels[entity] for entity in shown],
         "total": len(ranked),
     }
-    return Page(content, table, lambda: charts.head_to_head(table))
+    return Page(content, table, lambda: ranking_wins.head_to_head(table))
 
 
 def what_if(subject: Subject, at: Settings) -> Page:
@@ -147,27 +131,31 @@ def what_if(subject: Subject, at: Settings) -> Page:
     chances = subject.models[at.model].what_if(offer, scenario.features)
     names = [labels[entity] for entity in offer]
     content = {
-        "spec": _bars_spec(),
+        "spec": ranking_wins.chance_bars(ROWS, 1),
         "rows": pack(ranking_wins.chance_rows(chances.set_axis(names))),
         "offer": names,
         "sides": [str(side) for side in trained.truth.columns] if trained.has_sides else [],
         "inputs": scenario.inputs(),
     }
-    return Page(content, chances.reset_index(), lambda: charts.what_if(chances))
+    return Page(content, chances.reset_index(), lambda: ranking_wins.what_if(chances))
 
 
 def coefficients(subject: Subject, at: Settings) -> Page:
     table = evaluation.explained_coefficients(subject.models[at.model])
     rows = ranking_intervals.coefficient_rows(table).drop(columns="text")
     rows = pd.concat([rows, table.reset_index(drop=True)], axis=1)
-    content = {"spec": _intervals_spec(None), "rows": pack(rows)}
-    return Page(content, table.reset_index(), lambda: charts.coefficients(table))
+    content = {
+        "spec": ranking_intervals.intervals(ROWS, 1, None, labelled=False),
+        "rows": pack(rows),
+    }
+    return Page(content, table.reset_index(), lambda: ranking_intervals.coefficients(table))
 
 
 def evaluate(subject: Subject, at: Settings) -> Page:
     task = subject.evidence(at.model)
     table = evaluation.compare(subject.models, task).reset_index()
-    calibration = charts.calibration(points := evaluation.calibration(subject.models, task))
+    points = evaluation.calibration(subject.models, task)
+    calibration = ranking_models.calibration(points)
     moves = evaluation.rank_moves(subject.models)
     trained = [subject.trained(label) for label in subject.models]
     seen = {evaluation.overlap(one, task) for one in {id(t.truth): t for t in trained}.values()}
@@ -182,8 +170,8 @@ def evaluate(subject: Subject, at: Settings) -> Page:
         "overlap": seen.pop() if len(seen) == 1 else "some",
         "unseen": max(int((~task.entities.isin(one.entities)).sum()) for one in trained),
         "grouped": task.groups is not None,
-        "calibration": to_spec(calibration) if len(points) else None,
-        "moves": to_spec(charts.rank_moves(moves)) if moves["model"].nunique() > 1 else None,
+        "calibration": calibration if len(points) else None,
+        "moves": ranking_models.rank_moves(moves) if moves["model"].nunique() > 1 else None,
     }
     return Page(content, table, lambda: calibration)
 
@@ -191,10 +179,10 @@ def evaluate(subject: Subject, at: Settings) -> Page:
 def tuning(subject: Subject, at: Settings) -> Page:
     search = subject.models[at.model]
     table = search.inspect_results()
-    chart = charts.grid_search(table)
+    chart = ranking_models.grid_search(table)
     best = ", ".join(f"{name} = {value}" for name, value in search.best_params_.items())
     scoring = "the negative log loss" if search.scoring is None else "the chosen scoring"
-    content = {"spec": to_spec(chart), "best": best, "folds": search.n_splits_, "scoring": scoring}
+    content = {"spec": chart, "best": best, "folds": search.n_splits_, "scoring": scoring}
     return Page(content, table, lambda: chart)
 
 

@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import NotFittedError
 
-from pref_widgets.base import Model
-from pref_widgets.base.model import require_task
+from pref_widgets import base, model_selection
 from pref_widgets.charts.data import labels_for
 from pref_widgets.evaluation.abilities import has_probabilities, has_strengths, unwrapped
-from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.task import PrefTask
+from pref_widgets.task.core import require_task
 from pref_widgets.task.features import Features
 from pref_widgets.widgets.name_traits import Labels
 
@@ -72,7 +70,7 @@ class Subject:
             "what_if": has_probabilities(model),
             "coefficients": has_strengths(model) and bool(unwrapped(model)._term_names),
             "evaluation": True,
-            "tuning": isinstance(model, GridSearchCV),
+            "tuning": isinstance(model, model_selection.GridSearchCV),
         }
         return [view for view in VIEWS if allowed[view]]
 
@@ -99,15 +97,19 @@ def _same_decisions(task: PrefTask, other: PrefTask) -> bool:
 
 
 def _title(model: Any) -> str:
-    return type(unwrapped(model) if isinstance(model, GridSearchCV) else model).__name__
+    return type(
+        unwrapped(model) if isinstance(model, model_selection.GridSearchCV) else model
+    ).__name__
 
 
 def _require_fitted(model: Any) -> None:
-    if not isinstance(model, Model | GridSearchCV):
+    if not isinstance(model, base.Model | model_selection.GridSearchCV):
         raise TypeError(
             "RankingViewer takes a fitted model, or a dictionary of them, "
             f"not a {type(model).__name__}."
         )
     best = unwrapped(model)
-    if not (isinstance(best, Model) and best.__sklearn_is_fitted__()):
+    if not (isinstance(best, base.Model) and best.__sklearn_is_fitted__()):
+        from sklearn.exceptions import NotFittedError
+
         raise NotFittedError(f"This {type(model).__name__} has no fitted model. Call fit_task.")

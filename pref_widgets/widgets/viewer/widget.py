@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import traitlets
 
-from pref_widgets import charts
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import quiet
-from pref_widgets.charts.data import Chart
+from pref_widgets.charts import ranking_intervals
 from pref_widgets.charts.ranking_intervals import SCALES
+from pref_widgets.charts.spec import Chart, Spec, to_altair
 from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets import codegen, export, still
@@ -20,7 +20,6 @@ from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.mapping_trait import Mapped
 from pref_widgets.widgets.name_traits import BadValue, Name, Names
 from pref_widgets.widgets.namespace import variable_name
-from pref_widgets.widgets.transport import to_spec
 from pref_widgets.widgets.viewer import summary
 from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, notes, record_card
 from pref_widgets.widgets.viewer.subject import VIEWS, Subject
@@ -109,6 +108,10 @@ class RankingViewer(PrefWidget):
     @property
     def chart(self) -> Chart:
         """The current view's chart, as a plain Altair chart."""
+        return to_altair(self._chart_spec())
+
+    @action
+    def _chart_spec(self) -> Spec:
         page = self._finished_page()
         if self._page["view"] != "leaderboard":
             return page.draw()
@@ -120,7 +123,7 @@ class RankingViewer(PrefWidget):
             kind="stable",
             key=lambda column: column.map(str).str.lower() if self.sort == "entity" else column,
         )
-        return charts.leaderboard(table, scale=self.scale, top=self.top)
+        return ranking_intervals.leaderboard(table, scale=self.scale, top=self.top)
 
     def _finished_page(self) -> Page:
         self._wait()
@@ -180,10 +183,6 @@ class RankingViewer(PrefWidget):
     @action
     def _csv(self) -> str:
         return export.to_csv(self._finished_page().table)
-
-    @action
-    def _chart_spec(self) -> dict[str, Any]:
-        return to_spec(self.chart)
 
     def _ready_leaderboard(self) -> pd.DataFrame | None:
         return None if self._working or self._current is None else self.leaderboard
