@@ -88,11 +88,16 @@ def explorer_shapes(watch: Stopwatch) -> None:
 
 def builder(watch: Stopwatch) -> None:
     """The builder, on the tables of `games`, `choices`, `rankings` and `shapes`"""
-    driver = Driver(watch, "", TaskBuilder, inputs.football(watch.scale).drop(columns="Winner"))
-    driver.act("list_tables")
+    games = inputs.football(watch.scale).drop(columns="Winner")
+    driver = Driver(watch, "", TaskBuilder, games)
     driver.set(model_names=["bradley_terry", "davidson"])
     driver.set(split="time", split_column="Date")
     driver.act("fit")
+    driver.read("stale")
+    games.iloc[-1, games.columns.get_loc("HomeGoals")] += 1
+    driver.act("renew")
+    games.iloc[-1, games.columns.get_loc("HomeGoals")] += 1
+    watch.call(driver.widget.refresh)
     driver.set(features=["Round"])
     driver.set(groups="Year")
     watch.call(driver.widget.close)

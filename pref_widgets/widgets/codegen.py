@@ -1,16 +1,30 @@
 """Python source that does what a widget shows."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 LINE_LENGTH = 88
+THEIRS = "_theirs"
 
 
 class Source(str):
     """Text that is already code, such as a variable's name."""
+
+
+def theirs(expression: str) -> Source:
+    """An expression of the user's. It is marked, so that `code_names` tells it from our own."""
+    return Source(f"{THEIRS}({expression})")
+
+
+def unused_variable(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3` and so on that is free."""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return next(one for one in numbered if one not in taken) if name in taken else name
 
 
 def literal(value: Any) -> str:
@@ -40,14 +54,34 @@ def call(function: str, *args: Any, **kwargs: Any) -> Source:
     """`function(args)`, with an argument a line if it is long."""
     parts = [*map(literal, args), *(f"{key}={literal(value)}" for key, value in kwargs.items())]
     line = f"{function}({', '.join(parts)})"
-    if len(line) <= LINE_LENGTH and "\n" not in line:
+    marks = line.count(f"{THEIRS}(") * len(theirs(""))
+    if len(line) - marks <= LINE_LENGTH and "\n" not in line:
         return Source(line)
     indented = (part.replace("\n", "\n    ") for part in parts)
     return Source(f"{function}(\n" + "".join(f"    {part},\n" for part in indented) + ")")
 
 
-def script(imports: list[str], *statements: str) -> str:
+def script(imports: Iterable[str], *statements: str) -> str:
     body = "\n".join(statements)
     needs = {"import datetime": "datetime.date", "import pandas as pd": "pd.Timestamp("}
     needed = [line for line, sign in needs.items() if sign in body]
-    return "\n".join(dict.fromkeys([*needed, *imports])) + "\n\n" + body
+    return ("\n".join(_merged({*needed, *imports})) + "\n\n" + body).lstrip()
+
+
+def joined(*scripts: str) -> str:
+    """One script after another, with the imports of all at the top."""
+    lines = [line for one in scripts for line in one.split("\n") if line]
+    imports = [line for line in lines if line.startswith(("import ", "from "))]
+    return script(imports, *(line for line in lines if line not in imports))
+
+
+def _merged(imports: Iterable[str]) -> list[str]:
+    """One line per module, with other packages before ours."""
+    whole, by_module = [], defaultdict(set)
+    for line in sorted(imports, key=lambda line: ("pref_widgets" in line, line)):
+        module, found, names = line.partition(" import ")
+        if found:
+            by_module[module].update(names.split(", "))
+        else:
+            whole.append(line)
+    return whole + [f"{m} import {', '.join(sorted(names))}" for m, names in by_module.items()]

@@ -5,6 +5,7 @@ import { Button } from "../controls/inputs";
 import { Header, Status } from "../controls/layout";
 import { useAction, useChildModel, useTrait } from "../runtime/model";
 import { Root } from "../runtime/Root";
+import { Stale } from "../runtime/Stale";
 import { Features } from "./Features";
 import { Models } from "./Models";
 import { Preview } from "./Preview";
@@ -15,6 +16,8 @@ import type { Choices, Form } from "./state";
 function Footer() {
   const [code] = useTrait<string>("code");
   const [ready] = useTrait<boolean>("_ready");
+  // A changed secondary table, which Fit takes up, may mend what stands in the way.
+  const [changes] = useTrait<unknown[]>("_changes");
   const [stale] = useTrait<boolean>("_stale");
   const [viewer] = useTrait<string | null>("_viewer");
   const [progress] = useTrait<object | null>("_progress");
@@ -26,7 +29,7 @@ function Footer() {
         <Button
           look="primary"
           label="Fit"
-          disabled={!ready || !!progress}
+          disabled={!(ready || changes.length) || !!progress}
           onClick={() => act("fit")}
         />
         <span class="pw-muted" role="status">
@@ -64,12 +67,12 @@ export function Builder() {
   const [code] = useTrait<string>("code");
   const [form] = useTrait<Form | null>("_form");
   const [choices] = useTrait<Choices | null>("_choices");
-  const act = useAction();
   return (
     <>
       <Header title="Task builder" subtitle={subtitle}>
         {code && <CopyCode code={code} />}
       </Header>
+      <Stale />
       {reading && (
         <p class="pw-reading" data-testid="reading">
           <Icon name="check" />
@@ -78,7 +81,7 @@ export function Builder() {
           </span>
         </p>
       )}
-      <div class="pw-builder" onPointerEnter={() => act("list_tables")}>
+      <div class="pw-builder">
         <div class="pw-stack">
           <Roles />
           {form && <Secondary form={form} />}

@@ -5,6 +5,7 @@ import { Header, Notice, Status } from "../controls/layout";
 import { asOptions } from "../controls/text";
 import { Chart } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
+import { Stale } from "../runtime/Stale";
 import { Coefficients } from "./Coefficients";
 import { Evaluation } from "./Evaluation";
 import { HeadToHead } from "./HeadToHead";
@@ -65,6 +66,7 @@ export function Viewer() {
         <DownloadCsv label="Table" action="csv" file={`${view}.csv`} />
         <DownloadChart label="Chart" action="chart_spec" file={`${view}.svg`} />
       </Header>
+      <Stale />
       <div class="pw-tabs">
         <div role="tablist">
           {views.map(([name, title]) => (

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from pref_widgets._frames import is_frame
 from pref_widgets._names import did_you_mean
 from pref_widgets.task import TaskError
 from pref_widgets.task.files import as_frame
@@ -24,6 +25,7 @@ from pref_widgets.widgets.builder.recipe import Recipe
 from pref_widgets.widgets.builder.survey import Verdict, survey
 from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.name_traits import BadValue, Labels
+from pref_widgets.widgets.origin import Origin
 
 Result = TypeVar("Result")
 
@@ -31,14 +33,17 @@ Result = TypeVar("Result")
 class UserTable:
     """One of the user's tables, and what the code calls it."""
 
-    def __init__(self, table: Any, name: str) -> None:
-        self.original, self.name = table, name
+    def __init__(self, origin: Origin) -> None:
+        if not is_frame(table := origin.held):
+            raise TypeError(
+                f"TaskBuilder takes DataFrames, not a {type(table).__name__} such as {origin.name}."
+            )
+        self.origin, self.name = origin, origin.name
         self.is_pandas = isinstance(table, pd.DataFrame)
-        # Its own index of columns, so that later cells can add to the user's frame or drop from it.
-        self.frame = as_frame(table, "table", []).copy(deep=False)
+        self.frame = as_frame(table, "table", [])
         self.labels = Labels(self.frame.columns)
         self.sample = Sample(self.frame)
-        self.traced = Traced(self.frame, name)
+        self.traced = Traced(self.frame, origin.source)
 
 
 @dataclass(frozen=True)
@@ -132,10 +137,8 @@ class Drafter:
             draft.problems |= {"link": str(error)} if error else {}
 
     def _build(self, recipe: Recipe) -> tuple[Traced, Preparation]:
-        names = [self.primary.name, recipe.secondary and recipe.secondary.source]
-        variable = unused_name("prepared", names)
         return recipe.build(
-            lambda: Preparation(self.primary.traced, self.primary.is_pandas, variable)
+            lambda: Preparation(self.primary.traced, self.primary.is_pandas, "prepared")
         )
 
     def _used(self, verdicts: list[Verdict], wishes: Wishes) -> list[Candidate]:

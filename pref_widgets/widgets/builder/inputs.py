@@ -73,6 +73,12 @@ class BuilderInputs(traitlets.HasTraits):
         slots = LAYOUTS[self.table_layout].slots
         return [s.label for s in slots if s.required and getattr(self, s.role) in (None, [])]
 
+    def _roles_filled(self) -> bool:
+        """Whether any is."""
+        return any(
+            getattr(self, s.role) not in (None, []) for s in LAYOUTS[self.table_layout].slots
+        )
+
     def _roles(self) -> Roles:
         """Only those of the layout: the others keep their values, for a change of mind."""
         layout = self.table_layout

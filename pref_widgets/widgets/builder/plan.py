@@ -1,6 +1,5 @@
 """What Fit does with a task, and the code that does the same."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -60,32 +59,33 @@ class Plan:
         return fitted, test
 
     def code(self, imports: set[str]) -> list[str]:
-        """What follows the making of `task`. Adds to `imports`."""
-        lines, train, test = [], "task", "task"
+        """What follows the making of `task`, up to the fits. Adds to `imports`."""
+        lines, train = [], "task"
         if self.split is not None:
             imports.add(import_line(hold_out))
-            train, test = "train_task", "test_task"
-            lines.append(f"{train}, {test} = {self.split.source}")
+            train = "train_task"
+            lines.append(f"{train}, test_task = {self.split.source}")
         sources = {title: estimator_source(one, imports) for title, one in self.models.items()}
         fits = {title: f"{source}.fit_task({train})" for title, source in sources.items()}
         first = next(iter(fits))
-        if len(fits) == 1 and _gives_strengths(self.models[first]):
-            return [*lines, f"model = {fits[first]}", "model.leaderboard()"]
-        imports.add("from pref_widgets.evaluation import compare")
+        if len(fits) == 1:
+            return [*lines, f"model = {fits[first]}"]
         entries = [f"{codegen.literal(title)}: {fit}," for title, fit in fits.items()]
         body = "\n".join(entries).replace("\n", "\n    ")
         picked = f"model = models[{codegen.literal(first)}]"
-        return [*lines, f"models = {{\n    {body}\n}}", picked, f"compare(models, {test})"]
+        return [*lines, f"models = {{\n    {body}\n}}", picked]
+
+    @property
+    def last_line(self) -> str:
+        """A script that shows the result of `code`."""
+        (title, model), *others = self.models.items()
+        if not others and _gives_strengths(model):
+            return "model.leaderboard()"
+        models = "models" if others else codegen.literal({title: Source("model")})
+        test = "task" if self.split is None else "test_task"
+        imports = ["from pref_widgets.evaluation import compare"]
+        return codegen.script(imports, f"compare({models}, {test})")
 
 
 def _gives_strengths(unfitted: Any) -> bool:
     return has_strengths(getattr(unfitted, "estimator", unfitted))
-
-
-def merged_imports(lines: set[str]) -> list[str]:
-    """One line per module, with other packages before ours."""
-    by_module = defaultdict(list)
-    for line in sorted(lines, key=lambda line: ("pref_widgets" in line, line)):
-        module, _, name = line.partition(" import ")
-        by_module[module].append(name)
-    return [f"{module} import {', '.join(names)}" for module, names in by_module.items()]

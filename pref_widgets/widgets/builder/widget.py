@@ -1,26 +1,28 @@
 """The task builder."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import traitlets
 
-from pref_widgets._frames import is_frame
 from pref_widgets._problems import quiet
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.task.guess import LAYOUTS, guess
+from pref_widgets.task.table import as_list
 from pref_widgets.widgets import codegen, still
-from pref_widgets.widgets.base import PrefWidget, action, output
+from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.builder import form
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from pref_widgets.widgets.builder.drafts import Draft, Drafter, UserTable, Wishes
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
-from pref_widgets.widgets.builder.plan import Plan, merged_imports
+from pref_widgets.widgets.builder.plan import Plan
 from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.estimator_code import import_line
+from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
-from pref_widgets.widgets.namespace import caller_scopes, frames_in, variable_name
+from pref_widgets.widgets.namespace import frames_in
+from pref_widgets.widgets.origin import REPLACED, Origin
 from pref_widgets.widgets.viewer import RankingViewer
 
 NOTHING_FOUND = (
@@ -29,7 +31,7 @@ NOTHING_FOUND = (
 )
 
 
-class TaskBuilder(PrefWidget, BuilderInputs):
+class TaskBuilder(FollowingWidget, BuilderInputs):
     """From a table of games, choices or rankings to a task, a fitted model and their code.
 
     It opens on its own reading of `df`. Every control is a trait, and may be given as a keyword.
@@ -37,13 +39,11 @@ class TaskBuilder(PrefWidget, BuilderInputs):
     """
 
     _kind = traitlets.Unicode("task-builder").tag(sync=True)
-    code = output("")
     problems = output({})
     _subtitle = output("")
     _reading = output("")
     _layouts = output(form.LAYOUT_FORMS)
     _columns = output([])
-    _other_tables = output([])
     _prompt = output("")
     _form = output()
     _preview = output()
@@ -58,21 +58,19 @@ class TaskBuilder(PrefWidget, BuilderInputs):
     def __init__(
         self, df: Any, secondary_table: Any = None, *, name: str | None = None, **options: Any
     ) -> None:
-        for table in (df, *[secondary_table] * (secondary_table is not None)):
-            if not is_frame(table):
-                raise TypeError(f"TaskBuilder takes DataFrames, not a {type(table).__name__}.")
-        primary = UserTable(df, name or variable_name(df, "df"))
+        self._origins = {"table": Origin.of_argument(df, name, "df", 0, "df")}
+        primary = UserTable(self._origins["table"])
         self._drafter: Any = Drafter(primary)
         self._labels = primary.labels
-        self._namespace = caller_scopes()[-1]
-        self._given: dict[str, Any] = {}
+        self._given: Origin | None = None
         if secondary_table is not None:
-            known_as = variable_name(secondary_table, "secondary_table")
-            options.setdefault("secondary_name", known_as)
-            self._given = {options["secondary_name"]: secondary_table}
+            known_as, usual = options.get("secondary_name"), "secondary_table"
+            self._given = Origin.of_argument(secondary_table, known_as, usual, 1, usual)
+            options.setdefault("secondary_name", self._given.name)
         self._secondary: UserTable | None = None
         self._draft = Draft()
-        self._fitted: tuple[str, dict[str, Any]] = ("", {})
+        self._fitted: tuple[object, dict[str, Any]] = (None, {})
+        self._making = ""  # The script, up to the fits.
         self._guess = guess(primary.sample, options.get("table_layout"))
         super().__init__(**{**(as_traits(self._guess) if self._guess else {}), **options})
         self.observe(self._fill_new_layout, "table_layout")
@@ -88,8 +86,9 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         if self._plan is None:
             return {}
         self._wait()
-        if self._fitted[0] != self.code:
-            self.fit()
+        if not self._is_fitted:
+            self._start_fit()
+            self._finished_viewer()
         return dict(self._fitted[1])
 
     @property
@@ -100,8 +99,27 @@ class TaskBuilder(PrefWidget, BuilderInputs):
     def fit(self) -> RankingViewer:
         """Press Fit, wait, and return the viewer that appears under the builder."""
         self._fit()
+        return self._finished_viewer()
+
+    def refresh(self) -> None:
+        """Read the tables as they are now, with the same form, and repeat any fit."""
+        wanted = self._working or self.viewer is not None
+        super().refresh()
+        if wanted and self._plan is not None and not (self._is_fitted or self._working):
+            self._start_fit()
+
+    @property
+    def _recipe(self) -> object:
+        """All that decides a fit."""
+        return self._script, dict(self._origins)
+
+    @property
+    def _is_fitted(self) -> bool:
+        return self._fitted[0] == self._recipe
+
+    def _finished_viewer(self) -> RankingViewer:
         self._wait()
-        if self.viewer is None or self._fitted[0] != self.code:
+        if self.viewer is None or not self._is_fitted:
             raise ValueError(self._obstacle() or "The fit was cancelled.")
         return self.viewer
 
@@ -112,19 +130,47 @@ class TaskBuilder(PrefWidget, BuilderInputs):
                 for slot in LAYOUTS[found.layout].slots:
                     setattr(self, slot.role, as_traits(found)[slot.role])
 
+    def _adopt(self) -> None:
+        before, table = self._drafter, self._origins["table"]
+        primary = before.primary if before.primary.origin is table else UserTable(table)
+        secondary = self._origins.get("secondary")
+        if secondary and self._secondary and self._secondary.origin is not secondary:
+            picked, self._secondary = self._secondary, UserTable(secondary)
+            self._given = secondary if picked.origin is self._given else self._given
+        if primary is not before.primary:
+            self._drafter = Drafter(primary)
+            self._drafter.ever_offered = before.ever_offered
+            self._guess = guess(primary.sample)
+            self._follow_columns(self._relabel(primary.labels))
+
+    def _follow_columns(self, kept: dict[Hashable, Hashable]) -> None:
+        """The settings that hold columns' names as text. A form with no role left starts anew."""
+        new = {str(old): str(name) for old, name in kept.items()}
+        self.features = self.features and [new.get(name, name) for name in self.features]
+        self.random = {new.get(str(name), name): kind for name, kind in self.random.items()}
+        self.link = self.link and {
+            key: [new.get(str(name), name) for name in as_list(names)]
+            for key, names in self.link.items()
+        }
+        if self._guess and (self.table_layout is None or not self._roles_filled()):
+            self._publish(_lost="")
+            self.meanings, self.features, self.link = {}, None, None
+            for name, value in as_traits(self._guess).items():
+                setattr(self, name, value)
+
     def _refresh(self) -> None:
         self._stop_job()
         before, self._draft, self._plan = self._draft, Draft(), None
         primary = self._drafter.primary
         self._publish(
-            code="",
             problems={},
             _ready=False,
             _subtitle=f"{len(primary.frame):,} rows × {primary.frame.shape[1]:,} columns",
             _reading=str(self._guess or ""),
             _columns=list(self._labels.by_name.values()),
         )
-        self._list_tables()
+        self._show_code("")
+        self._pick_secondary()
         if self.table_layout is None or self._unfilled():
             prompt = NOTHING_FOUND
             if self.table_layout is not None:
@@ -133,26 +179,30 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         else:
             with quiet():
                 self._show(self._drafter.draft(self._wishes()), before)
-        self._publish(_ready=self._plan is not None, _stale=self._fitted[0] != self.code)
+        self._publish(_ready=self._plan is not None, _stale=not self._is_fitted)
 
-    @action
-    def _list_tables(self) -> None:
-        """The view asks again when the pointer returns, since later cells may have made more."""
-        self._publish(_other_tables=list(self._tables()))
+    def _table_choices(self) -> list[str]:
+        own = self._origins["table"]
+        tables = frames_in(self._notebook)
+        others = [k for k, table in tables.items() if table is not own.value and k != own.name]
+        kept = [origin.name for origin in (self._given, self._origins.get("secondary")) if origin]
+        return list(dict.fromkeys([*others, *kept]))
 
-    def _tables(self) -> dict[str, Any]:
-        """Those that could be the secondary table."""
-        own = self._drafter.primary.original
-        return {k: v for k, v in frames_in(self._namespace).items() if v is not own} | self._given
+    def _pick_secondary(self) -> None:
+        name = self.secondary_name
+        if self._secondary is not None and self._secondary.name == name:
+            return
+        self._secondary, self._origins = None, {"table": self._origins["table"]}
+        if self._given is not None and self._given.name == name:
+            self._secondary = UserTable(self._given)
+        elif name in (tables := frames_in(self._notebook)):
+            self._secondary = UserTable(Origin(tables[name], name))
+        elif name is not None:
+            raise ValueError(f"The notebook has no table named {name}.")
+        if self._secondary is not None:
+            self._origins["secondary"] = self._secondary.origin
 
     def _wishes(self) -> Wishes:
-        name = self.secondary_name
-        if name is None:
-            self._secondary = None
-        elif self._secondary is None or self._secondary.name != name:
-            if name not in (tables := self._tables()):
-                raise ValueError(f"The notebook has no table named {name}.")
-            self._secondary = UserTable(tables[name], name)
         return Wishes(
             self._roles(),
             dict(self.meanings),
@@ -187,15 +237,32 @@ class TaskBuilder(PrefWidget, BuilderInputs):
                 task, self._unfitted(chosen, options, task), self._split(draft.steps.frame)
             )
             lines += self._plan.code(imports)
+        script = codegen.script(imports, *lines)
+        self._making = codegen.joined(*(one.setup for one in self._origins.values()), script)
+        self._show_code(codegen.joined(script, self._plan.last_line if self._plan else ""))
         self._publish(
             problems=problems | blockers,
-            code=codegen.script(merged_imports(imports), *lines),
             _choices=form.model_choices(task, suitable, chosen, options),
         )
 
     @action
     def _fit(self) -> None:
-        plan, code = self._plan, self.code
+        self._take_up([role for role in self._origins if self._follows(role)])
+        self._start_fit()
+
+    def _follows(self, role: str) -> bool:
+        """Whether Fit takes up a table's changes unasked.
+
+        A name that was rebound may now mean something else, as in a loop. But the secondary table
+        is chosen by its name, unless that was a passing one.
+        """
+        origin = self._origins[role]
+        if all(change.what != REPLACED for change in origin.changes()):
+            return True
+        return role == "secondary" and (origin is not self._given or origin.outlasted_its_cell)
+
+    def _start_fit(self) -> None:
+        plan, recipe, making = self._plan, self._recipe, self._making
         if plan is None:
             raise ValueError(self._obstacle())
 
@@ -205,16 +272,17 @@ class TaskBuilder(PrefWidget, BuilderInputs):
 
         def finish(result: tuple[dict[str, Any], PrefTask]) -> None:
             models, test = result
-            self._close_viewer()
-            several, held_out = len(models) > 1, plan.split is not None
-            self.viewer = RankingViewer(
-                models if several else next(iter(models.values())),
-                test if held_out else None,
-                name="models" if several else "model",
-                task_name="test_task",
+            (title, first), *others = models.items()
+            viewer = RankingViewer(
+                Origin(models, "models", making) if others else Origin(first, "model", making),
+                None if plan.split is None else Origin(test, "test_task", making),
+                title=title,
+                like=self.viewer,
             )
+            self._close_viewer()
+            self.viewer = viewer
             self.viewer.observe(lambda _: self._update_still(), "_page")
-            self._fitted = code, models
+            self._fitted = recipe, models
             self._publish(_viewer=f"anywidget:{self.viewer.model_id}", _stale=False)
 
         def show_progress(reports: list[Any]) -> None:
@@ -267,4 +335,4 @@ class TaskBuilder(PrefWidget, BuilderInputs):
         super().close()
         self._close_viewer()
         self._drafter = self._secondary = self._plan = None
-        self._draft, self._fitted, self._given = Draft(), ("", {}), {}
+        self._draft, self._fitted, self._given = Draft(), (None, {}), None

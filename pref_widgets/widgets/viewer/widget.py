@@ -14,27 +14,30 @@ from pref_widgets.charts.spec import Chart, Spec, to_altair
 from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets import codegen, export, still
-from pref_widgets.widgets.base import PrefWidget, action, output
+from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.estimator_code import estimator_source
+from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.mapping_trait import Mapped
 from pref_widgets.widgets.name_traits import BadValue, Name, Names
-from pref_widgets.widgets.namespace import variable_name
+from pref_widgets.widgets.origin import Origin
 from pref_widgets.widgets.viewer import summary
+from pref_widgets.widgets.viewer.carried import carried_settings
 from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, notes, record_card
 from pref_widgets.widgets.viewer.subject import VIEWS, Subject
 
 SORTS = {"rank": True, "entity": True, "comparisons": False}  # Whether each ascends.
 
 
-class RankingViewer(PrefWidget):
+class RankingViewer(FollowingWidget):
     """A fitted model, or a dictionary of them: who is ahead, how surely, and how well it predicts.
 
     `task` is what the models are judged on, by default the data that they were fitted to.
     `view`, `model_name`, `scale`, `selected`, `search`, `sort`, `top`, `offer` and
     `feature_values` are traits: setting one updates the view.
     `name` and `task_name` are how `.code` refers to the two, by default the caller's variables.
-    With `name=None` it includes the fit.
+    With `name=None` it includes the fit, which Refresh then repeats on a changed task.
+    `title` names a lone model, and `like` is another viewer whose settings this one starts with.
     """
 
     _kind = traitlets.Unicode("ranking-viewer").tag(sync=True)
@@ -50,7 +53,6 @@ class RankingViewer(PrefWidget):
     sort = traitlets.Enum(list(SORTS), "rank").tag(sync=True)
     top = traitlets.Int(20, min=1).tag(sync=True)
 
-    code = output("")
     _subtitle = output("")
     _model_names = output([])
     _entities = output([])
@@ -62,22 +64,56 @@ class RankingViewer(PrefWidget):
     def __init__(
         self,
         model_or_dict_of_models: Any,
-        task: PrefTask | None = None,
+        task: PrefTask | Origin | None = None,
         *,
         name: str | None = "",
         task_name: str | None = None,
+        title: str | None = None,
+        like: "RankingViewer | None" = None,
         **options: Any,
     ) -> None:
         given = model_or_dict_of_models
-        self._subject: Any = Subject(given, task)
-        self._labels = self._subject.entities
-        self._several = isinstance(given, Mapping)
-        usual = "models" if self._several else "model"
-        self._name = variable_name(given, usual) if name == "" else name
-        self._task_name = task_name or (task and variable_name(task, "task")) or "task"
+        usual = "models" if isinstance(given, Mapping) else "model"
+        self._includes_fit, self._title = name is None, title
+        self._origins = {
+            "models": Origin.of_argument(given, name, usual, 0, "model_or_dict_of_models")
+        }
+        if task is not None:
+            self._origins["task"] = Origin.of_argument(task, task_name, "task", 1, "task")
+        self._task_name = task_name or "task"
+        self._take_subject()
+        super().__init__(**{**(carried_settings(like, self._subject) if like else {}), **options})
+
+    def _take_subject(self) -> None:
+        models, task = self._origins["models"].held, self._origins.get("task")
+        several = isinstance(models, Mapping)
+        titled = {self._title: models} if self._title and not several else models
+        self._subject: Any = Subject(titled, task.held if task else None)
+        self._labels, self._several = self._subject.entities, several
         self._current: Page | None = None
         self._shown: tuple[Any, ...] = ()
-        super().__init__(**options)
+
+    def _adopt(self) -> None:
+        task = self._origins.get("task")
+        if self._includes_fit and task and task.held is not self._subject.task:
+            self._origins["models"] = self._refitted(task.held)
+        chosen = [] if self.selected is None else [self.selected]
+        self._take_subject()
+        settings = carried_settings(self, self._subject)
+        for name, value in {"model_name": self._first_with_strengths(), **settings}.items():
+            setattr(self, name, value)
+        self._note_lost([entity for entity in chosen if entity != self.selected])
+
+    def _refitted(self, task: PrefTask) -> Origin:
+        from sklearn.base import clone
+
+        origin = self._origins["models"]
+        with quiet():
+            fits = {
+                self._subject.keys[label]: clone(model).fit_task(task, progress=False)
+                for label, model in self._subject.models.items()
+            }
+        return Origin(fits if self._several else fits.popitem()[1], origin.name)
 
     @traitlets.default("model_name")
     def _first_with_strengths(self) -> str:
@@ -94,6 +130,9 @@ class RankingViewer(PrefWidget):
     @property
     def model(self) -> Any:
         """The model on view."""
+        given = self._origins["models"].value
+        if not self._origins["models"].changes():
+            return given[self._subject.keys[self.model_name]] if self._several else given
         return self._subject.models[self.model_name]
 
     @property
@@ -137,8 +176,8 @@ class RankingViewer(PrefWidget):
         view = self.view if self.view in views else views[0]
         at = Settings(view, label, self.scale, self.selected, self.offer, self.feature_values)
         decisions = trained.decision_weights.sum()
+        self._show_code(self._code())
         self._publish(
-            code=self._code(),
             _subtitle=f"{len(trained.entities):,} entities · {decisions:,.0f} decisions",
             _model_names=list(subject.models),
             _views=[[name, VIEWS[name]] for name in views],
@@ -165,20 +204,23 @@ class RankingViewer(PrefWidget):
 
     def _code(self) -> str:
         imports: set[str] = set()
-        lines, model = [], self._name
-        if model is None:
+        lines: list[str] = []
+        model: str = self._origins["models"].source
+        given = self._origins.get("task")
+        task = given.source if given else codegen.theirs(self._task_name)
+        if self._includes_fit:
             source = estimator_source(self.model, imports)
-            lines, model = [f"model = {source}.fit_task({self._task_name})"], "model"
+            lines, model = [f"model = {source}.fit_task({task})"], "model"
         elif self._several:
             model += f"[{codegen.literal(self._subject.keys[self.model_name])}]"
         if has_strengths(self.model):
             options = {} if self.scale == "strength" else {"scale": self.scale}
             lines.append(codegen.call(f"{model}.leaderboard", **options))
         else:
-            task = f"{model}.task_" if self._subject.task is None else self._task_name
+            judged = task if given else f"{model}.task_"
             imports.add("from pref_widgets import evaluation")
-            lines.append(f'evaluation.compare({{"model": {model}}}, {task})')
-        return codegen.script(sorted(imports), *lines).lstrip()
+            lines.append(f'evaluation.compare({{"model": {model}}}, {judged})')
+        return codegen.script(imports, *lines)
 
     @action
     def _csv(self) -> str:
