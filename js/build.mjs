@@ -12,14 +12,20 @@ const common = {
 };
 
 async function buildWidgets() {
-  const entryPoints = { loader: "src/loader.ts", runtime: "src/runtime/index.tsx" };
+  const entryPoints = {
+    loader: "src/loader.ts",
+    runtime: "src/runtime/index.tsx",
+    page: "src/snapshot/page.ts",
+  };
   await build({ ...common, entryPoints, outdir: "../pref_widgets/widgets/static" });
 }
 
 /** esbuild compiles the plugin; Jupyter's builder then links it to the host's own packages. */
 async function buildLabExtension() {
   const external = ["@jupyterlab/*", "@lumino/*"];
-  await build({ ...common, entryPoints: ["src/lab/index.ts"], outdir: "build/lab", external });
+  // Vega is a chunk of its own, which loads with the first chart of a snapshot.
+  const split = { splitting: true, outdir: "build/lab" };
+  await build({ ...common, entryPoints: ["src/lab/index.ts"], ...split, external });
   const { name, version, description } = JSON.parse(readFileSync("package.json", "utf8"));
   const jupyterlab = { extension: true, outputDir: "../labextension" };
   const manifest = { name, version, description, main: "index.js", jupyterlab };

@@ -1,8 +1,9 @@
 /** The whole of each widget's own module. anywidget sends it with every instance, so it only
  * fetches the runtime (Vega, the controls and the views), which is sent once per kernel. */
-import type { RenderProps } from "@anywidget/types";
+import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { call } from "./runtime/call";
 import type * as Runtime from "./runtime/index";
+import { announceSnapshot } from "./snapshot/bundle";
 
 type Runtimes = Record<string, Promise<typeof Runtime> | undefined>;
 
@@ -21,6 +22,12 @@ async function importRuntime(props: RenderProps): Promise<typeof Runtime> {
   return import(url).finally(() => URL.revokeObjectURL(url));
 }
 
+/** Snapshots are announced whether or not a view is open, so that a hidden output keeps up too. */
+function initialize({ model }: InitializeProps): void {
+  model.on("change:_saved", () => announceSnapshot(model));
+  announceSnapshot(model);
+}
+
 async function render(props: RenderProps): Promise<() => void> {
   const page = globalThis as { prefWidgetsRuntimes?: Runtimes };
   page.prefWidgetsRuntimes ??= {};
@@ -29,7 +36,8 @@ async function render(props: RenderProps): Promise<() => void> {
   // Remembered only once it has arrived, so that one dead kernel cannot stall other notebooks.
   const runtime = await (loaded[digest] ?? importRuntime(props));
   loaded[digest] = Promise.resolve(runtime);
+  announceSnapshot(props.model);
   return runtime.mount(props.model, props.el);
 }
 
-export default { render };
+export default { initialize, render };

@@ -1,24 +1,29 @@
-"""What the three widgets share: the runtime, errors, actions, long work and display."""
+"""What the three widgets share: the runtime, errors, actions, long work and snapshots."""
 
 import contextvars
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 import anywidget
 import traitlets
-from IPython import get_ipython
-from IPython.display import display
 
 from pref_widgets._names import did_you_mean
 from pref_widgets.charts.palette import COLOURS
 from pref_widgets.widgets import runtime
 from pref_widgets.widgets.job import Job
-
-# Saved in notebooks, and read by js/src/lab/output.ts. The format is in docs/sidebar.md.
-OUTPUT_MIME = "application/vnd.pref-widgets.output+json"
-OUTPUT_VERSION = 1
+from pref_widgets.widgets.refusals import reworded
+from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
+from pref_widgets.widgets.snapshot.outputs import (
+    OUTPUT_MIME,
+    OUTPUT_VERSION,
+    Bundle,
+    Output,
+    is_unattended,
+)
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -34,14 +39,9 @@ def output(default: Any = None) -> Any:
     return traitlets.Any(default, read_only=True).tag(sync=True, output=True)
 
 
-def _nobody_is_watching() -> bool:
-    """nbconvert and its like tell the kernel that no one is there to answer `input()`."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    return kernel is not None and kernel.get_parent().get("content", {}).get("allow_stdin") is False
-
-
 class PrefWidget(anywidget.AnyWidget):
-    """A subclass names its view in `_kind`, and implements `_refresh`, `_still` and `__repr__`.
+    """A subclass names its view in `_kind`, and implements `_refresh`, `_snapshot`, `_report` and
+    `__repr__`.
 
     `_refresh` runs once at the start, and after each change to traits tagged `input=True`.
     """
@@ -51,8 +51,8 @@ class PrefWidget(anywidget.AnyWidget):
     _runtime = traitlets.Unicode().tag(sync=True)
     _runtime_digest = traitlets.Unicode().tag(sync=True)
     _palette = traitlets.Dict(COLOURS).tag(sync=True)
-    # Whether the host keeps the live view when its still view is replaced.
-    _output_is_ours = traitlets.Bool(False).tag(sync=True)
+    # The output that a saved notebook should hold: the snapshot of what is on screen.
+    _saved = output()
     _progress = output()
     error = output("")
     _job: Job | None = None
@@ -60,10 +60,8 @@ class PrefWidget(anywidget.AnyWidget):
     def __init__(self, **traits: Any) -> None:
         self._lock = threading.RLock()
         self._creating_cell = contextvars.copy_context()
-        self._displays: list[Any] = []
-        self._shown_still: str | None = None
-        self._shown_unfinished = False
-        self._batching = self._inputs_changed = False
+        self._outputs: list[Output] = []
+        self._batching = self._inputs_changed = self._outdated = False
         settable = [n for n, t in self.traits().items() if not (t.read_only or n.startswith("_"))]
         for name in traits.keys() - settable:
             raise TypeError(
@@ -73,7 +71,11 @@ class PrefWidget(anywidget.AnyWidget):
             super().__init__(**traits)
             self.on_msg(self._on_action)
             self.observe(self._on_input, self.trait_names(input=True))
+            self.observe(self._update_outputs, "_saved")
+            shown = set(self.keys) - {"_saved", *self.trait_names(input=True)}
+            self.observe(self._on_shown, list(shown))
             with self._lock, self.hold_sync():
+                self._outdated = True
                 self._refresh()
         except BaseException:
             self.close()
@@ -91,8 +93,12 @@ class PrefWidget(anywidget.AnyWidget):
         """Bring the outputs in line with the inputs."""
         raise NotImplementedError
 
-    def _still(self) -> str:
-        """The result as HTML, built with `still.page`."""
+    def _snapshot(self) -> Snapshot:
+        """What is on screen. It is taken after every change, so it computes and awaits nothing."""
+        return Snapshot("", "", [])
+
+    def _report(self) -> Report:
+        """The snapshots of all the views, with the method and the code."""
         raise NotImplementedError
 
     def _publish(self, **outputs: Any) -> None:
@@ -115,25 +121,33 @@ class PrefWidget(anywidget.AnyWidget):
             finally:
                 self._batching = not outermost
             if outermost and self._inputs_changed:
-                self._inputs_changed = False
+                self._inputs_changed, self._outdated = False, True
                 self._publish(error="")
                 try:
                     self._refresh()
                 except Exception as error:
                     self._show_error(error)
-                self._update_still()
+                self._finish_exported_work()
 
     def _on_input(self, _change: object) -> None:
         if self.comm is not None:  # A closed widget has let go of its data.
             with self._batch():
                 self._inputs_changed = True
 
+    def _on_shown(self, change: Any) -> None:
+        # Partial results come ten times a second, and are not worth keeping.
+        streaming = self._progress is not None and self.trait_metadata(change["name"], "output")
+        if not streaming or (change["name"] == "_progress" and change["old"] is None):
+            self._outdated = True
+            if not self._holding_sync:
+                self._take_snapshot()
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
         try:
             with self._batch():
                 super().set_state(sync_data)
         except traitlets.TraitError as error:
-            self._show_error(error)
+            self._show_error(reworded(error, self, sync_data))
             self.send_state([name for name in sync_data if name in self.keys])
 
     def _on_action(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
@@ -176,14 +190,18 @@ class PrefWidget(anywidget.AnyWidget):
                 self._publish(_progress=None)
                 # marimo lets a callback create a widget only on behalf of a cell.
                 self._creating_cell.copy().run(on_result, result)
-            self._update_still()
+                self._outdated = True
+
+        def fail(error: Exception) -> None:
+            with self.hold_sync():
+                (on_error or self._show_error)(error)
 
         self._stop_job()
         self._job = job = Job(
             work,
             on_reports=on_reports,
             on_result=finish,
-            on_error=on_error or self._show_error,
+            on_error=fail,
             lock=self._lock,
         )
         job.start(delay)
@@ -227,35 +245,77 @@ class PrefWidget(anywidget.AnyWidget):
             self.layout.close()
         super().close()
 
-    # Display
+    # The snapshot, and what is made from it
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        if _nobody_is_watching():
-            self._wait()
-        return self._bundle()
+    @contextmanager
+    def hold_sync(self) -> Iterator[None]:
+        """Send the changes made inside as one message, with the snapshot of their result."""
+        outermost = not self._holding_sync
+        with super().hold_sync():
+            yield
+            if outermost:
+                self._take_snapshot()
 
-    def _bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        data, metadata = super()._repr_mimebundle_() or ({}, {})
-        data["text/html"] = str(self._still())
-        data[OUTPUT_MIME] = {"version": OUTPUT_VERSION, "widget": self._kind}
-        return data, metadata
-
-    def _ipython_display_(self) -> None:
-        """Display with a handle, so that the still view can follow the result."""
-        if self.comm is None:
-            print(f"This {type(self).__name__} is closed.")
+    def _take_snapshot(self) -> None:
+        if not self._outdated or self.comm is None:
             return
-        data, metadata = self._repr_mimebundle_()
-        self._shown_still = data["text/html"]
-        self._shown_unfinished = self._progress is not None
-        self._displays.append(display(data, metadata=metadata, raw=True, display_id=True))
+        with self._lock:
+            self._outdated = False
+            title, subtitle, parts = self._snapshot()
+            html = Snapshot(title, subtitle, [*self._warnings(), *parts]).html()
+            data, _ = super()._repr_mimebundle_() or ({}, {})
+            data |= {
+                "text/html": str(self._still()) if hasattr(self, "_still") else html,
+                OUTPUT_MIME: {"version": OUTPUT_VERSION, "widget": self._kind},
+            }
+            self.set_trait("_saved", data)
+
+    def _warnings(self) -> list[Html]:
+        """What stands above every view, and so above its snapshot and the report."""
+        return [notice(self.error, "error")]
 
     def _update_still(self) -> None:
-        # Other hosts rebuild the live view at each update, so they get only the one that they need.
-        wanted = self._displays and (self._output_is_ours or self._shown_unfinished)
-        if not wanted or self._progress is not None or self._still() == self._shown_still:
-            return
-        data, metadata = self._bundle()
-        self._shown_still, self._shown_unfinished = data["text/html"], False
-        for handle in self._displays:
-            handle.update(data, metadata=metadata, raw=True)
+        self._outdated = True
+        self._take_snapshot()
+
+    def _update_outputs(self, _change: object) -> None:
+        for shown in self._outputs if self._progress is None else []:
+            shown.follow(self._saved)
+
+    def _finish_exported_work(self) -> None:
+        """A headless run may end at any moment, and its outputs must be whole by then."""
+        if any(shown.exported for shown in self._outputs):
+            self._wait()
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Bundle, Bundle]:
+        if is_unattended():
+            self._wait()
+        _, metadata = super()._repr_mimebundle_() or ({}, {})
+        return dict(self._saved), metadata
+
+    def _ipython_display_(self) -> None:
+        if self.comm is None:
+            print(f"This {type(self).__name__} is closed.")
+        else:
+            self._outputs.append(Output(*self._repr_mimebundle_(), self._progress is None))
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write a report: one HTML file that opens offline. Waits for work under way.
+
+        It has the views with their charts, the notes or findings, the method and the code. It holds
+        aggregates, and no row of the data. Returns the file's path.
+        """
+        file = Path(path).expanduser()
+        if file.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"A report is an HTML file, such as report.html, not {file.name}.")
+        file.write_text(self._report_html(), encoding="utf-8", errors="replace")
+        return file
+
+    @action
+    def _report_html(self) -> str:
+        if self.comm is None:
+            raise ValueError(f"This {type(self).__name__} is closed, so it has nothing to report.")
+        self._wait()
+        report = self._report()
+        opening = report.opening._replace(parts=[*self._warnings(), *report.opening.parts])
+        return report._replace(opening=opening).html()

@@ -22,6 +22,16 @@ def digest() -> str:
     return hashlib.sha256(source().encode()).hexdigest()[:16]
 
 
+def page_script() -> str:
+    """An element that draws the charts of all the snapshots on a page with no kernel."""
+    return f'<script type="module">{(STATIC / "page.js").read_text(encoding="utf-8")}</script>'
+
+
+def notices() -> str:
+    """The licences of the libraries that these scripts bundle."""
+    return (STATIC / "THIRD_PARTY_NOTICES.txt").read_text(encoding="utf-8")
+
+
 class Runtime(ipywidgets.Widget):
     """A model that is never displayed. It holds text because JupyterLab cannot save bytes."""
 

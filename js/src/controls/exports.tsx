@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { useAction } from "../runtime/model";
+import { useAction, useTrait } from "../runtime/model";
 import { Button } from "./inputs";
 
 export function saveFile(name: string, content: BlobPart, type: string): void {
@@ -17,6 +17,21 @@ export function DownloadCsv(props: { label: string; action: string; file: string
     if (text !== undefined) saveFile(props.file, `\uFEFF${text}`, "text/csv");
   };
   return <Button look="tool" icon="download" label={props.label} onClick={download} />;
+}
+
+/** Saves what `widget.save` would. It is off during long work, which it would have to wait for. */
+export function DownloadReport() {
+  const [progress] = useTrait<object | null>("_progress");
+  const [writing, setWriting] = useState(false);
+  const act = useAction();
+  const download = async () => {
+    setWriting(true);
+    const html = await act<string>("report_html");
+    setWriting(false);
+    if (html !== undefined) saveFile("report.html", html, "text/html");
+  };
+  const disabled = writing || !!progress;
+  return <Button look="tool" icon="report" label="Report" disabled={disabled} onClick={download} />;
 }
 
 export function CopyCode({ code }: { code: string }) {

@@ -107,7 +107,7 @@ export function NumberInput(props: NumberProps) {
         value={draft ?? value ?? ""}
         onInput={(event) => setDraft(event.currentTarget.value)}
         onChange={(event) => commit(event.currentTarget)}
-        // JupyterLab keeps Enter from causing a change event.
+        // A host that sees Enter first can keep it from causing a change event.
         onKeyDown={(event) => event.key === "Enter" && commit(event.currentTarget)}
       />
     </Field>

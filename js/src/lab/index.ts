@@ -5,11 +5,12 @@ import { IRenderMimeRegistry } from "@jupyterlab/rendermime";
 import css from "./lab.css";
 import { setApplicationRegistry } from "./live";
 import { addOutputRenderer } from "./output";
+import { saveSnapshots } from "./saving";
 import { sidebar } from "./sidebar";
 
 const outputs: JupyterFrontEndPlugin<void> = {
   id: "pref-widgets:outputs",
-  description: "Shows a widget's still view wherever its kernel is gone.",
+  description: "Saves each widget's snapshot, and shows it wherever the kernel is gone.",
   autoStart: true,
   requires: [IRenderMimeRegistry],
   optional: [INotebookTracker],
@@ -18,7 +19,8 @@ const outputs: JupyterFrontEndPlugin<void> = {
     if (!notebooks) return;
     document.head.append(Object.assign(document.createElement("style"), { textContent: css }));
     setApplicationRegistry(registry);
-    addOutputRenderer(registry);
+    addOutputRenderer(registry, notebooks);
+    saveSnapshots(notebooks);
   },
 };
 

@@ -1,7 +1,7 @@
 /** Hosts the view of a widget that lives in a kernel. */
 import { type IRenderMime, type IRenderMimeRegistry, MimeModel } from "@jupyterlab/rendermime";
+import { WIDGET_MIME } from "../snapshot/bundle";
 
-export const WIDGET_MIME = "application/vnd.jupyter.widget-view+json";
 const LONGEST_POLL_MS = 1000;
 
 let placeholder: () => IRenderMime.IRendererFactory | undefined = () => undefined;

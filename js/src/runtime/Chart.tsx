@@ -3,12 +3,12 @@ import { Error as ERROR_LEVEL, logger, parse, View } from "vega";
 import { compile, type TopLevelSpec } from "vega-lite";
 import { DEFAULT_OPTIONS, Handler } from "vega-tooltip";
 import { useWidth } from "./size";
-import { chartConfig, recolour, type Theme, ThemeContext } from "./theme";
+import { chartConfig, type Palette, recolour, type Theme, ThemeContext } from "./theme";
 
 export type Spec = TopLevelSpec;
 
 interface Props<Datum> {
-  /** An Altair chart, from `transport.to_spec`. A new object redraws from scratch. */
+  /** A chart of `pref_widgets/charts`. A new object redraws from scratch. */
   spec: Spec;
   /** Rows for the spec's named data sets. Keep an array's identity to skip its update. */
   data?: Record<string, object[]>;
@@ -40,7 +40,15 @@ function createView(spec: Spec, theme: Theme, fit: boolean, sized: boolean): Vie
   return new View(parse(compile(themed, options).spec), { hover: true }).tooltip(tooltip.call);
 }
 
-/** Draws a single or layered Altair chart in the widget's theme, and updates it in place. */
+/** Draws a chart off the page, at its own size and on white, for `take` to make a file of it. */
+export async function onPaper<T>(spec: Spec, palette: Palette, take: (view: View) => Promise<T>) {
+  const config = { ...chartConfig({ dark: false, palette }), background: "white", padding: 12 };
+  const compiled = compile(spec, { config, logger: logger(ERROR_LEVEL) }).spec;
+  const view = new View(parse(compiled), { renderer: "none" });
+  return take(view).finally(() => view.finalize());
+}
+
+/** Draws a single or layered chart in the widget's theme, and updates it in place. */
 export function Chart<Datum>(props: Props<Datum>) {
   const { spec, data = {}, params = {}, height, renderer = "svg" } = props;
   const theme = useContext(ThemeContext);

@@ -1,0 +1,45 @@
+/** Draws the charts that `widgets/snapshot/markup.py` writes into a snapshot's HTML. */
+import { render } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { Chart, onPaper, type Spec } from "../runtime/Chart";
+import { clamp, useWidth } from "../runtime/size";
+import { type Palette, ThemeContext, useDark } from "../runtime/theme";
+
+type Saved = Spec & { width: number; params?: { name: string }[] };
+
+/** What a chart's labels and legend may add to the width of its plot. */
+const MARGINS = 260;
+
+function SavedChart({ spec, palette }: { spec: Saved; palette: Palette }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const dark = useDark(frame);
+  const theme = useMemo(() => ({ dark, palette }), [dark, palette]);
+  const room = useWidth(frame);
+  const labelled = spec.params?.some(({ name }) => name === "label_room");
+  return (
+    <div ref={frame} style={{ maxWidth: `${spec.width + MARGINS}px` }}>
+      <ThemeContext.Provider value={theme}>
+        <Chart spec={spec} params={labelled ? { label_room: clamp(room * 0.3, 70, 200) } : {}} />
+      </ThemeContext.Provider>
+    </div>
+  );
+}
+
+/** Replaces each chart's picture with the chart, and folds its table. Returns the undoing. */
+export function drawCharts(within: ParentNode): () => void {
+  const places = [...within.querySelectorAll<HTMLElement>(".pw-still [data-chart]")];
+  for (const place of places) {
+    const palette = JSON.parse(place.closest<HTMLElement>(".pw-still")?.dataset.palette ?? "");
+    place.replaceChildren();
+    render(<SavedChart spec={JSON.parse(place.dataset.chart ?? "")} palette={palette} />, place);
+    place.parentElement?.querySelector("details")?.removeAttribute("open");
+  }
+  return () => {
+    for (const place of places) render(null, place);
+  };
+}
+
+/** A PNG of a chart, as a URL, for wherever no script runs. */
+export function picture(spec: Spec, palette: Palette): Promise<string> {
+  return onPaper(spec, palette, (view) => view.toImageURL("png"));
+}
