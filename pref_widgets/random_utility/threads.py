@@ -12,22 +12,14 @@ from functools import cache
 from threadpoolctl import ThreadpoolController
 
 _controller = cache(ThreadpoolController)
-_lock, _limit = threading.Lock(), ExitStack()
-_users = 0
+_limiting = threading.Lock()
 
 
 @contextmanager
 def single_threaded() -> Iterator[None]:
-    """The limit is the whole process's, so the first thread in sets it and the last lifts it."""
-    global _users
-    with _lock:
-        if _users == 0:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _users += 1
-    try:
+    """Only the thread that set a limit can lift it, so a fit that finds one leaves it alone."""
+    with ExitStack() as undo:
+        if _limiting.acquire(blocking=False):
+            undo.callback(_limiting.release)
+            undo.enter_context(_controller().limit(limits=1, user_api="blas"))
         yield
-    finally:
-        with _lock:
-            _users -= 1
-            if _users == 0:
-                _limit.close()

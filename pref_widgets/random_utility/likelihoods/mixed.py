@@ -6,7 +6,8 @@ A random coefficient is b + s * z_r, or sign * exp(b + s * z_r) if it is log-nor
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from inspect import signature
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtri
@@ -27,12 +28,21 @@ _MOST_DRAWS_IN_ALL = 600 * 1024  # Beyond this, panels take turns with the sets 
 _LARGEST_GAP = 600
 
 
+class _ExactSeed(np.random.SeedSequence):
+    """Sobol scrambles with a child of the generator that it gets. This seed is its own child."""
+
+    def spawn(self, n_children: int) -> list[Self]:
+        return [self] * n_children
+
+
 def normal_draws(n_sets: int, dimensions: int, draws: int, seed: int) -> np.ndarray:
     """Sets x dimensions x draws, from scrambled Sobol points."""
     from scipy.stats import qmc
 
     run = 1 << (draws - 1).bit_length()  # Sobol points are even in runs of a power of 2.
-    points = qmc.Sobol(dimensions, seed=seed).random_base2((n_sets * run - 1).bit_length())
+    keyword = "rng" if "rng" in signature(qmc.Sobol).parameters else "seed"  # Before SciPy 1.15.
+    sobol = qmc.Sobol(dimensions, **{keyword: np.random.default_rng(_ExactSeed(seed))})
+    points = sobol.random_base2((n_sets * run - 1).bit_length())
     points = points.reshape(-1, run, dimensions)[:n_sets, :draws].transpose(0, 2, 1)
     return ndtri(np.ascontiguousarray(points).clip(1e-10, 1 - 1e-10))
 

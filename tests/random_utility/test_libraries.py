@@ -1,0 +1,48 @@
+"""What a fit asks of the libraries under it, and what it leaves behind in them."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from inspect import signature
+
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import qmc
+from threadpoolctl import ThreadpoolController
+
+from pref_widgets.random_utility.likelihoods.mixed import normal_draws
+from pref_widgets.random_utility.threads import single_threaded
+
+
+def blas_threads():
+    return [pool["num_threads"] for pool in ThreadpoolController().select(user_api="blas").info()]
+
+
+@pytest.mark.parametrize("order_of_ending", [(0, 1), (1, 0)])
+def test_overlapping_fits_give_blas_its_threads_back(order_of_ending):
+    before = blas_threads()
+    started, may_end = threading.Semaphore(0), [threading.Event(), threading.Event()]
+
+    def fit(number):
+        with single_threaded():
+            threads = blas_threads()
+            started.release()
+            assert may_end[number].wait(30)
+        return threads
+
+    with ThreadPoolExecutor(2) as pool:
+        fits = []
+        for number in range(2):
+            fits.append(pool.submit(fit, number))
+            assert started.acquire(timeout=30)
+        for number in order_of_ending:
+            may_end[number].set()
+            fits[number].result()
+        assert set(fits[0].result()) == {1}
+        assert blas_threads() == before
+
+
+def test_a_seed_gives_the_same_draws_in_every_scipy(monkeypatch):
+    sobol = qmc.Sobol
+    if "rng" in signature(sobol).parameters:
+        monkeypatch.setattr(qmc, "Sobol", lambda d, *, rng: sobol(d, rng=rng))
+    assert_allclose(normal_draws(1, 1, 2, seed=0).ravel(), [1.038948, -1.649592], atol=1e-6)
