@@ -1,6 +1,5 @@
 """Whatever is given as `scoring` becomes a function of a model and a task; higher is better."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 from inspect import Parameter, signature
@@ -12,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from pref_widgets import metrics
 from pref_widgets._names import did_you_mean
+from pref_widgets._problems import quiet
 from pref_widgets.base import Model
 from pref_widgets.base.outcomes import by_outcome
 from pref_widgets.data_processing import PosetVector
@@ -107,11 +107,31 @@ class _Fixed:
         return by_outcome(task.truth, self.predict_proba_rows(task), None, task.entities)
 
 
-def _on_arrays(metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
-    rows, classifier = _binary_rows(task), _AsClassifier(model, task)
-    wants = [*signature(metric).parameters, "", ""][1]
-    probabilistic = wants.startswith(("y_prob", "y_score", "prob"))
-    guess = classifier.predict_proba(rows)[:, 1] if probabilistic else classifier.predict(rows)
+def _takes_probabilities(metric: Callable[..., Any]) -> bool:
+    """By its parameter's name, or because it grades fractions but insists on labels as truth."""
+    if [*signature(metric).parameters, "", ""][1].startswith(("y_prob", "y_score", "prob")):
+        return True
+    labels, fractions = np.array([0, 1, 0, 1]), np.array([0.1, 0.8, 0.3, 0.6])
+
+    def grades(truth: np.ndarray) -> bool:
+        try:
+            with np.errstate(all="ignore"):
+                return bool(metric(truth, fractions) != metric(truth, 1 - fractions))
+        except Exception:  # The user's function, given a form that it may not take.
+            return False
+
+    return grades(labels) and not grades(fractions)
+
+
+def _on_labels(metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
+    rows = _binary_rows(task)
+    guess = _AsClassifier(model, task).predict(rows)
+    return metric(task.truth.chosen[rows].astype(int), guess, **_weighed(metric, task, rows))
+
+
+def _on_chances(metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
+    rows = _binary_rows(task)
+    guess = _AsClassifier(model, task).predict_proba(rows)[:, 1]
     return metric(task.truth.chosen[rows].astype(int), guess, **_weighed(metric, task, rows))
 
 
@@ -136,9 +156,10 @@ def _directed(metric: Callable[..., Any], task: PrefTask) -> Scorer:
     """Try the metric on right and on wrong predictions, to learn its arguments and direction."""
     sample = task.take(slice(None, None, 1 + len(task) // 2000))
     failures = []
-    for form in (_on_arrays, _on_vectors, _on_probabilities):
+    on_arrays = _on_chances if _takes_probabilities(metric) else _on_labels
+    for form in (on_arrays, _on_vectors, _on_probabilities):
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with quiet(), np.errstate(all="ignore"):
                 right, wrong = (
                     _signed(1, form, metric, _Fixed(ok), sample) for ok in (True, False)
                 )

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -68,6 +68,47 @@ def test_every_kind_of_scoring_picks_the_best(scoring, task):
     assert np.isfinite(search.cv_results_["mean_test_score"]).all()
 
 
+def whole_people(classifier, rows, chosen):
+    return float(set(np.unique(classifier.task.groups, return_counts=True)[1]) == {5})
+
+
+def squared_error(y_true, y_proba):
+    return np.mean((y_true - y_proba) ** 2)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("metric", "sign", "probabilities"),
+    [
+        (sklearn.metrics.d2_log_loss_score, 1, True),
+        (sklearn.metrics.brier_score_loss, -1, True),
+        (sklearn.metrics.average_precision_score, 1, True),
+        (lambda true, guess: sklearn.metrics.log_loss(true, guess), -1, True),
+        (lambda true, guess: sklearn.metrics.roc_auc_score(true, guess), 1, True),
+        (squared_error, -1, True),
+        (sklearn.metrics.matthews_corrcoef, 1, False),
+        (sklearn.metrics.mean_squared_error, -1, False),
+        (lambda true, guess: sklearn.metrics.f1_score(true, guess.astype(int)), 1, False),
+        (lambda true, guess: (true * guess).sum() / guess.sum(), 1, False),
+    ],
+)
+def test_a_metric_gets_probabilities_or_labels_as_it_needs(metric, sign, probabilities):
+    task = TASKS["choices"]
+    model = Slope(-1).fit_task(task)
+    guess = model.predict_proba_rows(task) if probabilities else model.predict_task(task).chosen * 1
+    whole = [(np.arange(len(task)),) * 2]
+    search = GridSearchCV(Slope(), {"slope": [-1]}, metric, cv=whole).fit_task(task)
+    assert search.best_score_ == pytest.approx(sign * metric(task.truth.chosen * 1, guess))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("cv", "whole"), [(KFold(3), False), (GroupKFold(3), True)])
+def test_a_splitter_gets_the_groups_if_it_uses_them(cv, whole):
+    task = choice_task(LONG.sample(frac=1, random_state=0), groups="person")
+    search = GridSearchCV(Slope(), {"slope": [1]}, whole_people, cv=cv).fit_task(task)
+    assert search.best_score_ == whole
+
+
 def test_a_metric_with_no_direction_is_refused():
     with pytest.raises(ValueError, match="direction"):
         GridSearchCV(Slope(), {"slope": [1]}, lambda true, guess: 1).fit_task(TASKS["pairs"])
@@ -86,9 +127,6 @@ def test_scores_equal_a_loop_over_whole_decisions():
 
 
 def test_groups_stay_in_one_fold():
-    def whole_people(classifier, rows, chosen):
-        return float(set(np.unique(classifier.task.groups, return_counts=True)[1]) == {5})
-
     task = choice_task(LONG.sample(frac=1, random_state=0), groups="person")
     assert GridSearchCV(Slope(), {"slope": [1]}, whole_people, cv=3).fit_task(task).best_score_ == 1
 
