@@ -1,12 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { notices } from "./notices.mjs";
+
+const NOTICES = "THIRD_PARTY_NOTICES.txt";
 
 const common = {
   bundle: true,
   format: "esm",
   target: "es2022",
   minify: true,
+  metafile: true,
   loader: { ".css": "text" },
   logLevel: "warning",
 };
@@ -17,7 +21,9 @@ async function buildWidgets() {
     runtime: "src/runtime/index.tsx",
     page: "src/snapshot/page.ts",
   };
-  await build({ ...common, entryPoints, outdir: "../pref_widgets/widgets/static" });
+  const outdir = "../pref_widgets/widgets/static";
+  const bundles = await build({ ...common, entryPoints, outdir });
+  writeFileSync(`${outdir}/${NOTICES}`, notices(bundles));
 }
 
 /** esbuild compiles the plugin; Jupyter's builder then links it to the host's own packages. */
@@ -25,7 +31,7 @@ async function buildLabExtension() {
   const external = ["@jupyterlab/*", "@lumino/*"];
   // Vega is a chunk of its own, which loads with the first chart of a snapshot.
   const split = { splitting: true, outdir: "build/lab" };
-  await build({ ...common, entryPoints: ["src/lab/index.ts"], ...split, external });
+  const plugin = await build({ ...common, entryPoints: ["src/lab/index.ts"], ...split, external });
   const { name, version, description } = JSON.parse(readFileSync("package.json", "utf8"));
   const jupyterlab = { extension: true, outputDir: "../labextension" };
   const manifest = { name, version, description, main: "index.js", jupyterlab };
@@ -35,6 +41,7 @@ async function buildLabExtension() {
     "--core-package-file=node_modules/@jupyterlab/core-meta/core.package.json",
     "build/lab",
   ]);
+  writeFileSync(`build/labextension/${NOTICES}`, notices(plugin));
 }
 
 await buildWidgets();
