@@ -1,4 +1,5 @@
 import os
+import warnings
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,12 @@ def shared():
     if not SHARED.is_dir():
         skip_outside_ci("the reference data in ../shared is absent")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def allow_ipywidgets_7_its_own_deprecated_call():
+    """A fixture, since a test's own filter would outrank one in pyproject.toml."""
+    warnings.filterwarnings("ignore", "Deprecated in traitlets 4.1", module="ipywidgets")
 
 
 @pytest.fixture

@@ -29,8 +29,8 @@ class Job:
     """Runs `work(job)` on a thread, and hands what it reports to the kernel's event loop.
 
     The thread never touches a trait: the callbacks run on the loop, or in a caller of `wait`,
-    under `lock`. Where there is no loop, as in a script, `start` does all the work at once, or
-    leaves it to `wait` if it has a delay.
+    under `lock`. Where there is no loop, as in a script, or no thread, as in Pyodide, `start` does
+    all the work at once, or leaves it for later if it has a delay.
     """
 
     def __init__(
@@ -56,15 +56,22 @@ class Job:
 
     def start(self, delay: float = 0) -> None:
         loop = running_loop()
-        if loop is None:
-            self._deferred = True
-            if not delay:
-                self.wait()
-        else:
-            threading.Thread(
-                target=self._run, args=[delay], name="pref_widgets", daemon=True
-            ).start()
+        if loop is not None and self._start_thread(delay):
             loop.call_later(self._pause, self._deliver_until_over, loop)
+            return
+        self._deferred = True
+        if not delay:
+            self.wait()
+        elif loop is not None:
+            loop.call_later(delay, self.wait)
+
+    def _start_thread(self, delay: float) -> bool:
+        thread = threading.Thread(target=self._run, args=[delay], name="pref_widgets", daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:
+            return False
+        return True
 
     def report(self, item: Any) -> None:
         """Called by the work with a partial result. This is also where cancelled work stops."""

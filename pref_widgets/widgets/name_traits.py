@@ -34,7 +34,7 @@ class Labels:
         return self.checked(self._by_label.get(label, label))
 
 
-class Name(traitlets.TraitType[Any, Any]):
+class Name(traitlets.TraitType):
     """One name or None, for a widget that has `_labels: Labels`."""
 
     default_value: Any = None

@@ -42,11 +42,18 @@ _lock = threading.Lock()
 _shared: Runtime | None = None
 
 
+def _was_closed(comm: object) -> bool:
+    """marimo closes the comm, but not the widget, when it reruns the cell that made it.
+
+    Where there is no kernel, ipykernel 6.17 never opens one.
+    """
+    return getattr(comm, "_closed", False) and getattr(comm, "kernel", True) is not None
+
+
 def reference() -> str:
     """The shared model's address, as anywidget's `host.getModel` takes it."""
     global _shared
     with _lock:
-        # marimo closes the comm, but not the widget, when it reruns the cell that made it.
-        if _shared is None or _shared.comm is None or getattr(_shared.comm, "_closed", False):
+        if _shared is None or _shared.comm is None or _was_closed(_shared.comm):
             _shared = Runtime(source=source())
         return f"anywidget:{_shared.model_id}"

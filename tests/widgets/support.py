@@ -2,8 +2,14 @@
 
 import json
 
+import ipywidgets
 import numpy as np
 import pandas as pd
+
+# By model id. ipywidgets 7 keeps them on the class.
+open_widgets = getattr(ipywidgets.widgets.widget, "_instances", None)
+if open_widgets is None:
+    open_widgets = ipywidgets.Widget.widgets
 
 ODD_NAMES = ["a.b", "c [u]", "it's", "x:Q", "<b>", 0]
 HOSTILE_NAMES = [

@@ -7,14 +7,13 @@ import weakref
 
 import pandas as pd
 import pytest
-from ipywidgets.widgets.widget import _instances as open_widgets
 
 from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder, pps
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import PairwiseComparisonTask
 from pref_widgets.widgets import job, runtime
 from pref_widgets.widgets.job import Job
-from tests.widgets.support import call, mixed_table, state_json, unpack
+from tests.widgets.support import call, mixed_table, open_widgets, state_json, unpack
 
 
 @pytest.fixture
@@ -102,6 +101,26 @@ def test_an_error_on_the_thread_appears_in_the_widget(monkeypatch):
             _ = explorer.scores
 
     asyncio.run(scenario())
+
+
+def test_a_host_without_threads_gets_every_result(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    table = mixed_table()
+    games = pd.DataFrame({"winner": list("ABAA" * 5), "loser": list("BCCB" * 5)})
+
+    async def scenario():
+        with monkeypatch.context() as patch:
+            patch.setattr(threading.Thread, "start", refuse)
+            explorer, builder = PPSExplorer(table), TaskBuilder(games)
+            assert len(unpack(explorer._cells)) == 36
+            await until(lambda: explorer._findings is not None)
+            call(builder, "fit")
+            assert unpack(builder.viewer._page["rows"])["name"].tolist() == ["A", "B", "C"]
+            return explorer.scores
+
+    pd.testing.assert_frame_equal(asyncio.run(scenario()), pps.matrix(table))
 
 
 def test_the_runtime_is_shared_and_remade_once_closed():
