@@ -13,6 +13,7 @@ import {
 import { Header, Notice, Section, Status } from "../controls/layout";
 import { asOptions, matches } from "../controls/text";
 import { useAction, useSetTraits, useTrait } from "../runtime/model";
+import { Stale } from "../runtime/Stale";
 import { Bars } from "./Bars";
 import { ColumnsDrawer } from "./ColumnsDrawer";
 import { Findings } from "./Findings";
@@ -137,6 +138,7 @@ export function Explorer() {
         {layout && <CopyCode code={code} />}
         {layout && <DownloadCsv label="Download" action="csv" file="scores.csv" />}
       </Header>
+      <Stale />
       {drawer === "Columns" && <ColumnsDrawer />}
       {drawer === "Settings" && <SettingsDrawer />}
       {usable && <Toolbar search={search} threshold={threshold} />}

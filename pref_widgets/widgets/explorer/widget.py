@@ -13,17 +13,17 @@ from pref_widgets.charts import pps_scores
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.spec import Chart
 from pref_widgets.widgets import export, still
-from pref_widgets.widgets.base import PrefWidget, action, output
-from pref_widgets.widgets.explorer import summary
+from pref_widgets.widgets.base import action, output
+from pref_widgets.widgets.explorer import second_table, summary
 from pref_widgets.widgets.explorer.code import scores_code
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
 from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, obstacle
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
-from pref_widgets.widgets.explorer.second_table import SecondTable
+from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.name_traits import Labels
-from pref_widgets.widgets.namespace import caller_scopes, variable_name
+from pref_widgets.widgets.origin import Origin
 from pref_widgets.widgets.transport import pack
 
 # Leaves the browser time to paint before the checks compete for the processor.
@@ -36,7 +36,7 @@ def _specs(measure: str) -> dict[str, Any]:
     return {draw.__name__: draw({"name": "cells"}, measure) for draw in templates}
 
 
-class PPSExplorer(PrefWidget, ExplorerInputs):
+class PPSExplorer(FollowingWidget, ExplorerInputs):
     """Which columns of `df` predict which: a heatmap, or ranked bars for one `target`.
 
     Takes the options of `pps.matrix`. Each is a trait, as are `target`, `selected`, `measure`,
@@ -45,11 +45,9 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     """
 
     _kind = traitlets.Unicode("pps-explorer").tag(sync=True)
-    code = output("")
     _subtitle = output("")
     _column_info = output({})
     _measures = output([item for item in MEASURES.items() if item[0] != "difference"])
-    _other_tables = output([])
     _layout = output()
     _specs = output({})
     _cells = output({})
@@ -66,11 +64,9 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     ) -> None:
         if not is_explorable(df):
             raise TypeError(f"PPSExplorer takes a DataFrame, not a {type(df).__name__}.")
-        # Its own index of columns, so that later cells can add to the user's frame or drop from it.
-        self._table = df.copy(deep=False) if isinstance(df, pd.DataFrame) else df
-        self._name = name or variable_name(df, "df")
+        self._origins = {"table": Origin.of_argument(df, name, "df", 0, "df")}
         self._labels = Labels(column_names(df))
-        self._second = SecondTable(caller_scopes()[-1])
+        self._second = second_table.SecondTable()
         self._shown: tuple[Any, ...] = ()
         self._pairs = Pairs((), None)
         self._scores = no_scores()
@@ -113,6 +109,20 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
         self._wait()
         return list(self._found or [])
 
+    @property
+    def _table(self) -> Any:
+        return self._origins["table"].held
+
+    def _adopt(self) -> None:
+        for origin in self._origins.values():
+            if not is_explorable(origin.held):
+                raise TypeError(f"{origin.name} is no longer a table.")
+        self._relabel(Labels(column_names(self._table)))
+        if self.compare_with is not None and "second" in self._origins:
+            self.compare_with = self._origins["second"].value
+        if self._scoring is not None and self._scoring.table is not self._table:
+            self._scoring = None
+
     def _refresh(self) -> None:
         shown, self._shown, self._failure = self._shown, (), None
         pairs = Pairs(self._chosen_columns(), self.target)
@@ -140,15 +150,21 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def _clear(self) -> None:
         self._stop_job()
         self._scores, self._found = no_scores(), None
-        self._publish(_layout=None, _cells={}, _findings=None, _cancelled=False, code="")
+        self._publish(_layout=None, _cells={}, _findings=None, _cancelled=False)
+        self._show_code("")
 
     def _update_scorings(self) -> Scoring:
         options = self._options()
         if self._scoring is None or not self._scoring.has_options(options):
             self._scoring = Scoring(self._table, options)
             self._describe(self._scoring.scorer)
+        table, second = self._origins["table"], self._origins.get("second")
+        self._origins = {"table": table}
+        if self.measure == "difference" or self.compare_with is not None:
+            given, name = self.compare_with, self.compare_name
+            self._origins["second"] = second_table.origin_of(given, name, self._notebook, second)
         if self.measure == "difference":
-            self._second.use(self.compare_with, self.compare_name, self._scoring)
+            self._second.use(self._origins["second"].held, self._scoring)
         else:
             self._second.drop()
         return self._scoring
@@ -193,9 +209,9 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
             _orders={},
             _findings=None,
             _cancelled=False,
-            code=self._code(scoring),
-            _other_tables=self._second_table_choices(),
+            _other_tables=self._table_choices(),
         )
+        self._show_code(self._code(scoring))
 
         def fail(error: Exception) -> None:
             self._clear()
@@ -232,15 +248,17 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
 
         self._start_job(work, finish, lambda got: self._publish(_orders=got[0]), FINDINGS_DELAY)
 
-    def _second_table_choices(self) -> list[str]:
-        if self.compare_with is not None:
-            return [self.compare_name or self._second.name or "the second table"]
-        return self._second.choices(self._labels.by_name, self._name)
+    def _table_choices(self) -> list[str]:
+        if self.compare_with is not None and "second" in self._origins:
+            return [self._origins["second"].name]
+        own = self._origins["table"].name
+        return second_table.choices(self._notebook, self._labels.by_name, own)
 
     def _code(self, scoring: Scoring) -> str:
         columns = {} if self.columns is None else {"columns": self.columns}
         options = {**columns, **scoring.options}
-        return scores_code(self._name, self.target, options, self._second.name)
+        other = self._origins["second"].source if self.measure == "difference" else None
+        return scores_code(self._origins["table"].source, self.target, options, other)
 
     @action
     def _cancel(self) -> None:
@@ -286,6 +304,6 @@ class PPSExplorer(PrefWidget, ExplorerInputs):
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the table."""
         super().close()
-        self._table = self._scoring = self.compare_with = None
+        self._scoring = self.compare_with = None
         self._second.drop()
         self._shown = self._detailed = ()
