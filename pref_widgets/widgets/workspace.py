@@ -1,6 +1,6 @@
-"""The kernel's half of the JupyterLab sidebar: what a notebook holds, and the widgets opened on it.
+"""The kernel's half of the JupyterLab sidebar: what a notebook holds, and the views opened on it.
 
-Listing reads names, types and shapes alone. It imports no library and runs none of the user's code.
+A view stays until it is closed. Where it is shown is each browser window's own business.
 """
 
 import json
@@ -11,37 +11,43 @@ from typing import Any
 
 from IPython import get_ipython
 
-from pref_widgets._frames import frame_types
-from pref_widgets.widgets.namespace import is_public
+from pref_widgets.widgets.inventory import inventory
+from pref_widgets.widgets.job import Job
 
-PROTOCOL = 1
+PROTOCOL = 2
 REQUEST_KEY = "pref_widgets"
-PANEL = "panel"
+ANSWER_MIME = "text/vnd.pref-widgets.answer"
 WIDGETS = {"explorer": "PPSExplorer", "builder": "TaskBuilder", "viewer": "RankingViewer"}
 
 
 @dataclass
-class _Opened:
-    widget: Any
-    view: str
+class _View:
+    """A task's view has a `fit`, and no widget until that is over."""
+
+    kind: str
     name: str
-    # Held so that no other object can take its id, by which a rebinding is told.
-    value: Any
-    stamp: str
+    widget: Any = None
+    fit: Job | None = None
+    failure: str = ""
+
+    def state(self) -> dict[str, Any]:
+        """The `View` of js/src/lab/kernel.ts."""
+        model_id = None if self.widget is None else self.widget.model_id
+        return {"kind": self.kind, "name": self.name, "modelId": model_id, "failure": self.failure}
 
 
-_opened: dict[str, _Opened] = {}
+_views: dict[str, _View] = {}
 _lock = threading.RLock()
 
 
 class _Answer:
-    """Plain JSON text as the result of an expression, whatever formatters the kernel has."""
+    """JSON text as the result of an expression. A `repr` would be restyled by `rich` and others."""
 
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def __repr__(self) -> str:
-        return self.text
+    def _repr_mimebundle_(self, **_options: Any) -> dict[str, str]:
+        return {ANSWER_MIME: self.text}
 
 
 def ask(request: str) -> _Answer:
@@ -54,8 +60,8 @@ def _listen_while_busy(kernel: Any) -> bool:
     """Also answer requests that ride on a `kernel_info_request` to ipykernel's control thread.
 
     A subshell could answer while a cell runs too. But the end of each request there shows the
-    kernel as idle, and fires the hooks that flush the running cell's figures. Jupyter ignores the
-    status of a `kernel_info_request`, and no hook sees it.
+    kernel as idle, and fires the hooks that flush the running cell's figures. No hook sees a
+    `kernel_info_request`, and Jupyter ignores its status.
     """
     handlers = getattr(kernel, "control_handlers", {})
     usual = handlers.get("kernel_info_request")
@@ -76,102 +82,80 @@ def _listen_while_busy(kernel: Any) -> bool:
 def _answer(request: str, listening: bool) -> str:
     """Carry out the request's `action`, then describe the workspace as it stands."""
     arguments = json.loads(request)
-    reply: dict[str, Any] = {"protocol": PROTOCOL}
+    reply: dict[str, Any] = {"protocol": PROTOCOL, "listening": listening}
     with _lock:
         try:
             reply["code"] = _ACTIONS[arguments.pop("action")](**arguments)
         except Exception as error:
-            reply["error"] = str(error) or type(error).__name__
-        variables = _variables()
-        stamps = {variable["name"]: variable.pop("stamp") for variable in variables}
-        opened = {
-            slot: {
-                "view": shown.view,
-                "name": shown.name,
-                "modelId": shown.widget.model_id,
-                "stale": stamps.get(shown.name) != shown.stamp,
-                "gone": shown.name not in stamps,
-            }
-            for slot, shown in _opened.items()
-            if shown.widget.comm is not None
+            reply["error"] = _in_words(error)
+        reply["variables"] = inventory(get_ipython().user_ns)
+        reply["views"] = {
+            key: view.state()
+            for key, view in _views.items()
+            if view.widget is None or view.widget.comm is not None
         }
-    return json.dumps({**reply, "variables": variables, "opened": opened, "listening": listening})
+    return json.dumps(reply)
 
 
-def _loaded(module: str, name: str) -> tuple[type, ...]:
-    """The class, if its module has been imported. Otherwise nothing can be an instance of it."""
-    found = getattr(sys.modules.get(f"pref_widgets.{module}"), name, None)
-    return (found,) if found else ()
+def _in_words(error: Exception) -> str:
+    return str(error) or type(error).__name__
 
 
-def _variables() -> list[dict[str, Any]]:
-    frames = frame_types()
-    tasks = _loaded("task", "PrefTask")
-    models = _loaded("base.model", "Model") + _loaded("model_selection.search", "GridSearchCV")
-    listed = (*frames, *tasks, *models)
-    variables = []
-    for name, value in list(_namespace().items()):
-        kind = type(value)
-        # Not isinstance, which would ask the object for its __class__.
-        if not issubclass(kind, listed) or not is_public(name):
-            continue
-        if issubclass(kind, tasks):
-            entry = {"kind": "task", "type": kind.__name__, "shape": [len(value)]}
-        elif issubclass(kind, models):
-            if not any(attribute.endswith("_") for attribute in vars(value)):
-                continue
-            entry = {"kind": "model", "type": kind.__name__, "shape": []}
-        else:
-            library = next(lib for frame, lib in frames.items() if issubclass(kind, frame))
-            entry = {"kind": "frame", "type": library, "shape": list(value.shape)}
-        variables.append({"name": name, "stamp": f"{id(value)} {entry['shape']}", **entry})
-    return variables
+def _collect_fits() -> None:
+    """A fit would otherwise be handed over by the loop that started it, which a cell may hold."""
+    for view in _views.values():
+        if view.fit is not None:
+            view.fit.wait(0)
 
 
-def _namespace() -> dict[str, Any]:
-    return get_ipython().user_ns
-
-
-def _open(slot: str, view: str, name: str) -> None:
-    variable = next((found for found in _variables() if found["name"] == name), None)
-    if variable is None:
+def _open(key: str, kind: str, name: str) -> None:
+    namespace = dict(get_ipython().user_ns)
+    listed = {variable["name"]: variable["kind"] for variable in inventory(namespace)}
+    if name not in listed:
         raise NameError(f"The notebook no longer has {name}.")
-    value = _namespace()[name]
-    create = getattr(sys.modules["pref_widgets"], WIDGETS[view])
-    if variable["kind"] == "task":
-        from pref_widgets.widgets.builder.catalogue import usual_model
-
-        model = usual_model(value).fit_task(value, progress=False)
-        widget = create(model, value, name=None, task_name=name)
+    view, value = _View(kind, name), namespace[name]
+    create = getattr(sys.modules["pref_widgets"], WIDGETS[kind])
+    if listed[name] == "task":
+        _fit_and_show(view, value, create)
     else:
-        widget = create(value, name=name)
-    _close(slot)
-    _opened[slot] = _Opened(widget, view, name, value, variable["stamp"])
+        view.widget = create(value, name=name)
+    _views[key] = view
 
 
-def _close(slot: str) -> None:
-    if shown := _opened.pop(slot, None):
-        shown.widget.close()
+def _fit_and_show(view: _View, task: Any, create: Any) -> None:
+    """On a thread of its own: the control thread also serves interrupts and shutdown."""
+    from pref_widgets._problems import quiet
+    from pref_widgets.widgets.builder.catalogue import usual_model
+
+    def fit(job: Job) -> Any:
+        with quiet():
+            return usual_model(task).fit_task(task, progress=lambda *step: job.report(step))
+
+    def show(model: Any) -> None:
+        view.widget, view.fit = create(model, task, name=None, task_name=view.name), None
+
+    def fail(error: Exception) -> None:
+        view.failure, view.fit = _in_words(error), None
+
+    view.fit = job = Job(fit, on_reports=lambda _: None, on_result=show, on_error=fail, lock=_lock)
+    job.start()
+    job.ends_quickly()
 
 
-def _keep(slots: list[str]) -> None:
-    """Close the widgets of tabs that are gone, as they are after a page reload."""
-    for slot in _opened.keys() - {PANEL, *slots}:
-        _close(slot)
+def _close(key: str) -> None:
+    if view := _views.pop(key, None):
+        if view.fit is not None:
+            view.fit.cancel()
+        if view.widget is not None:
+            view.widget.close()
 
 
-def _move(slot: str, to: str) -> None:
-    _opened[to] = _opened.pop(slot)
+def _code(key: str) -> str:
+    if key not in _views:
+        raise ValueError("This view has been closed.")
+    if code := getattr(_views[key].widget, "code", ""):
+        return code
+    raise ValueError("There is no code to insert yet. First complete or mend what is shown below.")
 
 
-def _code(slot: str) -> str:
-    return _opened[slot].widget.code
-
-
-_ACTIONS: dict[str, Any] = {
-    "list": _keep,
-    "open": _open,
-    "close": _close,
-    "move": _move,
-    "code": _code,
-}
+_ACTIONS: dict[str, Any] = {"list": _collect_fits, "open": _open, "close": _close, "code": _code}

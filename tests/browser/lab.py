@@ -16,6 +16,14 @@ NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
 
 
+def write_notebook(path, *sources, kernel="python3"):
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell(source) for source in sources or [""]],
+        metadata={"kernelspec": {"name": kernel, "display_name": kernel}},
+    )
+    nbformat.write(notebook, path)
+
+
 class Lab:
     def __init__(self, browser, server, width=1400, height=1100, scale=1):
         self.server = server
@@ -49,11 +57,7 @@ class Lab:
 
     def write_notebook(self, *sources, kernel="python3", name=None):
         name = name or f"{uuid.uuid4().hex[:8]}.ipynb"
-        notebook = nbformat.v4.new_notebook(
-            cells=[nbformat.v4.new_code_cell(source) for source in sources or [""]],
-            metadata={"kernelspec": {"name": kernel, "display_name": kernel}},
-        )
-        nbformat.write(notebook, self.server.notebooks / name)
+        write_notebook(self.server.notebooks / name, *sources, kernel=kernel)
         return name
 
     def open(self, name):
@@ -105,15 +109,16 @@ class Lab:
 
     def value(self, expression):
         """The value in the kernel of an expression whose repr is a Python literal."""
+        # As Markdown, since an extension may restyle plain text.
         reply = self.page.evaluate(
             f"""async (value) => {{
                 const request = {{ code: "", silent: true, user_expressions: {{ value }} }};
                 return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
             }}""",
-            f"repr(({expression}))",
+            f"__import__('IPython').display.Markdown('>' + repr(({expression})))",
         )
         assert reply["status"] == "ok", reply
-        return ast.literal_eval(ast.literal_eval(reply["data"]["text/plain"]))
+        return ast.literal_eval(reply["data"]["text/markdown"][1:])
 
     def widget(self, kind):
         """The last widget of this kind in the visible notebook."""
@@ -125,13 +130,14 @@ class Lab:
         expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
-    def reload(self):
+    def reload(self, wait_for_kernel=True):
         self.command("docmanager:save-all")
         # Lab saves its layout a moment after the last change.
         self.page.wait_for_timeout(1200)
         self.page.reload()
         self._wait_until_restored()
-        self.wait_for_kernel()
+        if wait_for_kernel:
+            self.wait_for_kernel()
 
     def trust_notebook(self):
         self.page.evaluate("void jupyterapp.commands.execute('notebook:trust')")

@@ -1,15 +1,16 @@
-"""Smoke tests outside JupyterLab."""
+"""The three widgets outside JupyterLab."""
 
 import os
 import re
 import socket
 import sys
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import hosts
-from tests.browser.lab import Lab
+from tests.browser.lab import PATIENCE_MS, Lab, write_notebook
 from tests.browser.test_explorer import cell
 from tests.browser.test_sidebar import GAMES
 
@@ -57,6 +58,33 @@ def test_notebook_7(notebook_7):
     expect(page.get_by_test_id("bars")).to_contain_text("winner")
 
 
+@contextmanager
+def served(browser, home, *arguments, **environment):
+    """A page of the app that `python -m arguments` serves."""
+    port = hosts.free_port()
+
+    def listening():
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.1", port)) == 0
+
+    command = [sys.executable, "-m", *arguments, f"--port={port}"]
+    with hosts.running(command, home / "log", cwd=home, env={**os.environ, **environment}):
+        hosts.wait_for(listening, arguments[0])
+        with browser.new_page(viewport={"width": 1400, "height": 3000}) as page:
+            page.set_default_timeout(PATIENCE_MS)
+            page.goto(f"http://127.0.0.1:{port}")
+            yield page
+
+
+def test_voila(browser, tmp_path):
+    write_notebook(tmp_path / "widgets.ipynb", SETUP, *WIDGETS)
+    arguments = ["voila", "widgets.ipynb", "--no-browser", "--Voila.ip=127.0.0.1"]
+    folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], str(tmp_path))
+    with served(browser, tmp_path, *arguments, **folders) as page:
+        use_each_widget(page)
+        expect(page.locator(".pw-still:visible")).to_have_count(0)
+
+
 def test_marimo(browser, tmp_path):
     names = "games, task, BradleyTerry, PPSExplorer, RankingViewer, TaskBuilder"
     cells = [("", f"{SETUP}\nreturn {names}"), *((names, f"{w}\nreturn") for w in WIDGETS)]
@@ -64,23 +92,7 @@ def test_marimo(browser, tmp_path):
         f"\n@app.cell\ndef _({needs}):\n{re.sub('(?m)^', '    ', code)}\n" for needs, code in cells
     )
     (tmp_path / "widgets.py").write_text(script)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "marimo", "run", "widgets.py", "--headless", "--no-token"]
-    command += ["--host=127.0.0.1", f"--port={port}"]
-    environment = {
-        **os.environ,
-        "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1",
-        "XDG_CONFIG_HOME": str(tmp_path),
-    }
-
-    def listening():
-        with socket.socket() as client:
-            return client.connect_ex(("127.0.0.1", port)) == 0
-
-    with hosts.running(command, tmp_path / "log", cwd=tmp_path, env=environment):
-        hosts.wait_for(listening, "marimo")
-        with browser.new_page(viewport={"width": 1400, "height": 3000}) as page:
-            page.goto(f"http://127.0.0.1:{port}")
-            use_each_widget(page)
+    arguments = ["marimo", "run", "widgets.py", "--headless", "--no-token", "--host=127.0.0.1"]
+    settings = {"MARIMO_SERVER_SKIP_UPDATE_CHECK": "1", "XDG_CONFIG_HOME": str(tmp_path)}
+    with served(browser, tmp_path, *arguments, **settings) as page:
+        use_each_widget(page)

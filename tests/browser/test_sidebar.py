@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import KERNEL, NOTEBOOK
+from tests.browser.lab import KERNEL, NOTEBOOK, Lab
 from tests.browser.test_explorer import cell
 
 TABLES = """
@@ -70,12 +71,21 @@ def open_sidebar(lab):
     return lab.page.get_by_test_id("pref-sidebar")
 
 
+def sources(lab):
+    return lab.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells.map((cell) => cell.source)")
+
+
 def test_list_explore_and_insert_code(lab):
-    sidebar = open_sidebar(lab)
+    manual = (Path(__file__).parents[2] / "docs/sidebar.md").read_text(encoding="utf-8")
+    command = re.search(r"\*\*([^*]+)\*\* in the command palette", " ".join(manual.split()))[1]
+    lab.command("apputils:activate-command-palette")
+    lab.page.keyboard.type(command)
+    lab.page.locator(".lm-CommandPalette-itemLabel").get_by_text(command, exact=True).click()
+    sidebar = lab.page.get_by_test_id("pref-sidebar")
     expect(sidebar).to_contain_text("No notebook")
     lab.new_notebook()
     expect(sidebar).to_contain_text("No DataFrames yet")
-    lab.run_cell(TABLES)
+    lab.run_cell(f"%load_ext rich\n{TABLES}")
     expect(sidebar.get_by_label("Explore df")).to_contain_text("100 × 2 · pandas")
     expect(sidebar.get_by_label("Explore other")).to_contain_text("3 × 1 · polars")
     traces = "sorted(globals()), list(In), get_ipython().execution_count"
@@ -87,19 +97,26 @@ def test_list_explore_and_insert_code(lab):
     assert sidebar.evaluate("panel => panel.scrollWidth <= panel.clientWidth")
     assert lab.value(traces) == before
 
-    sidebar.get_by_role("button", name="Insert code").click()
+    insert = sidebar.get_by_role("button", name="Insert code")
+    insert.dblclick()
+    insert.click()
     expect(lab.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("pps.matrix(df)")
+    lab.value("'every request has been answered'")
+    assert sum("pps.matrix" in source for source in sources(lab)) == 1
     lab.command("notebook:run-cell")
-    assert lab.value("float(scores.set_index(['x', 'y']).ppscore['size', 'label'])") == 1
+    assert lab.value("float(scores.set_index(['x', 'y']).ppscore['size', 'label'])") == lab.value(
+        "float(pps.score(df, 'size', 'label')['ppscore'])"
+    )
     expect(sidebar.get_by_test_id("stale")).to_have_count(0)
     lab.assert_quiet()
 
 
 def test_stale_views_tabs_and_reload(lab):
-    lab.run_notebook(TABLES, "import weakref\nfirst = weakref.ref(df)")
+    name = lab.run_notebook(TABLES, "import weakref\nfirst = weakref.ref(df)")
     sidebar = open_sidebar(lab)
     sidebar.get_by_label("Explore df").click()
-    expect(sidebar).to_contain_text("100 rows × 2 columns")
+    cell(sidebar, "size", "label").click()
+    expect(sidebar.get_by_test_id("pair")).to_contain_text("100 of 100 rows")
     for change, size in [
         ("df['more'] = 1", "100 rows × 3"),
         ("df = df[:40].copy()", "40 rows × 3"),
@@ -107,37 +124,152 @@ def test_stale_views_tabs_and_reload(lab):
         lab.run_cell(change)
         sidebar.get_by_test_id("stale").get_by_role("button", name="Refresh").click()
         expect(sidebar).to_contain_text(size)
+    expect(sidebar.get_by_test_id("pair")).to_contain_text("40 of 40 rows")
     assert lab.value(f"__import__('gc').collect() * 0, first(), {OPEN_WIDGETS}") == (0, None, 1)
 
     lab.reload()
-    cell(sidebar, "size", "label").click()
-    expect(sidebar.get_by_test_id("pair")).to_be_visible()
+    cell(sidebar, "label", "size").click()
+    expect(sidebar.get_by_test_id("pair")).to_contain_text("Predicting size from label")
 
-    sidebar.get_by_role("button", name="Open in tab").click()
+    sidebar.get_by_role("button", name="Open in tab").dblclick()
     tab = lab.page.get_by_test_id("pref-tab")
-    cell(tab, "label", "size").click()
-    expect(tab.get_by_test_id("pair")).to_contain_text("Predicting size from label")
+    cell(tab, "size", "label").click()
+    expect(tab.get_by_test_id("pair")).to_contain_text("Predicting label from size")
     expect(sidebar.get_by_label("Explore df")).to_be_visible()
+    expect(sidebar.get_by_role("alert")).to_have_count(0)
+
+    lab.open(name)
+    lab.reload()
+    sidebar.get_by_label("Show the explorer of df").click()
+    expect(tab.get_by_test_id("pair")).to_contain_text("Predicting label from size")
     lab.command("application:close")
-    lab.wait_for_kernel()
+    expect(sidebar.get_by_label("Open views")).to_have_count(0)
+    lab.page.locator(".jp-Cell").first.click()
     assert lab.value(OPEN_WIDGETS) == 0
     lab.assert_quiet()
 
 
+def test_views_outlast_a_second_view_and_a_second_window_and_name_their_notebook(lab, browser):
+    name = lab.run_notebook(TABLES, GAMES)
+    sidebar, tab = open_sidebar(lab), lab.page.get_by_test_id("pref-tab")
+    sidebar.get_by_label("Explore df").click()
+    expect(sidebar.locator(".pw-lab-bar")).to_contain_text(name)
+    sidebar.get_by_role("button", name="Open in tab").click()
+    sidebar.get_by_label("Explore games").click()
+    expect(sidebar.get_by_test_id("heatmap")).to_be_visible()
+
+    lab.open(name)
+    lab.page.evaluate(f"void (window.firstView = {NOTEBOOK})")
+    lab.command("docmanager:clone")
+    lab.page.wait_for_function(f"{NOTEBOOK} !== firstView && {NOTEBOOK}.isRevealed")
+    lab.run_cell("more = df.copy()")
+    lab.page.evaluate("firstView.dispose()")
+
+    window = Lab(browser, lab.server).start()
+    window.open(name)
+    elsewhere = open_sidebar(window)
+    elsewhere.get_by_label("Explore more").click()
+    expect(elsewhere.get_by_test_id("heatmap")).to_be_visible()
+    elsewhere.get_by_label("Back to the list").click()
+
+    renamed = f"renamed-{name}"
+    lab.page.evaluate(f"name => {NOTEBOOK}.context.rename(name)", renamed)
+    expect(sidebar.locator(".pw-lab-bar")).to_contain_text(renamed)
+    lab.page.get_by_role("tab").filter(has_text=f"df · {renamed}").click()
+    for pane, pair in [(tab, ("size", "label")), (sidebar, ("winner", "loser"))]:
+        cell(pane, *pair).click()
+        expect(pane.get_by_test_id("pair")).to_contain_text(f"from {pair[0]}")
+
+    elsewhere.get_by_label("Close the explorer of df").click()
+    expect(tab).to_contain_text("This view has ended")
+    window.context.close()
+
+
+def test_the_list_its_filter_and_the_keyboard(lab):
+    first = lab.run_notebook(TABLES, "globals().update({f'copy_{n}': df for n in range(9)})")
+    sidebar, keyboard = open_sidebar(lab), lab.page.keyboard
+    expect(sidebar.get_by_label("Explore df")).to_be_visible()
+    keyboard.press("Tab")
+    keyboard.type("other")
+    expect(sidebar.get_by_role("listitem")).to_have_count(1)
+    keyboard.press("Tab")
+    keyboard.press("Enter")
+    expect(sidebar.get_by_test_id("pps-explorer")).to_be_visible()
+    keyboard.press("Tab")
+    expect(sidebar.get_by_label("Back to the list")).to_be_focused()
+    keyboard.press("Enter")
+    expect(sidebar.get_by_label("Explore other")).to_be_focused()
+
+    lab.run_notebook(GAMES)
+    expect(sidebar.get_by_label("Explore games")).to_be_visible()
+    lab.open(first)
+    expect(sidebar.get_by_label("Filter by name")).to_have_value("other")
+    sidebar.get_by_label("Filter by name").fill("nothing")
+    expect(sidebar).to_contain_text("No name holds “nothing”")
+
+    sidebar.get_by_label("Filter by name").fill("")
+    sidebar.get_by_label("Build a task from df").click()
+    sidebar.get_by_role("button", name="Insert code").click()
+    expect(sidebar.get_by_role("alert")).to_contain_text("There is no code to insert yet")
+    assert len(sources(lab)) == 2
+
+
 def test_build_and_fit_a_task_then_view_a_model(lab):
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
     lab.run_notebook(GAMES)
     sidebar = open_sidebar(lab)
     sidebar.get_by_label("Build a task from games").click()
     sidebar.get_by_role("button", name="Fit", exact=True).click()
-    expect(sidebar.get_by_test_id("ranking-viewer")).to_contain_text("Ajax")
+    viewer = sidebar.get_by_test_id("ranking-viewer")
+    expect(viewer.get_by_text("Ajax").first).to_be_visible()
     sidebar.get_by_role("button", name="Insert code").click()
     expect(lab.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("fit_task")
     lab.command("notebook:run-cell")
     assert lab.value("model.rank_entities().tolist()") == ["Cork", "Bari", "Ajax"]
-    for variable in ("View model", "Rank task"):
+    lab.run_cell("both = {'one': model, 'two': model}")
+    for variable in ("View both", "Rank task", "View model"):
         sidebar.get_by_label("Back to the list").click()
         sidebar.get_by_label(variable).click()
-        expect(sidebar.get_by_test_id("ranking-viewer")).to_contain_text("Cork")
+        expect(viewer).to_contain_text("Cork")
+
+    lab.run_cell(
+        "model.fit_task(type(task)(games.replace('Cork', 'Dijon'), ['winner', 'loser'], 'winner'));"
+    )
+    sidebar.get_by_test_id("stale").get_by_role("button", name="Refresh").click()
+    expect(viewer).to_contain_text("Dijon")
+    lab.assert_quiet()
+
+
+SLOW_FITS = """
+import threading
+from pref_widgets.random_utility import BradleyTerry
+from pref_widgets.task import PairwiseComparisonTask
+task = PairwiseComparisonTask(games, ["winner", "loser"], "winner")
+may_end, fit_task, threads = threading.Event(), BradleyTerry.fit_task, []
+def slow_fit(model, task, progress):
+    threads.append(threading.current_thread())
+    while not may_end.wait(0.05):
+        progress(0, 1)
+    return fit_task(model, task)
+BradleyTerry.fit_task = slow_fit
+"""
+
+
+def test_a_fit_beside_a_running_cell_can_be_cancelled(lab):
+    lab.run_notebook(GAMES, SLOW_FITS)
+    sidebar = open_sidebar(lab)
+    expect(sidebar.get_by_label("Rank task")).to_be_visible()
+    with lab.busy_kernel():
+        sidebar.get_by_label("Rank task").click()
+        sidebar.get_by_role("button", name="Cancel").click()
+        sidebar.get_by_label("Rank task").click()
+        expect(sidebar).to_contain_text("Fitting a model")
+    assert lab.value("threads[0].join(30), [t.is_alive() for t in threads]") == (
+        None,
+        [False, True],
+    )
+    lab.value("may_end.set()")
+    expect(sidebar.get_by_test_id("ranking-viewer")).to_contain_text("Ajax")
     lab.assert_quiet()
 
 
@@ -163,25 +295,40 @@ def test_two_notebooks_a_restart_and_a_shutdown(lab):
     expect(sidebar).to_contain_text("No kernel")
 
 
+def open_a_view_beside_a_running_cell(lab, sidebar, name, pair):
+    """Returns the kernel's statuses meanwhile."""
+    with lab.busy_kernel():
+        lab.wait_for_kernel("busy")
+        lab.page.evaluate(
+            f"window.seen = []; {KERNEL}.statusChanged.connect((_, s) => seen.push(s))"
+        )
+        for _ in range(2):
+            sidebar.get_by_label(f"Explore {name}").click()
+            cell(sidebar, *pair).click()
+            lab.page.wait_for_timeout(500)
+            assert lab.page.evaluate(f"{KERNEL}.status") == "busy"
+            sidebar.get_by_label("Back to the list").click()
+        sidebar.get_by_label(f"Explore {name}").click()
+        cell(sidebar, *pair).click()
+        seen = lab.page.evaluate("seen")
+    expect(sidebar.get_by_test_id("pair")).to_contain_text(f"Predicting {pair[1]} from {pair[0]}")
+    lab.wait_for_kernel()
+    return seen
+
+
 def test_it_answers_beside_a_running_cell_and_the_status_stays_busy(lab):
     lab.run_notebook(TABLES)
     with lab.busy_kernel():
         sidebar = open_sidebar(lab)
         expect(sidebar).to_contain_text("The kernel is busy")
     expect(sidebar.get_by_label("Explore df")).to_be_visible()
+    assert open_a_view_beside_a_running_cell(lab, sidebar, "df", ("size", "label")) == []
+    lab.assert_quiet()
 
     with lab.busy_kernel():
-        lab.wait_for_kernel("busy")
-        lab.page.evaluate(
-            f"window.seen = []; {KERNEL}.statusChanged.connect((_, s) => seen.push(s))"
-        )
-        sidebar.get_by_label("Explore df").click()
-        expect(cell(sidebar, "size", "label")).to_be_visible()
-        cell(sidebar, "size", "label").click()
-        lab.page.wait_for_timeout(500)
-        assert lab.page.evaluate("seen") == []
+        lab.reload(wait_for_kernel=False)
+        expect(sidebar).to_contain_text("The kernel is busy")
     expect(sidebar.get_by_test_id("pair")).to_contain_text("Predicting label from size")
-    lab.assert_quiet()
 
 
 def test_kernels_that_cannot_answer(unusual_kernels, lab):

@@ -1,4 +1,7 @@
+import asyncio
 import json
+import threading
+import time
 
 import pandas as pd
 import polars as pl
@@ -7,19 +10,20 @@ import pytest
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import PairwiseComparisonTask
-from pref_widgets.widgets import workspace
+from pref_widgets.widgets import job, workspace
 from tests.widgets.support import mixed_table, run_code
 
 
 @pytest.fixture
 def namespace(ipython):
     yield ipython.user_ns
-    ask("close", slot="panel")
-    ask("list", slots=[])
+    for key in ask("list")["views"]:
+        ask("close", key=key)
 
 
 def ask(action, **arguments):
-    return json.loads(repr(workspace.ask(json.dumps({"action": action, **arguments}))))
+    answer = workspace.ask(json.dumps({"action": action, **arguments}))
+    return json.loads(answer._repr_mimebundle_()[workspace.ANSWER_MIME])
 
 
 def games_task():
@@ -50,56 +54,92 @@ def test_the_listing_reads_only_types_and_shapes(namespace):
         model=BradleyTerry().fit_task(task),
         search=GridSearchCV(BradleyTerry(), {"alpha": [1]}, cv=2).fit_task(task),
     )
+    model = namespace["model"]
+    namespace.update(
+        models={"a": model, 2: namespace["search"]},
+        empty={},
+        mixed={"a": model, "b": Touchy()},
+        some_unfitted={"a": model, "b": BradleyTerry()},
+        huge=dict.fromkeys(range(1_000_000)),
+    )
     namespace[1] = mixed_table()
-    assert [tuple(variable.values()) for variable in ask("list", slots=[])["variables"]] == [
+    assert [tuple(variable.values()) for variable in ask("list")["variables"]] == [
         ("df", "frame", "pandas", [400, 6]),
         ("données", "frame", "polars", [1, 1]),
         ("task", "task", "PairwiseComparisonTask", [12]),
         ("model", "model", "BradleyTerry", []),
         ("search", "model", "GridSearchCV", []),
+        ("models", "model", "dict", [2]),
     ]
 
 
-@pytest.mark.parametrize(
-    ("change", "stale", "gone"),
-    [
-        ("copy = df.copy()", False, False),
-        ("df = df.copy()", True, False),
-        ("df['more'] = 1", True, False),
-        ("df = 3", True, True),
-        ("del df", True, True),
-    ],
-)
-def test_a_rebound_or_reshaped_frame_is_stale(namespace, change, stale, gone):
-    namespace["df"] = mixed_table()
-    ask("open", slot="panel", view="explorer", name="df")
-    exec(change, namespace)
-    opened = ask("list", slots=[])["opened"]["panel"]
-    assert (opened["stale"], opened["gone"]) == (stale, gone)
-
-
-def test_a_widget_that_cannot_open_says_why_and_keeps_the_one_before(namespace):
-    namespace.update(df=mixed_table(), twice=pd.DataFrame([[1, 2]], columns=["a", "a"]))
-    ask("open", slot="panel", view="explorer", name="df")
+def test_a_widget_that_cannot_open_says_why_and_leaves_no_view(namespace):
+    namespace.update(twice=pd.DataFrame([[1, 2]], columns=["a", "a"]), df=mixed_table())
     for name, message in [("twice", "named 'a'"), ("df[:5]", "no longer has")]:
-        answer = ask("open", slot="panel", view="explorer", name=name)
+        answer = ask("open", key="one", kind="explorer", name=name)
         assert message in answer["error"]
-        assert answer["opened"]["panel"]["name"] == "df"
+        assert answer["views"] == {}
 
 
-def test_widgets_of_tabs_that_are_gone_are_closed(namespace):
+def test_a_view_stays_until_it_is_closed(namespace):
     namespace["df"] = mixed_table()
-    ask("open", slot="panel", view="explorer", name="df")
-    widget = workspace._opened["panel"].widget
-    ask("move", slot="panel", to="tab")
-    assert list(ask("list", slots=["tab"])["opened"]) == ["tab"]
-    assert ask("list", slots=[])["opened"] == {}
+    for key in ("one", "two"):
+        ask("open", key=key, kind="explorer", name="df")
+    widget = workspace._views["one"].widget
+    assert list(ask("list")["views"]) == ["one", "two"]
+    for _ in range(2):
+        answer = ask("close", key="one")
+        assert (list(answer["views"]), "error" in answer) == (["two"], False)
     assert widget.comm is None
+    assert ask("code", key="one")["error"] == "This view has been closed."
+
+
+def test_an_incomplete_form_says_that_it_has_no_code(namespace):
+    namespace["df"] = mixed_table()
+    ask("open", key="one", kind="builder", name="df")
+    assert "no code to insert yet" in ask("code", key="one")["error"]
 
 
 def test_a_task_opens_ranked_and_its_code_fits_it(namespace):
     namespace["league"] = games_task()
-    assert "error" not in ask("open", slot="panel", view="viewer", name="league")
-    model = run_code(ask("code", slot="panel")["code"], league=namespace["league"])["model"]
-    shown = workspace._opened["panel"].widget.leaderboard
+    assert "error" not in ask("open", key="one", kind="viewer", name="league")
+    model = run_code(ask("code", key="one")["code"], league=namespace["league"])["model"]
+    shown = workspace._views["one"].widget.leaderboard
     assert model.leaderboard()["strength"].tolist() == shown["strength"].tolist()
+
+
+def test_a_task_that_cannot_be_fitted_says_why(namespace):
+    namespace["fixtures"] = games_task().offer(["A", "B"])
+    view = ask("open", key="one", kind="viewer", name="fixtures")["views"]["one"]
+    assert view["modelId"] is None
+    assert "has no target" in view["failure"]
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_fit_leaves_the_asking_thread_free_and_can_be_cancelled(
+    namespace, monkeypatch, cancelled
+):
+    fit_task, may_go_on, fitted = BradleyTerry.fit_task, threading.Event(), []
+
+    def slow_fit(model, task, progress):
+        assert may_go_on.wait(30)
+        progress(1, 2)
+        fitted.append(fit_task(model, task))
+        return model
+
+    async def scenario():
+        assert (
+            ask("open", key="one", kind="viewer", name="league")["views"]["one"]["modelId"] is None
+        )
+        if cancelled:
+            ask("close", key="one")
+        may_go_on.set()
+        # The loop gets no turn, as when a cell has started meanwhile.
+        while any(thread.name == "pref_widgets" for thread in threading.enumerate()):
+            time.sleep(0.01)
+        return [view["modelId"] is not None for view in ask("list")["views"].values()]
+
+    monkeypatch.setattr(BradleyTerry, "fit_task", slow_fit)
+    monkeypatch.setattr(job, "QUICK_SECONDS", 0)
+    namespace["league"] = games_task()
+    assert (asyncio.run(scenario()), len(fitted)) == (([], 0) if cancelled else ([True], 1))

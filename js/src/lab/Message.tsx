@@ -1,6 +1,7 @@
+import type { ComponentChildren } from "preact";
 import type { Phase } from "./workspace";
 
-type State = Exclude<Phase, "ready"> | "no-notebook" | "empty" | "closed";
+type State = Exclude<Phase, "ready"> | "no-notebook" | "empty" | "closed" | "fitting" | "failed";
 
 const MESSAGES: Record<State, [title: string, advice: string]> = {
   "no-notebook": ["No notebook", "Open a notebook to explore its DataFrames here."],
@@ -19,15 +20,27 @@ const MESSAGES: Record<State, [title: string, advice: string]> = {
       "with %pip install and the path of its folder or wheel.",
   ],
   empty: ["No DataFrames yet", "Run a cell that makes a pandas or Polars DataFrame."],
-  closed: ["This view has ended", "Its kernel was restarted. Open it again from the sidebar."],
+  closed: [
+    "This view has ended",
+    "It was closed, or its kernel was restarted. Open it again from the sidebar.",
+  ],
+  fitting: ["Fitting a model", "The notebook stays free meanwhile."],
+  failed: ["This task cannot be ranked", ""],
 };
 
-export function Message({ state }: { state: State }) {
-  const [title, advice] = MESSAGES[state];
+interface Props {
+  state: State;
+  advice?: string;
+  children?: ComponentChildren;
+}
+
+export function Message({ state, advice, children }: Props) {
+  const [title, usualAdvice] = MESSAGES[state];
   return (
     <div class="pw-lab-message" role="status" data-state={state}>
       <strong>{title}</strong>
-      <p>{advice}</p>
+      <p>{advice || usualAdvice}</p>
+      {children}
     </div>
   );
 }

@@ -1,10 +1,16 @@
 /** Requests to `pref_widgets/widgets/workspace.py`. */
 import { type Kernel, KernelMessage } from "@jupyterlab/services";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const REQUEST_KEY = "pref_widgets";
+const ANSWER_MIME = "text/vnd.pref-widgets.answer";
 
-export type View = "explorer" | "builder" | "viewer";
+export const KIND_TITLES = {
+  explorer: "explorer",
+  builder: "task builder",
+  viewer: "ranking viewer",
+};
+export type Kind = keyof typeof KIND_TITLES;
 
 export interface Variable {
   name: string;
@@ -13,24 +19,23 @@ export interface Variable {
   shape: number[];
 }
 
-export interface Opened {
-  view: View;
+/** A task's view has no widget while its model is being fitted, or if that has failed. */
+export interface View {
+  kind: Kind;
   name: string;
-  modelId: string;
-  stale: boolean;
-  gone: boolean;
+  modelId: string | null;
+  failure: string;
 }
 
 export type Request =
-  | { action: "list"; slots: string[] }
-  | { action: "open"; slot: string; view: View; name: string }
-  | { action: "move"; slot: string; to: string }
-  | { action: "close" | "code"; slot: string };
+  | { action: "list" }
+  | { action: "open"; key: string; kind: Kind; name: string }
+  | { action: "close" | "code"; key: string };
 
 export interface Answer {
   protocol: number;
   variables: Variable[];
-  opened: Record<string, Opened | undefined>;
+  views: Record<string, View>;
   /** Whether `askWhileBusy` will work from now on. */
   listening: boolean;
   code?: string;
@@ -68,7 +73,7 @@ export async function ask(kernel: Kernel.IKernelConnection, request: Request): P
     ename: string;
     evalue: string;
   };
-  if (result.status === "ok") return parse(result.data["text/plain"]);
+  if (result.status === "ok") return parse(result.data[ANSWER_MIME] ?? "{}");
   if (result.evalue === "No module named 'pref_widgets'") throw new PackageMissing();
   throw new Error(`${result.ename}: ${result.evalue}`);
 }

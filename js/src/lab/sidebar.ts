@@ -23,7 +23,9 @@ export const sidebar: JupyterFrontEndPlugin<void> = {
     const panel = new Sidebar(shell);
     const follow = () => {
       const notebook = notebooks.currentWidget;
-      panel.follow(notebook && !notebook.isDisposed ? Workspace.of(notebook, shell) : null);
+      panel.follow(
+        notebook && !notebook.isDisposed ? Workspace.of(notebook, notebooks, shell) : null,
+      );
     };
     notebooks.currentChanged.connect(follow);
     follow();
