@@ -16,7 +16,7 @@ import pandas as pd
 
 from benchmarks.timing import best_seconds, print_table
 from pref_widgets import RankingViewer, TaskBuilder
-from pref_widgets.widgets.viewer.subject import VIEWS
+from pref_widgets.widgets.viewer.pages import PAGES
 
 ROWS = 1_000_000
 REPEATS = 5
@@ -101,7 +101,7 @@ def kilobytes(table: pd.DataFrame) -> float:
     viewer: RankingViewer = builder.fit()
     viewer.selected = viewer.model.entities_[0]
     sent = len(json.dumps(builder.get_state(), allow_nan=False))
-    for viewer.view in VIEWS:
+    for viewer.view in PAGES:
         sent += len(json.dumps(viewer.get_state(["_page", "_record", "_notes"]), allow_nan=False))
     builder.close()
     return sent / 1000

@@ -15,7 +15,7 @@ from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry, Thurstone
 from pref_widgets.widgets import workspace
-from pref_widgets.widgets.viewer.subject import VIEWS
+from pref_widgets.widgets.viewer.pages import PAGES
 from tests.widgets.support import call, state_json
 
 
@@ -126,7 +126,7 @@ def viewer(watch: Stopwatch) -> None:
     for action in ("csv", "chart_spec"):
         driver.act(action)
     driver.widget.selected = None
-    for view in list(VIEWS)[1:]:
+    for view in list(PAGES)[1:]:
         driver.set(view=view)
     driver.widget.view = "what_if"
     driver.set(offer=task.entities[2:4].tolist())

@@ -1,6 +1,6 @@
 """A dot and an interval per row: strengths, and coefficients."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,17 +20,26 @@ from pref_widgets.charts.parts import (
 )
 from pref_widgets.charts.spec import Spec, layer
 
-# Each scale's title, the value of an average entity, and how its numbers are written.
+
+class Scale(NamedTuple):
+    """`centre` is the value of an average entity. `ticks` and `digits` are formats of numbers."""
+
+    title: str
+    centre: float
+    ticks: str
+    digits: str
+
+
 SCALES = {
-    "strength": ("Strength", 0, "~g"),
-    "elo": ("Elo", 1000, "d"),
-    "probability": ("Chance of beating an average entity", 0.5, ".0%"),
+    "strength": Scale("Strength", 0, "~g", ".2f"),
+    "elo": Scale("Elo", 1000, "d", ".0f"),
+    "probability": Scale("Chance of beating an average entity", 0.5, ".0%", ".1%"),
 }
 
 
 def leaderboard(table: pd.DataFrame, *, scale: str = "strength", top: int | None = 50) -> Spec:
     """The first `top` rows of `model.leaderboard(scale=scale)`."""
-    rows = leaderboard_rows(table.iloc[:top])
+    rows = leaderboard_rows(table).iloc[:top]
     return intervals(inline(rows), len(rows), option(scale, "scale", SCALES))
 
 
@@ -77,11 +86,17 @@ def coefficient_rows(table: pd.DataFrame) -> pd.DataFrame:
 def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bool = True) -> Spec:
     """With no `scale`, rows run from -1 to 1. The viewer writes its own labels."""
     axis, centre, domain = None, 0.0, {"domain": [-1.05, 1.05]}
+    value, more = "datum.text", {}
     if scale is not None:
-        title, centre, spelling = SCALES[scale]
+        title, centre, ticks, digits = SCALES[scale]
+        value, low, high = (f"format(datum['{at}'], '{digits}')" for at in ("at", "from", "to"))
+        more = {
+            "Interval": f"isValid(datum.to) ? {low} + ' to ' + {high} : datum.absent",
+            "Ranks": "datum.rank_best && datum.rank_best + '–' + datum.rank_worst",
+        }
         axis = {
             "title": title if labelled else None,
-            "format": spelling,
+            "format": ticks,
             "tickCount": expr("max(2, width / 60)"),
             "labelOverlap": True,
             "labelFlush": True,
@@ -96,10 +111,9 @@ def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bo
 
     rows = {"y": band("name", None, NAMES_AXIS if labelled else None)}
     colour = {"condition": {"test": "datum.faint", "value": palette.MUTED}, "value": palette.ACCENT}
-    value = "datum.text || format(datum.at, ',.4~r')"
     span = {**rows, "x": position("from"), "x2": {"field": "to"}, "color": colour}
     dot = {**rows, "x": position("at"), "color": colour}
-    details = tooltip(Name="datum.name", Estimate=value)
+    details = tooltip(Name="datum.name", Estimate=value, **more)
     layers = [
         layer(
             "rule",
@@ -112,7 +126,7 @@ def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bo
         layer("rule", span, strokeWidth=5, strokeCap="round", opacity=0.35, aria=False),
         layer("circle", dot, size=64, opacity=1, aria=labelled, tooltip=details),
     ]
-    if scale is None and labelled:
-        text = {**rows, "text": {"field": "text", "type": "nominal"}}
-        layers.append(layer("text", text, x=expr("width + 8"), align="left", color=palette.MUTED))
+    if labelled:
+        beside = {"x": expr("width + 8"), "align": "left", "color": palette.MUTED}
+        layers.append(layer("text", rows, text=expr(value), tooltip=details, **beside))
     return layered(layers, data, 420, ROW_HEIGHT * max(n_rows, 1))

@@ -50,7 +50,7 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> Spec:
         },
         "y": band("entity", None, gap=0.07),
     }
-    key = {"title": "Row's share of wins", "format": ".0%"} if legend else None
+    key = {"title": "Row's share of wins", "format": ".0%", "orient": "bottom"} if legend else None
     scale = {"domain": [0, 0.25, 0.5, 0.75, 1], "range": palette.DIVERGING, "interpolate": "rgb"}
 
     def shade(field: str) -> Any:
@@ -136,11 +136,15 @@ def what_if(probabilities: pd.Series) -> Spec:
 
 
 def chance_rows(probabilities: pd.Series) -> pd.DataFrame:
-    names, chances = as_labels(probabilities.index), probabilities.tolist()
-    rows = [(name, chance, False) for name, chance in zip(names, chances, strict=True)]
-    if len(rows) == 2 and (left := 1 - sum(chances)) > 1e-6:
-        rows.insert(1, (DRAW, left, True))
-    return pd.DataFrame(rows, columns=["name", "chance", "faint"])
+    rows = with_draw(list(zip(as_labels(probabilities.index), probabilities, strict=True)))
+    faint = [len(rows) > len(probabilities) and at == 1 for at in range(len(rows))]
+    return pd.DataFrame(rows, columns=["name", "chance"]).assign(faint=faint)
+
+
+def with_draw(chances: list[tuple[Any, float]]) -> list[tuple[Any, float]]:
+    """What two sides' chances leave over stands between them."""
+    left = 1 - sum(chance for _, chance in chances)
+    return [chances[0], (DRAW, left), chances[1]] if len(chances) == 2 and left > 1e-6 else chances
 
 
 def chance_bars(data: dict[str, Any], n_rows: int) -> Spec:

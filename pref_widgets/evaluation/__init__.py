@@ -1,6 +1,7 @@
 """How well models predict a task, and what they say about it, as tidy frames."""
 
 from pref_widgets.evaluation.features import feature_power
+from pref_widgets.evaluation.fitted import fitted_task
 from pref_widgets.evaluation.holdout import hold_out
 from pref_widgets.evaluation.meetings import Record, head_to_head, record
 from pref_widgets.evaluation.overlaps import overlap
@@ -13,6 +14,7 @@ __all__ = [
     "compare",
     "explained_coefficients",
     "feature_power",
+    "fitted_task",
     "head_to_head",
     "hold_out",
     "overlap",

@@ -127,7 +127,8 @@ class PrefWidget(anywidget.AnyWidget):
                     self._refresh()
                 except Exception as error:
                     self._show_error(error)
-                self._finish_exported_work()
+                if self._exported:
+                    self._finish_work()
 
     def _on_input(self, _change: object) -> None:
         if self.comm is not None:  # A closed widget has let go of its data.
@@ -138,9 +139,13 @@ class PrefWidget(anywidget.AnyWidget):
         # Partial results come ten times a second, and are not worth keeping.
         streaming = self._progress is not None and self.trait_metadata(change["name"], "output")
         if not streaming or (change["name"] == "_progress" and change["old"] is None):
-            self._outdated = True
-            if not self._holding_sync:
-                self._take_snapshot()
+            self._outdate_snapshot()
+
+    def _on_part_changed(self, _change: object) -> None:
+        """For the snapshot of a widget that is shown inside this one."""
+        if self._exported:
+            self._finish_work()
+        self._outdate_snapshot()
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         try:
@@ -256,40 +261,45 @@ class PrefWidget(anywidget.AnyWidget):
             if outermost:
                 self._take_snapshot()
 
+    def _outdate_snapshot(self) -> None:
+        self._outdated = True
+        if not self._holding_sync:
+            self._take_snapshot()
+
     def _take_snapshot(self) -> None:
-        if not self._outdated or self.comm is None:
-            return
-        with self._lock:
-            self._outdated = False
-            title, subtitle, parts = self._snapshot()
-            html = Snapshot(title, subtitle, [*self._warnings(), *parts]).html()
-            data, _ = super()._repr_mimebundle_() or ({}, {})
-            data |= {
-                "text/html": str(self._still()) if hasattr(self, "_still") else html,
-                OUTPUT_MIME: {"version": OUTPUT_VERSION, "widget": self._kind},
-            }
-            self.set_trait("_saved", data)
+        # An observer of the snapshot may change the widget again.
+        while self._outdated and self.comm is not None:
+            with self._lock:
+                self._outdated = False
+                self.set_trait("_saved", self._bundle())
+
+    def _bundle(self) -> Bundle:
+        title, subtitle, parts = self._snapshot()
+        html = Snapshot(title, subtitle, [*self._warnings(), *parts]).html()
+        data, _ = super()._repr_mimebundle_() or ({}, {})
+        html = str(self._still()) if hasattr(self, "_still") else html
+        kind = {"version": OUTPUT_VERSION, "widget": self._kind}
+        return {**data, "text/html": html, OUTPUT_MIME: kind}
 
     def _warnings(self) -> list[Html]:
         """What stands above every view, and so above its snapshot and the report."""
         return [notice(self.error, "error")]
 
-    def _update_still(self) -> None:
-        self._outdated = True
-        self._take_snapshot()
-
     def _update_outputs(self, _change: object) -> None:
         for shown in self._outputs if self._progress is None else []:
             shown.follow(self._saved)
 
-    def _finish_exported_work(self) -> None:
+    @property
+    def _exported(self) -> bool:
+        return any(shown.exported for shown in self._outputs)
+
+    def _finish_work(self) -> None:
         """A headless run may end at any moment, and its outputs must be whole by then."""
-        if any(shown.exported for shown in self._outputs):
-            self._wait()
+        self._wait()
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Bundle, Bundle]:
         if is_unattended():
-            self._wait()
+            self._finish_work()
         _, metadata = super()._repr_mimebundle_() or ({}, {})
         return dict(self._saved), metadata
 

@@ -10,6 +10,7 @@ from pref_widgets.widgets.code_names import with_free_names
 from pref_widgets.widgets.name_traits import ByName, Labels, Name, NamePair, Names
 from pref_widgets.widgets.namespace import notebook
 from pref_widgets.widgets.origin import DELETED, Change, Origin
+from pref_widgets.widgets.snapshot import Html, notice
 
 
 class FollowingWidget(PrefWidget):
@@ -56,9 +57,23 @@ class FollowingWidget(PrefWidget):
 
     def _show_code(self, script: str) -> None:
         """The script calls each origin by its `source`, and its own variables what it likes."""
-        setups = dict.fromkeys(origin.setup for origin in self._origins.values())
-        self._script = script and codegen.joined(*setups, script)
+        self._script = script and self._with_setups(script)
         self._publish(code=with_free_names(self._script, self._notebook))
+
+    def _as_shown(self, script: str) -> str:
+        """What `_show_code` would make of a script."""
+        return with_free_names(self._with_setups(script), self._notebook)
+
+    def _with_setups(self, script: str) -> str:
+        setups = dict.fromkeys(origin.setup for origin in self._origins.values())
+        return codegen.joined(*setups, script)
+
+    def _warnings(self) -> list[Html]:
+        # In an export, each output is of the tables as they were at its cell.
+        changes = (
+            "" if self._exported else ", and ".join(f"{n} {what}" for n, what, _ in self._changes)
+        )
+        return [notice(changes and f"This view is stale: {changes}."), *super()._warnings()]
 
     @action
     def _renew(self) -> None:

@@ -13,6 +13,7 @@ from pref_widgets import TaskBuilder
 from pref_widgets.task import DataWarning
 from tests.preferences import simulated_long
 from tests.task.test_guess import GA, GB, MADE_UP, NO_PREFERENCES, TEAMS, WON, A, B, by_result
+from tests.widgets.pages import saved_html
 from tests.widgets.support import HOSTILE_NAMES, call, run_code, state_json
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -164,7 +165,7 @@ def test_hostile_names_survive_the_code(name):
     builder = TaskBuilder(table)
     assert builder._roles().columns == [renamed.get(column, column) for column in roles.columns]
     rerun(builder, table=table)
-    assert "<script" not in builder._still()
+    assert "<script" not in saved_html(builder)
 
 
 @pytest.mark.parametrize("gap", [pd.NA, pd.NaT, np.nan])
@@ -378,11 +379,11 @@ def test_the_model_follows_the_controls_and_the_old_viewer_is_closed():
     first, model = builder.viewer, builder.model
     assert builder.model is model is first.model
     assert builder._viewer == f"anywidget:{first.model_id}"
-    assert first.leaderboard["entity"][0] in builder._still()
+    assert first.leaderboard["entity"][0] in saved_html(builder)
     assert "95% interval" in repr(builder)
     builder.position_effect = True
     assert builder._stale
-    assert "95% interval" not in builder._still()
+    assert "from earlier settings" in saved_html(builder)
     assert "position" in builder.model.coefficients().index
     assert (first.comm, builder._stale) == (None, False)
 

@@ -1,4 +1,7 @@
+import asyncio
 import io
+import re
+import threading
 
 import altair as alt
 import numpy as np
@@ -9,7 +12,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from pref_widgets import RankingViewer
+from pref_widgets import RankingViewer, evaluation
 from pref_widgets.base import ClassificationReducer
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import (
@@ -19,6 +22,7 @@ from pref_widgets.random_utility import (
     NestedLogit,
     PlackettLuce,
 )
+from pref_widgets.widgets import job
 from tests.preferences import (
     choice_task,
     game_task,
@@ -27,6 +31,7 @@ from tests.preferences import (
     simulated_games,
     simulated_long,
 )
+from tests.widgets.pages import saved, saved_html
 from tests.widgets.support import HOSTILE_NAMES, call, run_code, state_json, unpack
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
@@ -77,7 +82,7 @@ def test_each_model_gets_the_views_that_apply(name):
         assert len(pd.read_csv(io.StringIO(call(viewer, "csv")["result"]))) > 0
         state_json(viewer)
     assert (viewer.leaderboard is None) == ("leaderboard" not in FITS[name][2])
-    assert viewer.model_name in viewer._still()
+    assert viewer.model_name in saved_html(viewer)
     run_code(viewer.code, model=model)
 
 
@@ -86,7 +91,7 @@ def test_the_leaderboard_and_the_chart_follow_the_controls():
     viewer = RankingViewer(model, scale="elo")
     assert_frame_equal(viewer.leaderboard, model.leaderboard(scale="elo"))
     np.testing.assert_allclose(rows(viewer)["at"], viewer.leaderboard["strength"], atol=1e-4)
-    assert viewer.code == 'model.leaderboard(scale="elo")'
+    assert viewer.code == 'model.leaderboard(scale="elo").rename(columns={"strength": "elo"})'
     viewer.set_state({"selected": "3", "sort": "entity", "top": 2})
     assert viewer.selected == 3
     assert [row["name"] for row in viewer.chart.data["values"]] == ["0", "1"]
@@ -115,7 +120,7 @@ def test_unbeaten_entities_and_separate_groups_are_marked():
 def test_a_failed_fit_and_an_unidentified_term_are_named():
     viewer = RankingViewer(BradleyTerry(max_iter=1).fit_task(FEATURED))
     assert viewer._notes[0][0] == "error"
-    for shown in (viewer._notes[0][1], viewer._still(), repr(viewer)):
+    for shown in (viewer._notes[0][1], saved_html(viewer), repr(viewer)):
         assert "did not converge" in shown
     task = choice_task(LONG.assign(double=2 * LONG["price"]), ["price", "double", "quality"])
     viewer = RankingViewer(ConditionalLogit().fit_task(task), view="coefficients")
@@ -157,12 +162,11 @@ def test_what_if_shows_a_draw():
 def test_models_fitted_with_different_features_are_compared_on_the_same_games():
     models = {"plain": fitted("plain"), 2: fitted("draws"), "tree": fitted("reducer")}
     viewer = RankingViewer(models, view="evaluation")
-    table = rows(viewer).set_index("model")
-    assert table["log_loss"].idxmin() == "2"
-    assert table.loc["plain", "p_value"] < 0.001
+    tests = {model: cells[-1] for model, *cells in viewer._page["cells"]}
+    assert (tests["2"], tests["plain"]) == ("best", "< 0.001")
     assert viewer._page["overlap"] == "all"
     assert viewer._page["moves"] is not None
-    viewer.model_name = "2"
+    viewer.model_name, viewer.view = "2", "leaderboard"
     assert viewer.code == "models[2].leaderboard()"
     assert viewer.model is models[2]
 
@@ -170,19 +174,23 @@ def test_models_fitted_with_different_features_are_compared_on_the_same_games():
 def test_entities_that_the_fit_never_saw():
     model = BradleyTerry().fit_task(games([("a", "b", 1), ("b", "a", 1), ("a", "b", 1)]))
     viewer = RankingViewer(model, games([("a", "new", 0), ("new", "a", 0.5)]), selected="b")
-    assert (viewer._record["won"], viewer._record["given"]) == (0, True)
+    assert (viewer._record["surprises"], viewer._record["title"]) == (
+        None,
+        "Record in the test data",
+    )
     viewer.set_state({"view": "head_to_head", "selected": "new"})
-    assert (viewer.error, viewer._record["won"], viewer._record["drew"]) == ("", 1, 1)
+    assert viewer._record["figures"] == [["won", "1"], ["drawn", "1"], ["lost", "0"]]
     viewer.view = "evaluation"
-    assert (viewer._page["unseen"], viewer._page["overlap"]) == (1, "none")
+    assert viewer._page["overlap"] == "none"
+    assert "1 entity that the fit never saw counts as average." in viewer._page["caption"]
 
 
 def test_users_text_stays_text():
     names = ["<img src=x>", *HOSTILE_NAMES]
     task = games((a, b, 0.4) for a in names for b in names if a < b)
     viewer = RankingViewer({"<b>": BradleyTerry().fit_task(task)})
-    assert "<img" not in viewer._still()
-    assert "<b>" not in viewer._still()
+    assert "<img" not in saved_html(viewer)
+    assert "<b>" not in saved_html(viewer)
     table = pd.read_csv(io.StringIO(call(viewer, "csv")["result"]))
     assert set(table["entity"]) == {*names, "'=1+1"} - {"=1+1"}
 
@@ -194,9 +202,63 @@ def test_ten_thousand_entities_and_a_click_that_sends_only_the_record():
     changed = []
     viewer.observe(lambda change: changed.append(change["name"]))
     viewer.selected = viewer.leaderboard["entity"].iloc[-1]
-    assert set(changed) == {"selected", "_record"}
+    assert set(changed) == {"selected", "_record", "_saved"}
+    assert len(saved_html(viewer)) < 25_000
     viewer.view = "head_to_head"
     assert viewer._page["names"][11:] == [str(viewer.selected)]
+
+
+def test_the_leaderboard_says_what_it_leaves_out():
+    train, test = evaluation.hold_out(PLAIN, 0.25)
+    model = BradleyTerry().fit_task(train)
+    said = f"rests on {len(train)} games. It leaves out the {len(test)} games held out"
+    viewer = RankingViewer(model, test)
+    for shown in (viewer._page["heldOut"], saved(viewer).text, repr(viewer)):
+        assert said in shown
+    for seen in (None, train, PLAIN):
+        assert RankingViewer(model, seen)._page["heldOut"] == ""
+
+
+@pytest.mark.parametrize(
+    ("model", "task", "errors"),
+    [
+        (BradleyTerry(), PLAIN, "classical"),
+        (BradleyTerry(), ranking_task(LONG), "robust"),
+        (ConditionalLogit(), choice_task(LONG, groups="person"), "clustered"),
+        (BradleyTerry(method="EP"), game_task(simulated_games()[0]), "posterior"),
+    ],
+)
+def test_the_leaderboard_says_which_errors_it_uses(model, task, errors):
+    viewer = RankingViewer(model.fit_task(task))
+    assert re.search(rf"Errors\W+{errors}", str(model.summary()))
+    assert errors in viewer._page["caption"]
+    assert viewer._page["caption"] in saved(viewer).text
+
+
+def test_a_lone_model_is_titled_by_what_it_is():
+    titles = [RankingViewer(fitted(name)).model_name for name in ("plain", "draws", "search")]
+    assert titles == ["BradleyTerry", "Davidson", "BradleyTerry"]
+
+
+def test_cancel_leaves_no_page_of_other_settings(monkeypatch):
+    go_on, compare = threading.Event(), evaluation.compare
+    monkeypatch.setattr(evaluation, "compare", lambda *given: go_on.wait(30) and compare(*given))
+    monkeypatch.setattr(job, "QUICK_SECONDS", 0)
+
+    async def scenario():
+        viewer = RankingViewer(fitted("plain"))
+        assert len(viewer.leaderboard) > 0
+        viewer.view = "evaluation"
+        assert "still being computed" in saved(viewer).text
+        call(viewer, "cancel")
+        assert (viewer._page, viewer._cancelled) == (None, True)
+        assert "was cancelled" in saved(viewer).text
+        go_on.set()
+        call(viewer, "resume")
+        assert "log_loss" in call(viewer, "csv")["result"]
+        assert (viewer._page["view"], viewer._cancelled) == ("evaluation", False)
+
+    asyncio.run(scenario())
 
 
 def test_bad_arguments():

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { CopyCode } from "../controls/exports";
+import { CopyCode, DownloadReport } from "../controls/exports";
 import { Icon } from "../controls/icons";
 import { Button } from "../controls/inputs";
 import { Header, Status } from "../controls/layout";
@@ -71,6 +71,7 @@ export function Builder() {
     <>
       <Header title="Task builder" subtitle={subtitle}>
         {code && <CopyCode code={code} />}
+        {code && <DownloadReport />}
       </Header>
       <Stale />
       {reading && (

@@ -46,10 +46,7 @@ export function Coefficients({ page }: { page: Pages["coefficients"] }) {
           <b>{name}</b> {note}
         </p>
       ))}
-      <p class="pw-small">
-        The line marks no effect, and an interval that crosses it is grey. Each term has its own
-        unit, so each row has its own scale.
-      </p>
+      <p class="pw-small">{page.caption}</p>
     </div>
   );
 }

@@ -72,7 +72,7 @@ export function HeadToHead({ page }: { page: Pages["head_to_head"] }) {
           </span>
         </div>
         <p class="pw-small pw-centred">
-          A dot that stands out differs from the prediction. Click a row for its record.
+          {page.caption} Click a row for its record.
           {page.total > names.length &&
             ` These are the strongest of ${tally(page.total)}; select another in the leaderboard to add it.`}
         </p>

@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { Button, type Options, Search, Segmented, Select, useSettling } from "../controls/inputs";
+import { Notice } from "../controls/layout";
 import { count, matches } from "../controls/text";
 import { useTrait } from "../runtime/model";
 import { Intervals } from "./Intervals";
@@ -21,13 +22,11 @@ const SORTS: Options<string> = [
 ];
 const ORDERS: Record<string, (a: Standing, b: Standing) => number> = {
   rank: (a, b) => a.rank - b.rank,
-  entity: (a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1),
+  entity: (a, b) => {
+    const [first, second] = [a.name.toLowerCase(), b.name.toLowerCase()];
+    return Number(first > second) - Number(first < second);
+  },
   comparisons: (a, b) => b.comparisons - a.comparisons,
-};
-const MEANINGS: Record<Scale, string> = {
-  strength: "An average entity is at 0.",
-  elo: "An average entity is at 1000.",
-  probability: "The chance of beating an average entity.",
 };
 
 function Row({ row, scale }: { row: Standing; scale: Scale }) {
@@ -82,7 +81,6 @@ export function Leaderboard({ page }: { page: Pages["leaderboard"] }) {
   const tops = [...new Set([...TOPS, top])].sort((a, b) => a - b);
   const useful = tops.filter((n, at) => n === top || !at || tops[at - 1] < all.length);
   const next = TOPS.find((n) => n > top);
-  const title = SCALES.find(([scale]) => scale === page.scale)?.[1] ?? "";
   return (
     <>
       <div class="pw-toolbar">
@@ -102,20 +100,14 @@ export function Leaderboard({ page }: { page: Pages["leaderboard"] }) {
       </div>
       <div class="pw-panes">
         <div class="pw-section">
+          {page.heldOut && <Notice tone="info">{page.heldOut}</Notice>}
           {!shown.length && <p class="pw-empty">No entity matches the search.</p>}
           {shown.length > 0 && (
             <Intervals
               kind="standings"
               spec={page.spec}
               rows={shown}
-              headings={[
-                "",
-                "Entity",
-                "",
-                title.replace("Win chance", "Chance"),
-                "Ranks",
-                "Comparisons",
-              ]}
+              headings={["", "Entity", "", page.heading, "Ranks", "Comparisons"]}
             >
               {shown.map((row) => (
                 <Row key={row.name} row={row} scale={page.scale} />
@@ -123,9 +115,7 @@ export function Leaderboard({ page }: { page: Pages["leaderboard"] }) {
             </Intervals>
           )}
           <p class="pw-small">
-            {page.adjusted && "These are net of what the features explain. "}
-            {MEANINGS[page.scale]} Bars are 95% intervals, and “Ranks” the places that they allow.
-            Click a row for its record.{" "}
+            {page.caption} Click a row for its record.{" "}
             {found.length > shown.length && `Showing ${shown.length} of ${tally(found.length)}. `}
             {found.length > shown.length && next && (
               <Button look="link" label="Show more" onClick={() => setTop(next)} />

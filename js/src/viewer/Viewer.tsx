@@ -1,10 +1,10 @@
 import { DownloadChart } from "../controls/DownloadChart";
-import { CopyCode, DownloadCsv } from "../controls/exports";
-import { Dropdown, type Options } from "../controls/inputs";
+import { CopyCode, DownloadCsv, DownloadReport } from "../controls/exports";
+import { Button, Dropdown, type Options } from "../controls/inputs";
 import { Header, Notice, Status } from "../controls/layout";
 import { asOptions } from "../controls/text";
 import { Chart } from "../runtime/Chart";
-import { useTrait } from "../runtime/model";
+import { useAction, useTrait } from "../runtime/model";
 import { Stale } from "../runtime/Stale";
 import { Coefficients } from "./Coefficients";
 import { Evaluation } from "./Evaluation";
@@ -22,10 +22,7 @@ function Tuning({ page }: { page: Pages["tuning"] }) {
       <div class="pw-plot">
         <Chart spec={page.spec} />
       </div>
-      <p class="pw-small">
-        The score is {page.scoring}, so higher is better. Bars reach one standard deviation over{" "}
-        {page.folds} folds either way.
-      </p>
+      <p class="pw-small">{page.caption}</p>
     </div>
   );
 }
@@ -57,6 +54,9 @@ export function Viewer() {
   const [wanted, setView] = useTrait<string>("view");
   const [notes] = useTrait<["error" | "warning", string][]>("_notes");
   const [progress] = useTrait<object | null>("_progress");
+  const [cancelled] = useTrait<boolean>("_cancelled");
+  const [error] = useTrait<string>("error");
+  const act = useAction();
   const view = views.some(([name]) => name === wanted) ? wanted : views[0][0];
   const several = models.length > 1;
   return (
@@ -65,6 +65,7 @@ export function Viewer() {
         <CopyCode code={code} />
         <DownloadCsv label="Table" action="csv" file={`${view}.csv`} />
         <DownloadChart label="Chart" action="chart_spec" file={`${view}.svg`} />
+        <DownloadReport />
       </Header>
       <Stale />
       <div class="pw-tabs">
@@ -84,12 +85,17 @@ export function Viewer() {
         {several && <Dropdown label="Model" options={asOptions(models)} bind={[model, setModel]} />}
       </div>
       <Status />
+      {cancelled && (
+        <Notice tone="warning">
+          Cancelled. <Button look="link" label="Resume" onClick={() => act("resume")} />
+        </Notice>
+      )}
       {notes.map(([tone, text]) => (
         <Notice key={text} tone={tone}>
           {text}
         </Notice>
       ))}
-      <div class="pw-page" role="tabpanel" aria-busy={!!progress || page?.view !== view}>
+      <div class="pw-page" role="tabpanel" aria-busy={!!(progress || error) || page?.view !== view}>
         {page && <Content page={page} />}
       </div>
     </>

@@ -41,39 +41,34 @@ export interface FeatureInput {
   values: (string | number)[];
 }
 
-export type Metric = "log_loss" | "accuracy" | "kendall_tau" | "f1" | "draws";
-export type Scores = Partial<Record<Metric, number | null>>;
-
-export interface Pages {
-  leaderboard: Drawn & { scale: Scale; adjusted: boolean };
+interface Contents {
+  leaderboard: Drawn & { scale: Scale; heading: string; heldOut: string };
   head_to_head: Drawn & { names: string[]; total: number };
   what_if: Drawn & { offer: string[]; sides: string[]; inputs: FeatureInput[] };
   coefficients: Drawn;
   evaluation: {
-    rows: PackedTable;
-    baseline: Scores;
-    decisions: number;
+    headings: [heading: string, hint: string][];
+    cells: string[][];
+    /** Whether the fit saw the decisions that it is judged on. */
     overlap: "none" | "some" | "all" | "unknown";
-    unseen: number;
-    grouped: boolean;
+    basis: string;
     calibration: Spec | null;
+    calibrationCaption: string;
     moves: Spec | null;
   };
-  tuning: { spec: Spec; best: string; folds: number; scoring: string };
+  tuning: { spec: Spec; best: string };
 }
 
-export type Page = { [View in keyof Pages]: Pages[View] & { view: View } }[keyof Pages];
+export type Pages = { [View in keyof Contents]: Contents[View] & { view: View; caption: string } };
+export type Page = Pages[keyof Pages];
 
 export interface EntityRecord {
   name: string;
-  games: boolean;
-  /** Whether it is from the task that the viewer was given, and not the fitted one. */
-  given: boolean;
-  won: number;
-  drew: number;
-  lost: number;
-  expected: number;
-  surprises: PackedTable;
+  title: string;
+  figures: [label: string, value: string][];
+  verdict: string;
+  /** Null if it met nobody. */
+  surprises: { result: string; opponent: string; times: string; chance: string }[] | null;
 }
 
 export const useRows = <Row>(table: PackedTable) => useMemo(() => unpack<Row>(table), [table]);

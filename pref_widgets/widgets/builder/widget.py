@@ -1,16 +1,17 @@
 """The task builder."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import traitlets
 
 from pref_widgets._problems import quiet
-from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.task.guess import LAYOUTS, guess
 from pref_widgets.task.table import as_list
-from pref_widgets.widgets import codegen, still
+from pref_widgets.widgets import codegen
 from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.builder import form
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
@@ -18,11 +19,13 @@ from pref_widgets.widgets.builder.drafts import Draft, Drafter, UserTable, Wishe
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
 from pref_widgets.widgets.builder.plan import Plan
 from pref_widgets.widgets.builder.preview import preview
+from pref_widgets.widgets.builder.summary import Summary
 from pref_widgets.widgets.estimator_code import import_line
 from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.namespace import frames_in
 from pref_widgets.widgets.origin import REPLACED, Origin
+from pref_widgets.widgets.snapshot import Report, Snapshot
 from pref_widgets.widgets.viewer import RankingViewer
 
 NOTHING_FOUND = (
@@ -281,7 +284,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             )
             self._close_viewer()
             self.viewer = viewer
-            self.viewer.observe(lambda _: self._update_still(), "_page")
+            self.viewer.observe(self._on_part_changed, "_saved")
             self._fitted = recipe, models
             self._publish(_viewer=f"anywidget:{self.viewer.model_id}", _stale=False)
 
@@ -308,27 +311,34 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             self.viewer.close()
         self.viewer = None
 
-    def _in_words(self) -> list[str]:
-        if self._preview is None:
-            return [self._obstacle()]
-        counts = ", ".join(f"{number} {label}" for label, number in self._preview["counts"])
-        examples = "; ".join(map("".join, self._preview["sentences"][:3]))
-        return [str(self._roles()), f"{counts}. {examples}…", *self._preview["notes"]]
+    def _summary(self) -> Summary:
+        reading = str(self._roles()) if self._preview else ""
+        obstacle = " ".join(self.problems.values()) or self._prompt
+        return Summary(
+            self._subtitle, reading, self._preview, self._form, obstacle, self.viewer, self._stale
+        )
 
-    def _still(self) -> str:
-        rest: Sequence[object]
-        if self.viewer is None or self._stale:
-            rest = screened_check(self.task).messages if self.task else []
-        else:
-            title = still.page(self.viewer.model_name, self.viewer._subtitle)
-            rest = [title, *self.viewer._still_parts()]
-        return still.page("Task builder", self._subtitle, *self._in_words(), *rest)
+    def _snapshot(self) -> Snapshot:
+        return self._summary().snapshot()
+
+    def _report(self) -> Report:
+        return self._summary().report(self.code)
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write a report of the data and the fit, fitting first if the controls have changed.
+
+        It is one HTML file that opens offline, and holds no row of the table. Returns its path.
+        """
+        _ = self.models
+        return super().save(path)
+
+    def _finish_work(self) -> None:
+        super()._finish_work()
+        if self.viewer is not None:
+            self.viewer._finish_work()
 
     def __repr__(self) -> str:
-        fitted = "" if self.viewer is None or self._stale else repr(self.viewer)
-        return "\n".join(
-            filter(None, [f"TaskBuilder: {self._subtitle}", *self._in_words(), fitted])
-        )
+        return "TaskBuilder (closed)" if self._drafter is None else self._summary().text()
 
     def close(self) -> None:
         """Stop the work, remove the views, and let go of the tables, the task and the models."""

@@ -1,40 +1,50 @@
-"""A leaderboard where widgets cannot run: as HTML, and as text."""
+"""What a viewer shows, without the viewer: as a snapshot, as text, and as a report."""
 
-import pandas as pd
+from dataclasses import dataclass
+from typing import Any
 
-from pref_widgets.widgets import still
+from pref_widgets.widgets import snapshot
+from pref_widgets.widgets.viewer.notes import notes
+from pref_widgets.widgets.viewer.pages import Listing, Page, Settings
+from pref_widgets.widgets.viewer.record import record_card, record_parts
 
-MOST_ROWS = 30
-SPELLINGS = {"strength": "{:.2f}", "elo": "{:.0f}", "probability": "{:.1%}"}
-
-
-def _readable(table: pd.DataFrame, scale: str) -> pd.DataFrame:
-    rows, spell = table.head(MOST_ROWS), SPELLINGS[scale].format
-    return pd.DataFrame(
-        {
-            "rank": rows["rank"],
-            "entity": rows["entity"],
-            scale: rows["strength"].map(spell),
-            "95% interval": rows["lower"].map(spell) + " to " + rows["upper"].map(spell),
-            "could rank": rows["rank_best"].astype(str) + "–" + rows["rank_worst"].astype(str),
-            "comparisons": rows["comparisons"].map("{:,.0f}".format),
-        }
-    )
+MOST_TEXT_ROWS = 30
 
 
-def _rest(table: pd.DataFrame) -> str:
-    return f"…and {len(table) - MOST_ROWS:,} more." if len(table) > MOST_ROWS else ""
+@dataclass(frozen=True)
+class Shown:
+    """A page whose work is done, with the notes above it and any record beside it."""
 
+    page: Page
+    content: dict[str, Any]
+    notes: list[list[str]]
+    record: dict[str, Any] | None
 
-def as_html(table: pd.DataFrame, scale: str) -> list[object]:
-    readable, strengths = _readable(table, scale), table["strength"]
-    shares = (strengths - strengths.min()) / ((strengths.max() - strengths.min()) or 1)
-    rows = [
-        [*row, still.bar(share)]
-        for row, share in zip(readable.itertuples(index=False), shares, strict=False)
-    ]
-    return [still.table([*readable.columns, ""], rows), _rest(table)]
+    @classmethod
+    def computed(cls, page: Page, at: Settings) -> "Shown":
+        """`page` may have been made under other settings, which it also serves."""
+        subject = page.subject
+        has_record = page.shows_record and at.selected is not None
+        return cls(
+            page,
+            {**page.content, "caption": page.caption()},
+            notes(subject.models.values() if page.shows_all_models else [page.model]),
+            record_card(subject, at.model, at.selected) if has_record else None,
+        )
 
+    def notices(self) -> list[snapshot.Html]:
+        return [snapshot.notice(text, tone) for tone, text in self.notes]
 
-def as_text(table: pd.DataFrame, scale: str) -> str:
-    return f"{_readable(table, scale).to_string(index=False)}\n{_rest(table)}".rstrip()
+    def parts(self, listing: Listing) -> list[snapshot.Html]:
+        record = record_parts(self.record) if self.record else []
+        return [*self.page.parts(listing), *record]
+
+    def lines(self, listing: Listing) -> list[str]:
+        table = self.page.readable(listing)
+        rest = len(table) - MOST_TEXT_ROWS
+        return [
+            *(text for _, text in self.notes),
+            self.content.get("heldOut", ""),
+            table.head(MOST_TEXT_ROWS).to_string(index=False) if len(table) else "",
+            f"…and {rest:,} more." if rest > 0 else self.page.left_out(listing),
+        ]

@@ -8,25 +8,27 @@ import traitlets
 
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import quiet
-from pref_widgets.charts import ranking_intervals
 from pref_widgets.charts.ranking_intervals import SCALES
 from pref_widgets.charts.spec import Chart, Spec, to_altair
 from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
-from pref_widgets.widgets import codegen, export, still
+from pref_widgets.widgets import codegen, export
 from pref_widgets.widgets.base import action, output
+from pref_widgets.widgets.codegen import Source
 from pref_widgets.widgets.estimator_code import estimator_source
 from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.mapping_trait import Mapped
 from pref_widgets.widgets.name_traits import BadValue, Name, Names
 from pref_widgets.widgets.origin import Origin
-from pref_widgets.widgets.viewer import summary
+from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
 from pref_widgets.widgets.viewer.carried import carried_settings
-from pref_widgets.widgets.viewer.pages import PAGES, Page, Settings, notes, record_card
-from pref_widgets.widgets.viewer.subject import VIEWS, Subject
+from pref_widgets.widgets.viewer.pages import PAGES, SORTS, Listing, Page, Settings, Sources
+from pref_widgets.widgets.viewer.subject import Subject
+from pref_widgets.widgets.viewer.summary import Shown
 
-SORTS = {"rank": True, "entity": True, "comparisons": False}  # Whether each ascends.
+CANCELLED = "The work on this view was cancelled."
+REPORTED_ROWS = 100
 
 
 class RankingViewer(FollowingWidget):
@@ -41,7 +43,7 @@ class RankingViewer(FollowingWidget):
     """
 
     _kind = traitlets.Unicode("ranking-viewer").tag(sync=True)
-    view = traitlets.Enum(list(VIEWS), "leaderboard").tag(sync=True, input=True)
+    view = traitlets.Enum(list(PAGES), "leaderboard").tag(sync=True, input=True)
     model_name = traitlets.Unicode().tag(sync=True, input=True)
     scale = traitlets.Enum(list(SCALES), "strength").tag(sync=True, input=True)
     selected = Name().tag(input=True)
@@ -60,6 +62,7 @@ class RankingViewer(FollowingWidget):
     _notes = output([])
     _page = output()
     _record = output()
+    _cancelled = output(False)
 
     def __init__(
         self,
@@ -90,8 +93,9 @@ class RankingViewer(FollowingWidget):
         titled = {self._title: models} if self._title and not several else models
         self._subject: Any = Subject(titled, task.held if task else None)
         self._labels, self._several = self._subject.entities, several
-        self._current: Page | None = None
-        self._shown: tuple[Any, ...] = ()
+        # The page that the controls ask for, and that page once its work is done.
+        self._wanted: Page | None = None
+        self._shown: Shown | None = None
 
     def _adopt(self) -> None:
         task = self._origins.get("task")
@@ -151,103 +155,146 @@ class RankingViewer(FollowingWidget):
 
     @action
     def _chart_spec(self) -> Spec:
-        page = self._finished_page()
-        if self._page["view"] != "leaderboard":
-            return page.draw()
-        table, wanted = page.table, self.search.strip().lower()
-        table = table[[wanted in str(entity).lower() for entity in table["entity"]]]
-        table = table.sort_values(
-            self.sort,
-            ascending=SORTS[self.sort],
-            kind="stable",
-            key=lambda column: column.map(str).str.lower() if self.sort == "entity" else column,
-        )
-        return ranking_intervals.leaderboard(table, scale=self.scale, top=self.top)
+        return self._finished_page().chart(self._listing())
+
+    @action
+    def _csv(self) -> str:
+        return export.to_csv(self._finished_page().download(self._listing()))
 
     def _finished_page(self) -> Page:
         self._wait()
-        if self._current is None:
-            raise ValueError(self.error or "The work on this view was cancelled.")
-        return self._current
+        if self._shown is None:
+            raise ValueError(self.error or CANCELLED)
+        return self._shown.page
+
+    def _settings(self) -> Settings:
+        return Settings(self.model_name, self.scale, self.selected, self.offer, self.feature_values)
+
+    def _listing(self) -> Listing:
+        return Listing(self.search, self.sort, self.top)
+
+    def _pages(self) -> dict[str, type[Page]]:
+        model = self._subject.models[self.model_name]
+        return {view: kind for view, kind in PAGES.items() if kind.suits(model)}
 
     def _refresh(self) -> None:
-        subject, label = self._subject, self.model_name
-        views, trained = subject.views(label), subject.trained(label)
-        view = self.view if self.view in views else views[0]
-        at = Settings(view, label, self.scale, self.selected, self.offer, self.feature_values)
+        self._stop_job()
+        subject, at, pages = self._subject, self._settings(), self._pages()
+        view = self.view if self.view in pages else next(iter(pages))
+        before, self._shown, self._wanted = self._shown, None, pages[view](subject, at)
+        # Selecting one of 10,000 rows sends its record, and not the leaderboard again.
+        if before and type(before.page) is pages[view] and before.page.serves(at):
+            self._wanted = before.page
+        page, trained = self._wanted, subject.trained(at.model)
         decisions = trained.decision_weights.sum()
-        self._show_code(self._code())
         self._publish(
             _subtitle=f"{len(trained.entities):,} entities · {decisions:,.0f} decisions",
             _model_names=list(subject.models),
-            _views=[[name, VIEWS[name]] for name in views],
+            _views=[[name, kind.title] for name, kind in pages.items()],
+            _cancelled=False,
         )
         if view == "what_if":
             self._publish(_entities=list(self._labels.by_name.values()))
-        # Selecting one of 10,000 rows sends its record, and not the leaderboard again.
-        wanted = (view, label, self.scale)
-        kept = self._current if view == "leaderboard" and wanted == self._shown else None
 
-        def work(_job: Job) -> tuple[Page, dict[str, Any]]:
+        def work(_job: Job) -> Shown:
             with quiet():
-                beside = {"_record": record_card(subject, at), "_notes": notes(subject, at)}
-                return kept or PAGES[view](subject, at), beside
+                return Shown.computed(page, at)
 
-        def finish(result: tuple[Page, dict[str, Any]]) -> None:
-            (self._current, beside), self._shown = result, wanted
-            self._publish(**beside, _page={"view": view, **result[0].content})
+        def finish(shown: Shown) -> None:
+            self._shown = shown
+            content = {"view": view, **shown.content}
+            self._publish(_page=content, _notes=shown.notes, _record=shown.record)
 
-        self._current = kept
+        self._show_page_code()
         job = self._start_job(work, finish)
         if not job.ends_quickly():
             self._publish(_progress={"label": "Computing", "fraction": None})
 
-    def _code(self) -> str:
-        imports: set[str] = set()
-        lines: list[str] = []
-        model: str = self._origins["models"].source
-        given = self._origins.get("task")
-        task = given.source if given else codegen.theirs(self._task_name)
+    @traitlets.observe("search", "sort")
+    def _show_page_code(self, _change: object = None) -> None:
+        if self._wanted is not None:
+            self._show_code(self._script_for([self._wanted], self._listing()))
+
+    def _script_for(self, pages: list[Page], listing: Listing) -> str:
+        subject, given = self._subject, self._origins.get("task")
+        source, task = self._origins["models"].source, given.source if given else None
+        fit = ""
         if self._includes_fit:
-            source = estimator_source(self.model, imports)
-            lines, model = [f"model = {source}.fit_task({task})"], "model"
-        elif self._several:
-            model += f"[{codegen.literal(self._subject.keys[self.model_name])}]"
-        if has_strengths(self.model):
-            options = {} if self.scale == "strength" else {"scale": self.scale}
-            lines.append(codegen.call(f"{model}.leaderboard", **options))
+            imports: set[str] = set()
+            data = task or codegen.theirs(self._task_name)
+            fits = {
+                subject.keys[label]: Source(f"{estimator_source(model, imports)}.fit_task({data})")
+                for label, model in subject.models.items()
+            }
+            source = Source("models" if self._several else "model")
+            made = codegen.literal(fits) if self._several else fits.popitem()[1]
+            fit = codegen.script(imports, f"{source} = {made}")
+        key = subject.keys[self.model_name]
+        if self._several:
+            sources = Sources(Source(f"{source}[{codegen.literal(key)}]"), source, task)
         else:
-            judged = task if given else f"{model}.task_"
-            imports.add("from pref_widgets import evaluation")
-            lines.append(f'evaluation.compare({{"model": {model}}}, {judged})')
-        return codegen.script(imports, *lines)
+            sources = Sources(source, Source(codegen.literal({key: source})), task)
+        with quiet():
+            scripts = [page.code(sources, listing) for page in pages]
+        if len(pages) > 1:
+            scripts = [f"# {p.title}\n{one}" for p, one in zip(pages, scripts, strict=True)]
+        return codegen.joined(fit, *scripts)
 
     @action
-    def _csv(self) -> str:
-        return export.to_csv(self._finished_page().table)
+    def _cancel(self) -> None:
+        with self._batch():
+            if self._working:
+                # The page on screen is of other settings.
+                self._publish(_cancelled=True, _page=None, _record=None, _notes=[])
+            super()._cancel()
 
-    def _ready_leaderboard(self) -> pd.DataFrame | None:
-        return None if self._working or self._current is None else self.leaderboard
+    @action
+    def _resume(self) -> None:
+        with self._batch():
+            self._inputs_changed = True
 
-    def _still_parts(self) -> list[object]:
-        """Also shown by the builder."""
-        if not has_strengths(self.model):
-            return ["This model has no strengths, so it has no leaderboard."]
-        if (table := self._ready_leaderboard()) is None:
-            return ["The leaderboard is not ready."]
-        return [*(text for _, text in self._notes), *summary.as_html(table, self.scale)]
+    def _snapshot(self) -> Snapshot:
+        shown, page = self._shown, self._wanted
+        if shown is not None:
+            parts = [*shown.notices(), *shown.parts(self._listing())]
+        else:
+            unfinished = CANCELLED if self._cancelled else "This view was still being computed."
+            parts = [] if self.error else [notice(unfinished)]
+        title = self._heading(page.shows_all_models) + f": {page.title}" if page else ""
+        return Snapshot(title, self._subtitle, parts)
 
-    def _still(self) -> str:
-        return still.page(self.model_name, self._subtitle, self.error, *self._still_parts())
+    def _heading(self, of_all_models: bool) -> str:
+        number = len(self._subject.models)
+        return f"{number} models" if of_all_models and number > 1 else self.model_name
+
+    def _report(self) -> Report:
+        at, listing = self._settings(), self._listing()._replace(top=max(self.top, REPORTED_ROWS))
+        pages = [kind(self._subject, at) for kind in self._pages().values()]
+        views: list[Snapshot] = []
+        notices: list[Html] = []
+        for page in pages:
+            with quiet():
+                shown = Shown.computed(page, at)
+            several = len(self._subject.models) > 1
+            of = self._heading(page.shows_all_models) if several else ""
+            views.append(Snapshot(page.title, of, shown.parts(listing)))
+            notices += shown.notices()
+            if shown.record:
+                at = at._replace(selected=None)  # Once is enough.
+        return Report(
+            Snapshot(self._heading(True), self._subtitle, list(dict.fromkeys(notices))),
+            views,
+            [page.method for page in pages],
+            self._as_shown(self._script_for(pages, listing)),
+        )
 
     def __repr__(self) -> str:
         if self._subject is None:
             return "RankingViewer (closed)"
-        table, remarks = self._ready_leaderboard(), [text for _, text in self._notes]
-        rows = [] if table is None else [summary.as_text(table, self.scale)]
-        return "\n".join([f"{self.model_name}: {self._subtitle}", *remarks, *rows])
+        lines = self._shown.lines(self._listing()) if self._shown else [self.error]
+        return "\n".join(filter(None, [f"{self.model_name}: {self._subtitle}", *lines]))
 
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the models and the task."""
         super().close()
-        self._subject = self._current = None
+        self._subject = self._shown = self._wanted = None
