@@ -8,8 +8,9 @@ from pathlib import Path
 def oldest_requirements(*extras):
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
     optional = (line for extra in extras for line in project["optional-dependencies"][extra])
-    wanted = [*project["dependencies"], *optional]
-    return [line.replace(">=", "==") for line in wanted if not line.startswith(project["name"])]
+    # An extra may raise a floor.
+    floors = dict(line.split(">=") for line in [*project["dependencies"], *optional])
+    return [f"{name}=={version}" for name, version in floors.items()]
 
 
 if __name__ == "__main__":
