@@ -16,6 +16,15 @@ GAMES = """
 import pandas as pd
 games = pd.DataFrame({"winner": list("AABAC" * 8), "loser": list("BCCBB" * 8)})
 """
+# The kernel's own messaging still needs its thread.
+NO_THREADS = """
+import threading
+def start(thread, start=threading.Thread.start):
+    if not type(thread).__module__.startswith("zmq"):
+        raise RuntimeError("can't start new thread")
+    start(thread)
+threading.Thread.start = start
+"""
 
 
 class Page:
@@ -31,7 +40,7 @@ class Page:
             assert kind != "error" and content.get("name") != "stderr", content
             if kind in ("comm_open", "comm_msg"):
                 self.states[content["comm_id"]].update(content["data"].get("state", {}))
-            elif kind in ("display_data", "execute_result"):
+            elif kind == "display_data" and WIDGET_MIME in content["data"]:
                 self.shown = content["data"][WIDGET_MIME]["model_id"]
         return found
 
@@ -108,12 +117,7 @@ def test_the_sidebar_is_answered_whatever_formats_the_text(page):
 
 
 def test_a_kernel_that_can_start_no_thread_gives_scores_findings_and_a_fit(page):
-    page.run(
-        "import threading\n"
-        "def refuse(thread):\n"
-        '    raise RuntimeError("can\'t start new thread")\n'
-        "threading.Thread.start = refuse"
-    )
+    page.run(NO_THREADS)
     _, explorer = page.show("%load_ext pref_widgets\n%pps games")
     page.until(lambda: explorer["_findings"] is not None)
     assert (len(unpack(explorer["_cells"])), explorer["error"]) == (4, "")
