@@ -7,11 +7,19 @@ from collections.abc import Collection, Hashable, Iterator
 from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pref_widgets._names import did_you_mean
+
+
+class BadRows(NamedTuple):
+    """Rows without which an error would not arise. `reason` completes "the rows where"."""
+
+    positions: np.ndarray
+    reason: str
+    in_secondary: bool = False
 
 
 class TaskError(ValueError):
@@ -20,13 +28,23 @@ class TaskError(ValueError):
     `role` names the argument at fault: table, alternatives, target, correspondence, scores,
     decision, availability, features, weights, groups, secondary_table, link or type_kwargs.
     `column` is the column at fault, `rows` the index labels of the first bad rows, and `n_rows`
-    how many are bad in all.
+    how many are bad in all. `plain` is the message without `in_code`, advice that only code can
+    follow.
     """
 
     def __init__(
-        self, message: str, role: str = "table", column: Any = None, rows: Any = ()
+        self,
+        message: str,
+        role: str = "table",
+        column: Any = None,
+        rows: Any = (),
+        *,
+        in_code: str = "",
+        bad_rows: BadRows | None = None,
     ) -> None:
-        super().__init__(message)
+        super().__init__(f"{message} {in_code}".strip())
+        self.plain = message
+        self.bad_rows = bad_rows
         self.role = role
         self.column = column
         self.rows = [plain(row) for row in rows[:20]]

@@ -21,7 +21,13 @@ from pref_widgets.random_utility import (
     PlackettLuce,
     Thurstone,
 )
-from pref_widgets.task import ChoiceTask, PairwiseComparisonTask, PrefTask, RankingTask
+from pref_widgets.task import (
+    ChoiceTask,
+    PairwiseComparisonTask,
+    PrefTask,
+    RankingTask,
+    without_bad_rows,
+)
 
 MOST_FIT_GROWTH = 13
 SIDES, GOALS = ["HomeTeam", "AwayTeam"], ["HomeGoals", "AwayGoals"]
@@ -53,6 +59,9 @@ def games(watch: Stopwatch) -> None:
     table = inputs.football(watch.scale)
     watch.call(PairwiseComparisonTask, table, SIDES, "Winner", features_to_use=None)
     task = watch.call(PairwiseComparisonTask.from_scores, table, SIDES, GOALS)
+    watch.call(
+        without_bad_rows, PairwiseComparisonTask.from_scores, table, SIDES, GOALS, groups="Date"
+    )
     with watch("`PrefTask.check`"):
         repr(task.check)
     model = _fit(watch, BradleyTerry(), task)

@@ -1,24 +1,34 @@
 """Keep decisions from a fit, to judge it on."""
 
-import warnings
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import factorize, sorted_codes
+from pref_widgets._problems import TaskError
 from pref_widgets.task import PrefTask
 
 Task = TypeVar("Task", bound=PrefTask)
 
+_DAY_AND_MONTH = r"^\s*(\d{1,2})[./-](\d{1,2})[./-]\d{2}"
+_SEASON = r"\d{4}[-/–_](?:\d{2}|\d{4})"
+
 
 def hold_out(
-    task: Task, share: float = 0.2, *, groups: Any = None, time: Any = None, random_state: int = 0
+    task: Task,
+    share: float = 0.2,
+    *,
+    groups: Any = None,
+    time: Any = None,
+    day_first: bool | None = None,
+    random_state: int = 0,
 ) -> tuple[Task, Task]:
     """A task to fit, and one with about `share` of the decisions to test on.
 
     The split is random, or keeps each of `groups` whole, or holds out the latest `time`. Both are
-    columns of the table that the task was read from, such as `time=df["date"]`.
+    columns of the table that the task was read from, such as `time=df["date"]`. `day_first` is
+    needed only for text such as 01/02/2020, where no date shows which comes first.
     """
     if not 0 < share < 1:
         raise ValueError(f"The share to hold out is between 0 and 1, such as 0.2, not {share!r}.")
@@ -26,37 +36,60 @@ def hold_out(
         raise ValueError("Split by groups or by time, not both.")
     rng = np.random.default_rng(random_state)
     if groups is None and time is None:
-        order = rng.permutation(len(task))
+        order, unit = rng.permutation(len(task)), "decisions"
     else:
         column = pd.Series(groups if time is None else time).iloc[task.table_rows]
-        if column.isna().any():
-            raise ValueError(f"Column {column.name!r} has missing values, so it cannot split.")
-        codes, labels = sorted_codes(factorize(column))
-        places = rng.permutation(len(labels)) if time is None else _in_time(labels, column.name)
-        order = places[codes]
+        codes, labels = _sorted_labels(column)
+        if time is None:
+            order, unit = rng.permutation(len(labels))[codes], "groups"
+        else:
+            order, unit = _in_time(labels, column.name, day_first)[codes], "times"
     ends = np.bincount(order).cumsum()
     if len(ends) < 2:
-        raise ValueError("A split needs two or more decisions, groups or times.")
+        raise TaskError(f"A split needs two or more {unit}, and there is only one.", "split")
     fitted = order <= np.abs(ends[:-1] - (1 - share) * len(task)).argmin()
     return task.take(fitted), task.take(~fitted)
 
 
-def _in_time(labels: pd.Index, name: object) -> np.ndarray:
+def _sorted_labels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    if column.isna().any():
+        raise TaskError(f"Column {column.name!r} has missing values, so it cannot split.", "split")
+    try:
+        return sorted_codes(factorize(column))
+    except (TypeError, NotImplementedError) as error:
+        message = f"Column {column.name!r} must hold one value per cell, not lists."
+        raise TaskError(message, "split") from error
+
+
+def _in_time(labels: pd.Index, name: object, day_first: bool | None) -> np.ndarray:
     """The place in time of each of the sorted labels. Only text does not sort by time."""
-    if labels.inferred_type != "string":
+    if labels.inferred_type != "string" or labels.str.fullmatch(_SEASON).all():
         return np.arange(len(labels))
-    readings = []
-    for options in ({"format": "ISO8601"}, {"dayfirst": False}, {"dayfirst": True}):
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            times = pd.to_datetime(labels, errors="coerce", utc=True, **options)
-        if not times.hasnans:
-            readings.append(pd.factorize(times, sort=True)[0])
-            if "format" in options:
-                break
-    if not readings or not np.array_equal(readings[0], readings[-1]):
-        problem = "could have the day or the month first" if readings else "is not a date"
-        raise ValueError(
-            f"Column {name!r} holds text such as {labels[0]!r}, which {problem}. "
-            "Convert it to numbers, or with pd.to_datetime."
+    readings = [pd.to_datetime(labels, errors="coerce", utc=True, format="ISO8601")]
+    if readings[0].hasnans:
+        # Unlike an inferred format, "mixed" never warns.
+        readings = [
+            pd.to_datetime(labels, errors="coerce", utc=True, format="mixed", dayfirst=first)
+            for first in _possible_orders(labels, day_first)
+        ]
+    if readings[0].hasnans:
+        text = labels[readings[0].isna()][0]
+        message = f"Column {name!r} holds text such as {text!r}, which is not a date."
+        raise TaskError(message, "split", in_code="Convert it to numbers, or with pd.to_datetime.")
+    places = [pd.factorize(times, sort=True)[0] for times in readings]
+    if not np.array_equal(places[0], places[-1]):
+        raise TaskError(
+            f"Column {name!r} holds text such as {labels[0]!r}, which could have the day or the "
+            "month first.",
+            "day_first",
+            in_code="Set day_first.",
         )
-    return readings[0]
+    return places[0]
+
+
+def _possible_orders(labels: pd.Index, day_first: bool | None) -> list[bool]:
+    """For each, whether the day comes first."""
+    highest = labels.str.extract(_DAY_AND_MONTH).astype(float).max()
+    if (highest > 12).any() or highest.isna().all():
+        return [bool(highest[0] > 12)]
+    return [False, True] if day_first is None else [day_first]

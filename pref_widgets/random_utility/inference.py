@@ -31,7 +31,9 @@ class Inference:
             return "posterior"
         if errors is None:
             several = self.fit.likelihood.repeats_decisions
-            return "clustered" if grouped else "robust" if several else "classical"
+            groups = self.task.groups
+            several_groups = groups is not None and groups.min() < groups.max()
+            return "clustered" if several_groups else "robust" if several else "classical"
         errors = option(errors, "errors", ("classical", "robust", "clustered"))
         if errors == "clustered" and not grouped:
             raise ValueError("Clustered errors need a task with groups=.")

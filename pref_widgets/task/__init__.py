@@ -1,6 +1,7 @@
 """Tasks: parsers from the tables that people have to one representation of preferences."""
 
 from pref_widgets._problems import DataWarning, TaskError
+from pref_widgets.task.bad_rows import without_bad_rows
 from pref_widgets.task.check import DataCheck
 from pref_widgets.task.choice import ChoiceTask
 from pref_widgets.task.core import PrefTask
@@ -16,4 +17,5 @@ __all__ = [
     "PrefTask",
     "RankingTask",
     "TaskError",
+    "without_bad_rows",
 ]

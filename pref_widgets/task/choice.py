@@ -155,7 +155,9 @@ def _flagged_levels(offers: Offers, name: Hashable) -> np.ndarray:
     if counts.max() == 1 and (none := (counts == 0) & ~missing).any():
         advice = "Drop those decisions, or add a row for choosing nothing."
         problem = "marks nothing as chosen for the decision that starts"
-        raise table.error("target", name, problem, rows[segments.starts[none]], advice)
+        error = table.error("target", name, problem, rows[segments.starts[none]], in_code=advice)
+        error.bad_rows = error.bad_rows and error.bad_rows._replace(reason="nothing was chosen")
+        raise error
     levels = (~chosen).astype(np.int8)
     levels[segments.spread(missing)] = UNKNOWN
     return levels

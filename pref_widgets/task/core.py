@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import sorted_codes
-from pref_widgets._problems import TaskError, listing, warn
+from pref_widgets._problems import BadRows, TaskError, listing, warn
 from pref_widgets._ragged import ForgetsCaches, Segments, chunks
 from pref_widgets.data_processing import PosetVector, RankingPosetVec
 from pref_widgets.task import scenarios
@@ -31,6 +31,7 @@ class PrefTask(ForgetsCaches):
     """
 
     target_name: Hashable = None
+    left_out: Sequence[str] = ()  # What `without_bad_rows` left out, and why.
     positive_position = 0  # In a pair, the side that a target of 1 stands for.
     secondary_table: pd.DataFrame | None = None
     _table: pd.DataFrame | None = None
@@ -145,15 +146,24 @@ class PrefTask(ForgetsCaches):
         if len(unknown) and self.target_name is None:
             raise TaskError("The task has no target, so it serves only for prediction.", "target")
         if len(unknown):
-            rows = self.table_rows[unknown]
-            rows = rows if self._table is None else self._table.index[rows]
+            positions = self.table_rows[unknown]
+            rows = positions if self._table is None else self._table.index[positions]
+            bad = BadRows(positions, f"{self.target_name!r} has no value")
             raise TaskError(
-                f"Column {self.target_name!r} has a missing value (NaN) in rows {listing(rows)}. "
-                "Such rows can be predicted, but not fitted or scored.",
+                f"Column {self.target_name!r} has a missing value (NaN) in rows {listing(rows)}.",
                 "target",
                 self.target_name,
                 rows,
+                in_code="Such rows can be predicted, but not fitted or scored.",
+                bad_rows=bad if len(unknown) < len(self) else None,
             )
+
+    def among(self, table: pd.DataFrame, positions: np.ndarray) -> Self:
+        """This task, which was read from `table.iloc[positions]`, as a part of the whole table."""
+        if self._long_rows is None:
+            return self.replace(_table=table, _taken=positions)
+        rows = positions[self._long_rows]
+        return self.replace(_table=table, _long_rows=rows, _taken=np.arange(len(self)))
 
     def take(self, indices: Any) -> Self:
         """A task of whole decisions, selected by position, mask or slice."""
@@ -252,6 +262,8 @@ def _positions(indices: Any, count: int) -> np.ndarray:
 
 def _read_weights(offers: Offers, name: Hashable) -> np.ndarray:
     weights = offers.table.numbers(name, "weights")
+    if (missing := np.isnan(weights)).any():
+        raise offers.table.error("weights", name, "has no value", missing)
     if (bad := ~np.isfinite(weights) | (weights < 0)).any():
         raise offers.table.bad_values("weights", name, bad, "A weight is a number, 0 or more.")
     if not weights.any():

@@ -135,11 +135,11 @@ def _categories(table: Table, name: Hashable, asked: bool) -> pd.Categorical:
         _refuse_numbers_as_text(table, name, coded.labels[:200])
     limit = MAX_CATEGORIES if asked else MAX_CATEGORIES_UNASKED
     if count > limit or (not asked and count == len(table) >= 20):
-        message = (
-            f"Column {name!r} has {count:,} different values, too many for a category. Pool the "
-            f"rare ones: one named in features_to_use may have up to {MAX_CATEGORIES:,}."
+        message = f"Column {name!r} has {count:,} different values, too many for a category."
+        advice = (
+            f"Pool the rare ones: one named in features_to_use may have up to {MAX_CATEGORIES:,}."
         )
-        raise TaskError(message, "features", name)
+        raise TaskError(message, "features", name, in_code=advice)
     return pd.Categorical.from_codes(*sorted_codes(coded))
 
 
@@ -148,9 +148,10 @@ def _refuse_numbers_as_text(table: Table, name: Hashable, labels: np.ndarray) ->
     if 2 * sum(bool(_NUMBER_AS_TEXT.fullmatch(str(label))) for label in labels) > len(labels):
         column = table.frame[name]
         odd = (pd.to_numeric(column, errors="coerce").isna() & column.notna()).to_numpy()
-        advice = "These are numbers stored as text. Convert the column to numbers or to 'category'."
+        advice = "These are numbers stored as text."
+        in_code = "Convert the column to numbers or to 'category'."
         rows = np.flatnonzero(odd if odd.any() else column.notna())
-        raise table.bad_values("features", name, rows, advice)
+        raise table.bad_values("features", name, rows, advice, in_code=in_code, whole_column=True)
 
 
 def _from_slot_columns(offers: Offers, columns: dict[int, Hashable]) -> Values:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import Coded, as_index, positions_in, sorted_union
-from pref_widgets._problems import TaskError, listing, plain
+from pref_widgets._problems import BadRows, TaskError, listing, plain
 from pref_widgets.task.offers import Offers, joint_codes
 from pref_widgets.task.table import Table, as_list
 
@@ -95,13 +95,16 @@ class Link:
             for row in distinct[:5]
         )
         more = f" and {len(distinct) - 5:,} more" if len(distinct) > 5 else ""
-        rows = self.offers.table.frame.index[pd.unique(self.offers.table_rows()[bad])]
+        positions = pd.unique(self.offers.table_rows()[bad])
+        rows = self.offers.table.frame.index[positions]
+        reason = f"the secondary table has {problem} for {shown}{more}"
         return TaskError(
             f"The secondary table has {problem} for {shown}{more}. "
             f"This affects {len(rows):,} of {len(self.offers.table):,} rows: {listing(rows)}.",
             "link",
             next(iter(self.columns)),
             rows,
+            bad_rows=BadRows(positions, reason) if len(rows) < len(self.offers.table) else None,
         )
 
 

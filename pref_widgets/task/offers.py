@@ -49,7 +49,8 @@ class Offers:
         values = values[self.long_rows]
         first = values[self.segments.starts]
         if (varies := values != self.segments.spread(first)).any():
-            raise self.table.error(role, name, "changes within a decision", self.long_rows[varies])
+            problem, rows = "changes within a decision", self.long_rows[varies]
+            raise self.table.error(role, name, problem, rows, whole_column=varies.mean() > 0.1)
         return first
 
     def locate(self, picks: Cells, name: Hashable) -> np.ndarray:
@@ -119,8 +120,14 @@ def offers_in_lists(table: Table, name: Hashable, cells: Cells | None = None) ->
     if (sizes <= 0).any():
         raise table.error("alternatives", name, "lists no alternatives", sizes <= 0)
     if sizes.max() == 1 and any("," in str(label) for label in items.labels):
-        advice = "Cells must be lists: split the text first, as with Series.str.split(',')."
-        raise table.bad_values("alternatives", name, np.arange(min(3, len(table))), advice)
+        raise table.bad_values(
+            "alternatives",
+            name,
+            np.arange(min(3, len(table))),
+            "Cells must be lists.",
+            in_code="Split the text first, as with Series.str.split(',').",
+            whole_column=True,
+        )
     segments = Segments.of_sizes(sizes)
     codes, entities = sorted_codes(items)
     if codes.min() < 0:

@@ -168,11 +168,12 @@ def _read_target(
             numbers
         ):
             advice = "To read 1 and 0 as outcomes, set target_column_correspondence."
-            raise table.bad_values("correspondence", name, bad, advice)
+            raise table.bad_values("correspondence", name, bad, "", in_code=advice)
         expected = "1, 0, a fraction" if as_flags else f"a side of that game, {listing(sides)}"
         hint = "" if as_flags or value in offers.entities else did_you_mean(value, offers.entities)
-        advice = f"An outcome is {expected} or one of tie_labels ({listing(ties)}).{hint}"
-        raise table.bad_values("target", name, bad, advice)
+        advice = f"An outcome is {expected} or a draw.{hint}"
+        draws = f"A draw is one of tie_labels ({listing(ties)})."
+        raise table.bad_values("target", name, bad, advice, in_code=draws)
     return result
 
 

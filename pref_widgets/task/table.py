@@ -8,7 +8,7 @@ import pandas as pd
 
 from pref_widgets._labels import Cells, Coded, factorize, flatten, parse_list
 from pref_widgets._names import did_you_mean, folded
-from pref_widgets._problems import TaskError, listing
+from pref_widgets._problems import BadRows, TaskError, listing
 from pref_widgets._ragged import Segments
 from pref_widgets.task.files import as_frame, heading_for, is_path
 
@@ -21,6 +21,7 @@ class Table:
     def __init__(self, source: Any, labels: Sequence[Hashable], role: str = "table") -> None:
         self.frame = as_frame(source, role, [name for name in labels if name is not None])
         self.title = "the table" if role == "table" else "the secondary table"
+        self._is_secondary = role != "table"
         self._is_file = is_path(source)
         self.roles: dict[Hashable, str] = {}
         if len(self.frame) == 0:
@@ -49,18 +50,34 @@ class Table:
         return values
 
     def error(
-        self, role: str, column: Hashable, problem: str, rows: np.ndarray, advice: str = ""
+        self,
+        role: str,
+        column: Hashable,
+        problem: str,
+        rows: np.ndarray,
+        advice: str = "",
+        in_code: str = "",
+        whole_column: bool = False,
     ) -> TaskError:
-        """`rows` are positions, or a mask; the message shows their index labels."""
+        """`rows` are positions, or a mask; the message shows their index labels.
+
+        With `whole_column` they are only examples, and leaving them out would not help.
+        """
         rows = np.flatnonzero(rows) if rows.dtype == bool else pd.unique(rows)
         labels = self.frame.index[rows]
         where = f"row{'s' * (len(rows) > 1)} {listing(labels)}"
-        message = f"Column {column!r} of {self.title} {problem} in {where}. {advice}"
-        return TaskError(message.strip(), role, column, labels)
+        message = f"Column {column!r} of {self.title} {problem} in {where}. {advice}".strip()
+        bad = BadRows(rows, f"{column!r} {problem.rstrip(',')}", self._is_secondary)
+        hopeless = whole_column or len(rows) == len(self)
+        return TaskError(
+            message, role, column, labels, in_code=in_code, bad_rows=None if hopeless else bad
+        )
 
-    def bad_values(self, role: str, column: Hashable, rows: np.ndarray, advice: str) -> TaskError:
+    def bad_values(
+        self, role: str, column: Hashable, rows: np.ndarray, advice: str, **more: Any
+    ) -> TaskError:
         values = pd.unique(self.frame[column].iloc[rows].to_numpy())
-        return self.error(role, column, f"holds {listing(values)}", rows, advice)
+        return self.error(role, column, f"holds {listing(values)}", rows, advice, **more)
 
     def labels(self, name: Hashable, role: str, missing_ok: bool = False) -> Coded:
         """A column with one label per cell."""

@@ -63,8 +63,9 @@ def call(function: str, *args: Any, **kwargs: Any) -> Source:
 
 def script(imports: Iterable[str], *statements: str) -> str:
     body = "\n".join(statements)
-    needs = {"import datetime": "datetime.date", "import pandas as pd": "pd.Timestamp("}
-    needed = [line for line, sign in needs.items() if sign in body]
+    pandas = "import pandas as pd"
+    needs = {"datetime.date": "import datetime", "pd.Timestamp(": pandas, "pd.to_numeric(": pandas}
+    needed = [line for sign, line in needs.items() if sign in body]
     return ("\n".join(_merged({*needed, *imports})) + "\n\n" + body).lstrip()
 
 

@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { CopyCode, DownloadReport } from "../controls/exports";
 import { Icon } from "../controls/icons";
 import { Button } from "../controls/inputs";
@@ -11,9 +12,9 @@ import { Models } from "./Models";
 import { Preview } from "./Preview";
 import { Roles } from "./Roles";
 import { Secondary } from "./Secondary";
-import type { Choices, Form } from "./state";
+import type { Choices, Form, Reading } from "./state";
 
-function Footer() {
+function Footer({ onFit }: { onFit: () => void }) {
   const [code] = useTrait<string>("code");
   const [ready] = useTrait<boolean>("_ready");
   // A changed secondary table, which Fit takes up, may mend what stands in the way.
@@ -30,10 +31,13 @@ function Footer() {
           look="primary"
           label="Fit"
           disabled={!(ready || changes.length) || !!progress}
-          onClick={() => act("fit")}
+          onClick={() => {
+            onFit();
+            void act("fit");
+          }}
         />
         <span class="pw-muted" role="status">
-          {viewer && stale && !progress && "The result below is from earlier settings."}
+          {viewer && stale && !progress && "The result below is from earlier settings or data."}
         </span>
         {code && (
           <Button
@@ -48,13 +52,33 @@ function Footer() {
   );
 }
 
-function Result() {
+/** How long a new result is kept in view while its chart is drawn and it grows. */
+const GROWING_MS = 1500;
+
+/** `awaited` says that Fit was pressed in this view, so that the next result should be seen. */
+function Result({ awaited }: { awaited: RefObject<boolean> }) {
+  const box = useRef<HTMLDivElement>(null);
   const [reference] = useTrait<string | null>("_viewer");
   const [stale] = useTrait<boolean>("_stale");
   const viewer = useChildModel(reference);
+  useEffect(() => {
+    const result = box.current;
+    if (!viewer || !result || !awaited.current) return;
+    awaited.current = false;
+    const sizes = new ResizeObserver(() => result.scrollIntoView({ block: "nearest" }));
+    const stop = () => sizes.disconnect();
+    sizes.observe(result);
+    const timer = setTimeout(stop, GROWING_MS);
+    window.addEventListener("wheel", stop, { once: true, passive: true });
+    return () => {
+      stop();
+      clearTimeout(timer);
+      window.removeEventListener("wheel", stop);
+    };
+  }, [viewer, awaited]);
   return (
     viewer && (
-      <div class="pw-result" data-stale={stale ? "" : undefined}>
+      <div ref={box} class="pw-result" data-stale={stale ? "" : undefined}>
         <Root key={reference} model={viewer} />
       </div>
     )
@@ -63,10 +87,11 @@ function Result() {
 
 export function Builder() {
   const [subtitle] = useTrait<string>("_subtitle");
-  const [reading] = useTrait<string>("_reading");
+  const [reading] = useTrait<Reading | null>("_reading");
   const [code] = useTrait<string>("code");
   const [form] = useTrait<Form | null>("_form");
   const [choices] = useTrait<Choices | null>("_choices");
+  const awaited = useRef(false);
   return (
     <>
       <Header title="Task builder" subtitle={subtitle}>
@@ -76,9 +101,9 @@ export function Builder() {
       <Stale />
       {reading && (
         <p class="pw-reading" data-testid="reading">
-          <Icon name="check" />
+          <Icon name={reading.recognised ? "check" : "info"} />
           <span>
-            <b>Recognised.</b> {reading}
+            <b>{reading.recognised ? "Recognised." : "As you set it."}</b> {reading.text}
           </span>
         </p>
       )}
@@ -93,9 +118,13 @@ export function Builder() {
         </aside>
         {choices && <Models choices={choices} />}
       </div>
-      <Footer />
+      <Footer
+        onFit={() => {
+          awaited.current = true;
+        }}
+      />
       <Status />
-      <Result />
+      <Result awaited={awaited} />
     </>
   );
 }

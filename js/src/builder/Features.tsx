@@ -2,6 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Button, Checkbox } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { useTrait } from "../runtime/model";
+import { LeaveOut } from "./LeaveOut";
 import { Problem } from "./Problem";
 import { type Feature, type Form, toggled, useProblems } from "./state";
 
@@ -34,8 +35,6 @@ function Row(props: { feature: Feature; used: boolean; onToggle: (on: boolean) =
 /** Candidate features, those that say most about the outcome first. */
 export function Features({ form }: { form: Form }) {
   const [wanted, setWanted] = useTrait<string[] | null>("features");
-  const [layout] = useTrait<string>("table_layout");
-  const dropping = useTrait<boolean>("drop_incomplete");
   const [all, setAll] = useState(false);
   const error = useProblems().features;
   const features = useMemo(
@@ -43,11 +42,13 @@ export function Features({ form }: { form: Form }) {
     [form.features],
   );
   if (!features.length && !error) return null;
-  const used = wanted ?? features.filter((one) => one.used).map((one) => one.name);
+  // Only names that are on the list, so that any tick also clears a name that is not.
+  const used = features
+    .filter((one) => wanted?.includes(one.name) ?? one.used)
+    .map((one) => one.name);
   const shown = features.filter(
     (one, at) => all || at < FIRST_PAGE || one.secondary || used.includes(one.name),
   );
-  const droppable = !layout.endsWith("long") && (dropping[0] || error?.includes("missing"));
   const heading = <span class="pw-small">Predictive power</span>;
   return (
     <Section title="Features" testId="features" aside={heading}>
@@ -65,7 +66,7 @@ export function Features({ form }: { form: Form }) {
         <Button look="link" label={`Show all ${features.length}`} onClick={() => setAll(true)} />
       )}
       <Problem of="features" />
-      {droppable && <Checkbox label="Leave out rows with missing values" bind={dropping} />}
+      <LeaveOut section="features" />
     </Section>
   );
 }

@@ -3,6 +3,7 @@ import { Section } from "../controls/layout";
 import { mapped, useMapping } from "../controls/mapping";
 import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
+import { LeaveOut } from "./LeaveOut";
 import { Problem } from "./Problem";
 import { ColumnSelect } from "./Roles";
 import { type Choices, toggled, useProblems } from "./state";
@@ -19,6 +20,11 @@ const SPLITS: Options<string | null> = [
   ["random", "At random"],
   ["group", "Whole groups"],
   ["time", "The latest"],
+];
+const DATE_ORDERS: Options<boolean | null> = [
+  [null, "Choose…"],
+  [true, "Day first"],
+  [false, "Month first"],
 ];
 const SHARES = [0.1, 0.2, 0.25, 0.3, 0.5];
 
@@ -77,6 +83,9 @@ function HoldOut() {
   const [split, setSplit] = useTrait<string | null>("split");
   const [share, setShare] = useTrait<number>("test_share");
   const [groups] = useTrait<string | null>("groups");
+  const [asksOrder] = useTrait<boolean>("_asks_day_first");
+  const dayFirst = useTrait<boolean | null>("day_first");
+  const problems = useProblems();
   const shares = [...new Set([...SHARES, share])].sort();
   return (
     <div class="pw-fields">
@@ -85,7 +94,7 @@ function HoldOut() {
         hint="Decisions kept from the fit, to judge it on"
         options={SPLITS}
         bind={[split, setSplit]}
-        error={useProblems().split}
+        error={problems.split}
       />
       {split && (
         <Select
@@ -101,6 +110,9 @@ function HoldOut() {
           required
           empty={split === "group" && groups !== null ? groups : undefined}
         />
+      )}
+      {split === "time" && asksOrder && (
+        <Select label="Dates" options={DATE_ORDERS} bind={dayFirst} error={problems.day_first} />
       )}
     </div>
   );
@@ -130,6 +142,7 @@ export function Models({ choices }: { choices: Choices }) {
       {choices.entities.length > 0 && <Nests {...choices} />}
       {choices.varying.length > 0 && <RandomCoefficients {...choices} />}
       <HoldOut />
+      <LeaveOut section="split" />
       <div class="pw-switches">
         {advantage !== null && (
           <Checkbox

@@ -4,6 +4,7 @@ import { Section } from "../controls/layout";
 import { mapped, useMapping } from "../controls/mapping";
 import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
+import { LeaveOut } from "./LeaveOut";
 import { type Form, type Layout, type Slot, useProblems } from "./state";
 
 const LISTS = ["alternatives", "decision"];
@@ -118,6 +119,7 @@ export function Roles() {
       )}
       {form && form.meanings.labels.length > 0 && <Meanings {...form} />}
       {once[0] && <Checkbox label="Keep one row per game" bind={once} />}
+      <LeaveOut section="roles" />
     </Section>
   );
 }

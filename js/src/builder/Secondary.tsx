@@ -3,6 +3,7 @@ import { Section } from "../controls/layout";
 import { type Mapped, mapped } from "../controls/mapping";
 import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
+import { LeaveOut } from "./LeaveOut";
 import { Problem } from "./Problem";
 import type { Form, Key } from "./state";
 
@@ -71,6 +72,7 @@ export function Secondary({ form }: { form: Form }) {
         </p>
       )}
       <Problem of="link" />
+      <LeaveOut section="link" />
     </Section>
   );
 }

@@ -38,6 +38,12 @@ export interface Form {
   matched: string;
 }
 
+export interface Reading {
+  text: string;
+  /** Whether it is the builder's own guess. */
+  recognised: boolean;
+}
+
 export interface Preview {
   counts: [label: string, value: string][];
   /** Each alternates plain words and entities' names, starting with words. */

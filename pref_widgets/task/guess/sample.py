@@ -70,6 +70,14 @@ class Column:
         return any(isinstance(label, str) for label in self.coded.labels[:5]) and not self.is_flag
 
     @cached_property
+    def is_numbers_as_text(self) -> bool:
+        """As a stray "?" makes a column of a file. A categorical is meant as it is."""
+        if not self.is_text or isinstance(self.values.dtype, pd.CategoricalDtype):
+            return False
+        numbers = pd.to_numeric(pd.Series(self.coded.labels, dtype=object), errors="coerce")
+        return bool(numbers.notna().mean() > 0.5)
+
+    @cached_property
     def is_label(self) -> bool:
         """Whether it could name things."""
         return self.is_whole or (self.values.dtype.kind in "OUS" and bool(self.labels))

@@ -66,6 +66,15 @@ def read_tags(sample: Sample, chosen: Hashable, labels: Sequence[Any]) -> dict[A
     return _coded_tags(sample, chosen, labels) or dict.fromkeys(labels, NO_COLUMNS)
 
 
+def names_of_codes(tags: Mapping[Any, str | None]) -> dict[Any, str]:
+    """Names for alternatives that the table numbers, where their columns name them."""
+    kept = {label: tag for label, tag in tags.items() if tag is not None}
+    numbered = all(str(_spelt(label)).lstrip("-").isdecimal() for label in kept)
+    if not numbered or not any(tag and not tag.isdecimal() for tag in kept.values()):
+        return {}
+    return {label: tag or str(_spelt(label)) for label, tag in kept.items()}
+
+
 def possible_tags(sample: Sample) -> list[str]:
     """Words that begin or end the names of several columns, or that stand beside such a word."""
     ends = [(c.words[0], c.words[-1]) for c in sample.columns if len(c.words) > 1]

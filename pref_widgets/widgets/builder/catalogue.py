@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pref_widgets import base, model_selection, random_utility
 from pref_widgets.evaluation.scores import count_draws
 from pref_widgets.task import PrefTask
@@ -27,7 +29,7 @@ class Entry(NamedTuple):
     hint: str
     suits: Callable[[PrefTask], bool]
     make: Callable[[ModelOptions], Any]
-    grid: dict[str, list[Any]] = ALPHAS
+    grid: Callable[[], dict[str, list[Any]]] = lambda: ALPHAS
 
 
 def _has_draws(task: PrefTask) -> bool:
@@ -41,6 +43,15 @@ def _logistic(_options: ModelOptions) -> Any:
 
     steps = [("scale", StandardScaler()), ("classify", LogisticRegression(max_iter=1000))]
     return base.ClassificationReducer(Pipeline(steps))
+
+
+def _logistic_grid() -> dict[str, list[Any]]:
+    """scikit-learn is replacing `C` by `alpha`, a penalty on the mean loss."""
+    from sklearn.linear_model import LogisticRegression
+
+    if "alpha" in LogisticRegression().get_params():
+        return {"classify__alpha": [0.0001, 0.001, 0.01, 0.1, 1]}
+    return {"classify__C": [0.001, 0.01, 0.1, 1, 10]}
 
 
 def _forest(_options: ModelOptions) -> Any:
@@ -112,21 +123,21 @@ CATALOGUE = {
         "scikit-learn's classifier. It gives no strengths",
         _always,
         _logistic,
-        {"classify__C": [0.001, 0.01, 0.1, 1, 10]},
+        _logistic_grid,
     ),
     "random_forest": Entry(
         "Random forest",
         "scikit-learn's classifier. It gives no strengths",
         _always,
         _forest,
-        {"min_samples_leaf": [3, 10, 30]},
+        lambda: {"min_samples_leaf": [3, 10, 30]},
     ),
     "gradient_boosting": Entry(
         "Gradient boosting",
         "scikit-learn's classifier. It gives no strengths",
         _always,
         _boosting,
-        {"learning_rate": [0.01, 0.03, 0.1, 0.3]},
+        lambda: {"learning_rate": [0.01, 0.03, 0.1, 0.3]},
     ),
 }
 
@@ -137,12 +148,14 @@ def usual_model(task: PrefTask) -> Any:
     return usual.make(ModelOptions("auto", {}, {}))
 
 
-def searching(model: Any, entry: Entry, task: PrefTask) -> Any:
+def searching(model: Any, entry: Entry, train: PrefTask) -> Any:
     """Folds are shuffled, since tables are often sorted by entity. Groups stay whole."""
     from sklearn.model_selection import KFold
 
-    if task.groups is not None:
-        return model_selection.GridSearchCV(model, entry.grid)
-    return model_selection.GridSearchCV(
-        model, entry.grid, cv=KFold(FOLDS, shuffle=True, random_state=0)
-    )
+    groups = 0 if train.groups is None else int(np.count_nonzero(np.bincount(train.groups)))
+    if groups >= FOLDS:
+        return model_selection.GridSearchCV(model, entry.grid())
+    if groups > 1:
+        return model_selection.GridSearchCV(model, entry.grid(), cv=groups)
+    folds = KFold(max(2, min(FOLDS, len(train))), shuffle=True, random_state=0)
+    return model_selection.GridSearchCV(model, entry.grid(), cv=folds)

@@ -7,8 +7,9 @@ from pref_widgets.charts.data import labels_for
 from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions
-from pref_widgets.widgets.builder.drafts import Draft, UserTable
+from pref_widgets.widgets.builder.drafts import Draft
 from pref_widgets.widgets.builder.survey import Verdict
+from pref_widgets.widgets.builder.tables import UserTable
 
 LAYOUT_FORMS = [
     {
@@ -20,6 +21,21 @@ LAYOUT_FORMS = [
     }
     for name, layout in LAYOUTS.items()
 ]
+
+
+def reading(roles: Roles, guessed: Roles | None) -> dict[str, Any]:
+    """What will be fitted, in a sentence, and whether that is the builder's own guess."""
+    same = guessed is not None and (guessed.layout, guessed.columns) == (
+        roles.layout,
+        roles.columns,
+    )
+    return {"text": str(roles), "recognised": same}
+
+
+def section_of(control: str) -> str:
+    """Where in the form a control stands."""
+    sections = {"link": "link", "features": "features", "split_column": "split"}
+    return sections.get(control, "roles")
 
 
 def controls(

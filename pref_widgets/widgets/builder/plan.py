@@ -1,13 +1,15 @@
 """What Fit does with a task, and the code that does the same."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from pref_widgets.evaluation import hold_out
 from pref_widgets.evaluation.abilities import has_strengths
-from pref_widgets.task import PrefTask, TaskError
+from pref_widgets.task import PrefTask
 from pref_widgets.widgets import codegen
+from pref_widgets.widgets.builder.stopping import between_steps
 from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.codegen import Source
 from pref_widgets.widgets.estimator_code import estimator_source, import_line
@@ -22,18 +24,20 @@ class Split:
     share: float
     by: str = ""
     column: Traced | None = None
+    day_first: bool | None = None
 
     def apply(self, task: PrefTask) -> tuple[PrefTask, PrefTask]:
-        options = {} if self.column is None else {self.by: self.column.value}
-        try:
-            return hold_out(task, self.share, **options)
-        except ValueError as error:
-            raise TaskError(str(error), "split_column" if options else "split") from error
+        column = {} if self.column is None else {self.by: self.column.value}
+        return hold_out(task, self.share, **column, **self._options)
 
     @property
     def source(self) -> str:
-        options = {} if self.column is None else {self.by: Source(self.column.source)}
-        return codegen.call("hold_out", Source("task"), self.share, **options)
+        column = {} if self.column is None else {self.by: Source(self.column.source)}
+        return codegen.call("hold_out", Source("task"), self.share, **column, **self._options)
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        return {} if self.day_first is None else {"day_first": self.day_first}
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,8 @@ class Plan:
     models: dict[str, Any]
     split: Split | None
 
-    def run(self, report: Progress) -> tuple[dict[str, Any], PrefTask]:
-        """The fitted models, and the task to judge them on."""
+    def run(self, report: Progress, check: Callable[[], None]) -> tuple[dict[str, Any], PrefTask]:
+        """The fitted models, and the task to judge them on. `check` raises to stop the work."""
         from sklearn.base import clone
 
         train, test = (self.task, self.task) if self.split is None else self.split.apply(self.task)
@@ -55,7 +59,8 @@ class Plan:
                 report(f"Fitting {title}", fraction if step or several else None)
 
             progress(0, 1)
-            fitted[title] = clone(model).fit_task(train, progress=progress)
+            with nullcontext() if _gives_strengths(model) else between_steps(check):
+                fitted[title] = clone(model).fit_task(train, progress=progress)
         return fitted, test
 
     def code(self, imports: set[str]) -> list[str]:

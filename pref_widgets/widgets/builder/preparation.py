@@ -1,6 +1,6 @@
 """The pandas steps that come before a task, with their code, and a note on rows left out."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -17,6 +17,7 @@ class Preparation:
         self.table, self._is_pandas, self._variable = table, is_pandas, variable
         self.lines: list[str] = []
         self.notes: list[str] = []
+        self._is_copy = False
 
     @property
     def frame(self) -> Traced:
@@ -27,7 +28,7 @@ class Preparation:
 
     def replace(self, table: Traced) -> None:
         self.lines.append(f"{self._variable} = {table.source}")
-        self.table = Traced(table.value, self._variable)
+        self.table, self._is_copy = Traced(table.value, self._variable), False
 
     def unused(self, name: str) -> str:
         return unused_name(name, self.table.value.columns)
@@ -39,16 +40,40 @@ class Preparation:
 
     def split(self, column: Hashable, pattern: str) -> None:
         """Text such as "a > b" becomes a list."""
+        self._set(column, self._own(column).str.strip().str.split(pattern, regex=True))
+
+    def name_codes(self, column: Hashable, names: Mapping[Any, str]) -> None:
+        self._set(column, self._own(column).map(dict(names)))
+
+    def read_as_numbers(self, column: Hashable) -> None:
+        self._set(column, Traced(pd, "pd").to_numeric(self._own(column), errors="coerce"))
+        self.notes.append(f"{column!r} is text, and is read as numbers.")
+
+    def _own(self, column: Hashable) -> Traced:
+        """The column, in a copy of the table that may be written to."""
+        if not self._is_copy:
+            self.replace(self.frame.copy())
+            self._is_copy = True
+        return self.table[column]
+
+    def _set(self, column: Hashable, values: Traced) -> None:
         # Not by `assign`, which would make the user's name a keyword in the code.
-        self.replace(self.frame.copy())
-        lists = self.table[column].str.strip().str.split(pattern, regex=True)
-        self.lines.append(f"{self.table[column].source} = {lists.source}")
-        self.table.value[column] = lists.value
+        self.lines.append(f"{self.table[column].source} = {values.source}")
+        self.table.value[column] = values.value
 
     def drop_gaps(self, columns: Sequence[Hashable], **options: Any) -> None:
         gappy = [name for name in dict.fromkeys(columns) if self.table.value[name].hasnans]
         if gappy and (not options or len(gappy) == len(columns)):
             self._keep(self.frame.dropna(subset=gappy, **options), f"with no {listing(gappy)}")
+
+    def drop_decisions_with_gaps(self, decision: Sequence[Hashable], column: Hashable) -> None:
+        if self.table.value[column].hasnans:
+            gap = self.unused("gap")
+            marked = self.frame.assign(**{gap: self.frame[column].isna()})
+            gappy = marked.groupby(list(decision), dropna=False, observed=True)[gap].transform(
+                "any"
+            )
+            self._keep(self.frame[~gappy], f"of decisions with no {column!r}")
 
     def drop_labels(self, column: Hashable, labels: list[Any]) -> None:
         if labels:

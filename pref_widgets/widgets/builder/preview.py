@@ -22,10 +22,13 @@ Sentence = list[str]
 def preview(task: PrefTask) -> dict[str, Any]:
     """The `Preview` of js/src/builder/state.ts."""
     check = screened_check(task)
+    warnings = replace(check, mirrored=False).messages
+    if task.groups is not None and task.groups.min() == task.groups.max():
+        warnings.append("All decisions are in one group, so the errors are not clustered.")
     return {
         "counts": counts(task),
         "sentences": sentences(task),
-        "warnings": replace(check, mirrored=False).messages,
+        "warnings": warnings,
         "mirrored": check.mirrored,
     }
 

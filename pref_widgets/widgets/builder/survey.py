@@ -45,8 +45,10 @@ def survey(
         else:
             worth_trying.append(candidate)
     # Rows with a gap are dropped for one feature at a time, so that each gets all that it has.
-    gappy = [c for c in worth_trying if not c.secondary and any(rows[n].hasnans for n in c.columns)]
-    batches = [[one for one in worth_trying if one not in gappy], *([one] for one in gappy)]
+    gappy = [c for c in worth_trying if _has_gaps(c, secondary.table if secondary else rows, rows)]
+    whole = [one for one in worth_trying if one not in gappy]
+    own, linked = ([one for one in whole if one.secondary is side] for side in (False, True))
+    batches = [own, linked, *([one] for one in gappy)]
     for batch in filter(None, batches):
         found |= {f.candidate.name: f for f in _tried(rows, recipe, batch)}
     for candidate in gappy:
@@ -59,6 +61,11 @@ def survey(
     return verdicts
 
 
+def _has_gaps(candidate: Candidate, secondary: pd.DataFrame, rows: pd.DataFrame) -> bool:
+    columns = ((secondary if candidate.secondary else rows)[name] for name in candidate.columns)
+    return any(c.hasnans or (c.dtype.kind == "f" and np.isinf(c).any()) for c in columns)
+
+
 def _unusable(sample: Sample, candidate: Candidate) -> str:
     column = sample[candidate.columns[0]]
     if column.values.dtype.kind in "mM":
@@ -67,18 +74,20 @@ def _unusable(sample: Sample, candidate: Candidate) -> str:
         return ""
     if (column.lists and not column.separator) or not column.labels:
         return "not a single value"
+    if column.is_numbers_as_text and not candidate.secondary:
+        return ""
     return "many values" if column.is_text and len(column.labels) > MAX_CATEGORIES_UNASKED else ""
 
 
 def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterator[Verdict]:
     """All at once, or if that fails by halves, until the one at fault stands alone."""
-    trial = replace(recipe, features=batch, drop_incomplete=True, one_row_per_game=False)
+    trial = replace(recipe.using(batch), drop_incomplete=True, one_row_per_game=False)
     try:
         task = trial.build(lambda: Preparation(Traced(rows, ""), True, ""))[0].value
     except TaskError as error:
         if len(batch) == 1 or error.role not in ("features", "link", "table"):
             note = "cannot be read" if error.role == "features" else ""
-            yield from (Verdict(one, note=note, detail=str(error)) for one in batch)
+            yield from (Verdict(one, note=note, detail=error.plain) for one in batch)
         else:
             yield from _tried(rows, recipe, batch[: len(batch) // 2])
             yield from _tried(rows, recipe, batch[len(batch) // 2 :])
@@ -88,7 +97,9 @@ def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterat
     for candidate in batch:
         score, leaking, fixed = power[candidate.name]
         note = "gives the outcome away" if leaking else "fixed for each entity" if fixed else ""
-        proposed = choice and not note and _describes_alternatives(task, candidate)
+        doubtful = note or (candidate.secondary and task.left_out)
+        doubtful = doubtful or not set(candidate.columns).isdisjoint(trial.numbers_as_text)
+        proposed = choice and not doubtful and _describes_alternatives(task, candidate)
         yield Verdict(candidate, score, note, leaking=leaking, proposed=proposed)
 
 

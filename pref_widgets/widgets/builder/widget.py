@@ -1,6 +1,5 @@
 """The task builder."""
 
-from collections.abc import Hashable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,21 +7,22 @@ from typing import Any
 import traitlets
 
 from pref_widgets._problems import quiet
-from pref_widgets.task import PrefTask, TaskError
-from pref_widgets.task.guess import LAYOUTS, guess
-from pref_widgets.task.table import as_list
+from pref_widgets.task import PrefTask, TaskError, without_bad_rows
+from pref_widgets.task.guess import LAYOUTS
 from pref_widgets.widgets import codegen
 from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.builder import form
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
-from pref_widgets.widgets.builder.drafts import Draft, Drafter, UserTable, Wishes
+from pref_widgets.widgets.builder.drafts import Draft, Drafter, Wishes
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
 from pref_widgets.widgets.builder.plan import Plan
 from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.builder.summary import Summary
+from pref_widgets.widgets.builder.tables import UserTable
+from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.estimator_code import import_line
 from pref_widgets.widgets.following import FollowingWidget
-from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.job import Cancelled, Job
 from pref_widgets.widgets.namespace import frames_in
 from pref_widgets.widgets.origin import REPLACED, Origin
 from pref_widgets.widgets.snapshot import Report, Snapshot
@@ -44,7 +44,9 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
     _kind = traitlets.Unicode("task-builder").tag(sync=True)
     problems = output({})
     _subtitle = output("")
-    _reading = output("")
+    _reading = output()
+    _leave_out_at = output()
+    _asks_day_first = output(False)
     _layouts = output(form.LAYOUT_FORMS)
     _columns = output([])
     _prompt = output("")
@@ -74,7 +76,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._draft = Draft()
         self._fitted: tuple[object, dict[str, Any]] = (None, {})
         self._making = ""  # The script, up to the fits.
-        self._guess = guess(primary.sample, options.get("table_layout"))
+        self._guess = primary.guess(options.get("table_layout"))
         super().__init__(**{**(as_traits(self._guess) if self._guess else {}), **options})
         self.observe(self._fill_new_layout, "table_layout")
 
@@ -128,7 +130,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
 
     def _fill_new_layout(self, _change: object) -> None:
         unfilled = self.table_layout and self._unfilled()
-        if unfilled and (found := guess(self._drafter.primary.sample, self.table_layout)):
+        if unfilled and (found := self._drafter.primary.guess(self.table_layout)):
             with self._batch():
                 for slot in LAYOUTS[found.layout].slots:
                     setattr(self, slot.role, as_traits(found)[slot.role])
@@ -138,28 +140,17 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         primary = before.primary if before.primary.origin is table else UserTable(table)
         secondary = self._origins.get("secondary")
         if secondary and self._secondary and self._secondary.origin is not secondary:
-            picked, self._secondary = self._secondary, UserTable(secondary)
+            picked, self._secondary = self._secondary, UserTable(secondary, secondary=True)
             self._given = secondary if picked.origin is self._given else self._given
         if primary is not before.primary:
             self._drafter = Drafter(primary)
             self._drafter.ever_offered = before.ever_offered
-            self._guess = guess(primary.sample)
-            self._follow_columns(self._relabel(primary.labels))
-
-    def _follow_columns(self, kept: dict[Hashable, Hashable]) -> None:
-        """The settings that hold columns' names as text. A form with no role left starts anew."""
-        new = {str(old): str(name) for old, name in kept.items()}
-        self.features = self.features and [new.get(name, name) for name in self.features]
-        self.random = {new.get(str(name), name): kind for name, kind in self.random.items()}
-        self.link = self.link and {
-            key: [new.get(str(name), name) for name in as_list(names)]
-            for key, names in self.link.items()
-        }
-        if self._guess and (self.table_layout is None or not self._roles_filled()):
-            self._publish(_lost="")
-            self.meanings, self.features, self.link = {}, None, None
-            for name, value in as_traits(self._guess).items():
-                setattr(self, name, value)
+            self._drafter.ever_nested = before.ever_nested
+            self._guess = primary.guess()
+            self._rename_in_texts(self._relabel(primary.labels))
+            if self._guess and (self.table_layout is None or not self._roles_filled()):
+                self._publish(_lost="")
+                self._start_anew(self._guess)
 
     def _refresh(self) -> None:
         self._stop_job()
@@ -168,8 +159,8 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._publish(
             problems={},
             _ready=False,
+            _asks_day_first=self.day_first is not None,
             _subtitle=f"{len(primary.frame):,} rows × {primary.frame.shape[1]:,} columns",
-            _reading=str(self._guess or ""),
             _columns=list(self._labels.by_name.values()),
         )
         self._show_code("")
@@ -178,7 +169,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             prompt = NOTHING_FOUND
             if self.table_layout is not None:
                 prompt = f"Choose a column for: {', '.join(self._unfilled()).lower()}."
-            self._publish(_prompt=prompt, _form=None, _preview=None, _choices=None)
+            self._publish(_prompt=prompt, _form=None, _preview=None, _choices=None, _reading=None)
         else:
             with quiet():
                 self._show(self._drafter.draft(self._wishes()), before)
@@ -197,9 +188,9 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             return
         self._secondary, self._origins = None, {"table": self._origins["table"]}
         if self._given is not None and self._given.name == name:
-            self._secondary = UserTable(self._given)
+            self._secondary = UserTable(self._given, secondary=True)
         elif name in (tables := frames_in(self._notebook)):
-            self._secondary = UserTable(Origin(tables[name], name))
+            self._secondary = UserTable(Origin(tables[name], name), secondary=True)
         elif name is not None:
             raise ValueError(f"The notebook has no table named {name}.")
         if self._secondary is not None:
@@ -214,39 +205,68 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             self.link and dict(self.link),
             self.drop_incomplete,
             self.one_row_per_game,
+            self._split_column() if self.drop_incomplete else None,
         )
 
     def _show(self, draft: Draft, before: Draft) -> None:
-        self._draft, problems = draft, dict(draft.problems)
+        self._draft, roles = draft, self._roles()
         self._publish(
             _prompt="",
-            _form=form.controls(draft, self._roles(), self._drafter.primary, self._secondary),
+            _reading=form.reading(roles, self._guess),
+            _form=form.controls(draft, roles, self._drafter.primary, self._secondary),
+            problems=dict(draft.problems),
         )
+        self._offer_to_leave_out(draft.droppable)
         if draft.task is None or draft.steps is None:
-            self._publish(problems=problems, _preview=None)
+            self._publish(_preview=None)
             return
         task = draft.task.value
         if draft is not before:
             self._publish(_preview={**preview(task), "notes": draft.steps.notes})
+        self._plan = self._choose_models(task, draft.steps.frame, draft.code_names)
+        imports = {import_line(type(task))}
+        if draft.task.source.startswith(without_bad_rows.__name__):
+            imports.add(import_line(without_bad_rows))
+        fits = self._plan.code(imports) if self._plan else []
+        script = codegen.script(imports, *draft.lines, f"task = {draft.task.source}", *fits)
+        self._making = codegen.joined(*(one.setup for one in self._origins.values()), script)
+        self._show_code(codegen.joined(script, self._plan.last_line if self._plan else ""))
+
+    def _choose_models(self, task: PrefTask, table: Traced, names: dict[Any, str]) -> Plan | None:
         suitable = [key for key, entry in CATALOGUE.items() if entry.suits(task)]
         chosen = [key for key in self.model_names or [] if key in suitable]
         chosen = chosen or suitable[: self.model_names != []]
-        options = self._model_options(task)
-        blockers = self._blockers(chosen, options, self._drafter.ever_offered)
-        imports = {import_line(type(task))}
-        lines = [*draft.steps.lines, f"task = {draft.task.source}"]
-        if not blockers:
-            self._plan = Plan(
-                task, self._unfitted(chosen, options, task), self._split(draft.steps.frame)
-            )
-            lines += self._plan.code(imports)
-        script = codegen.script(imports, *lines)
-        self._making = codegen.joined(*(one.setup for one in self._origins.values()), script)
-        self._show_code(codegen.joined(script, self._plan.last_line if self._plan else ""))
+        listed, drafter = self._nest_members(names), self._drafter
+        options = self._model_options(task, listed)
+        drafter.ever_nested |= {str(one) for nest in options.nests.values() for one in nest}
+        strays = sorted(set().union(*listed.values()) - drafter.ever_nested)
+        blockers = self._blockers(chosen, options, strays, drafter.ever_offered)
         self._publish(
-            problems=problems | blockers,
+            problems=self.problems | blockers,
             _choices=form.model_choices(task, suitable, chosen, options),
         )
+        try:
+            plan = self._planned(chosen, options, task, table)
+        except TaskError as error:
+            self._show_split_problem(error)
+            return None
+        return None if blockers else plan
+
+    def _show_split_problem(self, error: TaskError) -> None:
+        control = "split" if self.split == "random" else "split_column"
+        if error.role == "day_first":
+            control = "day_first"
+            self._publish(_asks_day_first=True)
+        self._publish(problems={**self.problems, control: error.plain}, _progress=None)
+        if error.bad_rows is not None:
+            self._offer_to_leave_out(control)
+
+    def _offer_to_leave_out(self, control: str | None) -> None:
+        """Once it is on, the switch stays where it was turned on."""
+        if self.drop_incomplete:
+            self._publish(_leave_out_at=self._leave_out_at or "roles")
+        else:
+            self._publish(_leave_out_at=control and form.section_of(control))
 
     @action
     def _fit(self) -> None:
@@ -270,8 +290,15 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             raise ValueError(self._obstacle())
 
         def work(job: Job) -> tuple[dict[str, Any], PrefTask]:
+            def report(label: str, fraction: float | None) -> None:
+                job.report({"label": label, "fraction": fraction})
+
+            def check() -> None:
+                if job.cancelled:
+                    raise Cancelled
+
             with quiet():
-                return plan.run(lambda label, part: job.report({"label": label, "fraction": part}))
+                return plan.run(report, check)
 
         def finish(result: tuple[dict[str, Any], PrefTask]) -> None:
             models, test = result
@@ -292,8 +319,8 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             self._publish(_progress=reports[-1])
 
         def fail(error: Exception) -> None:
-            if isinstance(error, TaskError) and error.role in ("split", "split_column"):
-                self._publish(problems={**self.problems, error.role: str(error)}, _progress=None)
+            if isinstance(error, TaskError) and error.role in ("split", "day_first"):
+                self._show_split_problem(error)
             else:
                 self._show_error(error)
 
