@@ -75,6 +75,11 @@ class FollowingWidget(PrefWidget):
         )
         return [notice(changes and f"This view is stale: {changes}."), *super()._warnings()]
 
+    def _on_shown(self, change: Any) -> None:
+        # These change in every open widget after many a cell, and are in no snapshot.
+        if change["name"] not in ("code", "_other_tables"):
+            super()._on_shown(change)
+
     @action
     def _renew(self) -> None:
         self.refresh()

@@ -81,7 +81,7 @@ def test_from_a_raw_table_to_two_compared_models_by_clicks_alone(lab):
         True,
     )
     builder.get_by_label("Thurstone").check()
-    expect(builder).to_contain_text("The result below is from earlier settings.")
+    expect(builder).to_contain_text("The result below is from earlier settings")
     lab.assert_quiet()
 
 

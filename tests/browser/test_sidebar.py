@@ -221,7 +221,7 @@ def test_build_and_fit_a_task_then_view_a_model(lab):
     sidebar.get_by_label("Build a task from games").click()
     sidebar.get_by_role("button", name="Fit", exact=True).click()
     viewer = sidebar.get_by_test_id("ranking-viewer")
-    expect(viewer.get_by_text("Ajax").first).to_be_visible()
+    expect(viewer.get_by_text("Ajax").first).to_be_in_viewport()
     sidebar.get_by_role("button", name="Insert code").click()
     expect(lab.page.locator(".jp-Cell.jp-mod-active")).to_contain_text("fit_task")
     lab.command("notebook:run-cell")

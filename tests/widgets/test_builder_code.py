@@ -1,7 +1,5 @@
 """The builder's code gives what the builder shows, for every layout and every control."""
 
-import ast
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +9,8 @@ from pref_widgets import TaskBuilder, evaluation
 from pref_widgets.task.guess import LAYOUTS
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from tests.task.test_guess import GA, GB, MADE_UP, A, B
+from tests.widgets.pages import result_of
+from tests.widgets.support import run_code
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
 
@@ -76,13 +76,6 @@ def facts_about(entities):
     return facts[:-1]
 
 
-def run(code, **tables):
-    """The variables of the code in a fresh namespace, and the value of its last line."""
-    *statements, last = ast.parse(code).body
-    exec(compile(ast.Module(statements, []), "copied", "exec"), tables)
-    return tables, eval(ast.unparse(last), tables)
-
-
 def assert_same_task(task, shown):
     assert np.array_equal(task.truth.labels, shown.truth.labels)
     assert np.array_equal(task.truth.levels, shown.truth.levels)
@@ -104,7 +97,7 @@ def test_the_code_gives_the_screen(layout, settings):
     builder = TaskBuilder(table, facts, table_layout=layout, **{"link": {}, **settings})
     assert builder.problems == {}
     viewer = builder.fit()
-    found, result = run(builder.code, table=table, facts=facts)
+    found, result = (run(builder.code, table=table, facts=facts) for run in (run_code, result_of))
 
     assert_same_task(found["task"], builder.task)
     if "features" in settings:
@@ -122,7 +115,7 @@ def test_the_code_gives_the_screen(layout, settings):
         assert_frame_equal(result, evaluation.compare(builder.models, held_out))
     if viewer.leaderboard is not None:
         viewer.scale = "elo"
-        copied = run(viewer.code, table=table, facts=facts)[1]
+        copied = result_of(viewer.code, table=table, facts=facts)
         np.testing.assert_allclose(
             copied.select_dtypes(float), viewer.leaderboard.select_dtypes(float)
         )

@@ -16,7 +16,7 @@ from pref_widgets.widgets.snapshot import (
 from pref_widgets.widgets.viewer import RankingViewer
 
 TITLE = "Task builder"
-EARLIER = "The result below is from earlier settings."
+EARLIER = "The result below is from earlier settings or data."
 METHOD = (
     "The table was read as a series of decisions, in each of which some entities met and one or "
     "more came out ahead. The code repeats every step, from the table to each result."
