@@ -92,7 +92,7 @@ def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bo
         value, low, high = (f"format(datum['{at}'], '{digits}')" for at in ("at", "from", "to"))
         more = {
             "Interval": f"isValid(datum.to) ? {low} + ' to ' + {high} : datum.absent",
-            "Ranks": "datum.rank_best && datum.rank_best + '–' + datum.rank_worst",
+            "Could rank": "datum.rank_best && datum.rank_best + '–' + datum.rank_worst",
         }
         axis = {
             "title": title if labelled else None,

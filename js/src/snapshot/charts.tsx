@@ -2,24 +2,19 @@
 import { render } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { Chart, onPaper, type Spec } from "../runtime/Chart";
-import { clamp, useWidth } from "../runtime/size";
+import { useWidth } from "../runtime/size";
 import { type Palette, ThemeContext, useDark } from "../runtime/theme";
-
-type Saved = Spec & { width: number; params?: { name: string }[] };
-
-/** What a chart's labels and legend may add to the width of its plot. */
-const MARGINS = 260;
+import { fitted, type Saved, widest } from "./fitting";
 
 function SavedChart({ spec, palette }: { spec: Saved; palette: Palette }) {
   const frame = useRef<HTMLDivElement>(null);
   const dark = useDark(frame);
   const theme = useMemo(() => ({ dark, palette }), [dark, palette]);
   const room = useWidth(frame);
-  const labelled = spec.params?.some(({ name }) => name === "label_room");
   return (
-    <div ref={frame} style={{ maxWidth: `${spec.width + MARGINS}px` }}>
+    <div ref={frame} style={{ maxWidth: `${widest(spec)}px` }}>
       <ThemeContext.Provider value={theme}>
-        <Chart spec={spec} params={labelled ? { label_room: clamp(room * 0.3, 70, 200) } : {}} />
+        <Chart spec={spec} {...fitted(spec, room)} />
       </ThemeContext.Provider>
     </div>
   );

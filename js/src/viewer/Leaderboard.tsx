@@ -115,7 +115,7 @@ export function Leaderboard({ page }: { page: Pages["leaderboard"] }) {
             </Intervals>
           )}
           <p class="pw-small">
-            {page.caption} Click a row for its record.{" "}
+            {page.caption} “Ranks” are the places that they allow. Click a row for its record.{" "}
             {found.length > shown.length && `Showing ${shown.length} of ${tally(found.length)}. `}
             {found.length > shown.length && next && (
               <Button look="link" label="Show more" onClick={() => setTop(next)} />

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import traitlets
 
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, in_prose
 from pref_widgets._problems import quiet
 from pref_widgets.charts.ranking_intervals import SCALES
 from pref_widgets.charts.spec import Chart, Spec, to_altair
@@ -264,8 +264,7 @@ class RankingViewer(FollowingWidget):
         return Snapshot(title, self._subtitle, parts)
 
     def _heading(self, of_all_models: bool) -> str:
-        number = len(self._subject.models)
-        return f"{number} models" if of_all_models and number > 1 else self.model_name
+        return in_prose(list(self._subject.models) if of_all_models else [self.model_name])
 
     def _report(self) -> Report:
         at, listing = self._settings(), self._listing()._replace(top=max(self.top, REPORTED_ROWS))
@@ -282,10 +281,12 @@ class RankingViewer(FollowingWidget):
             if shown.record:
                 at = at._replace(selected=None)  # Once is enough.
         return Report(
-            Snapshot(self._heading(True), self._subtitle, list(dict.fromkeys(notices))),
+            Snapshot(
+                f"Rankings by {self._heading(True)}", self._subtitle, list(dict.fromkeys(notices))
+            ),
             views,
             [page.method for page in pages],
-            self._as_shown(self._script_for(pages, listing)),
+            self._as_shown(self._script_for(pages, listing)).replace("\n# ", "\n\n# "),
         )
 
     def __repr__(self) -> str:

@@ -111,7 +111,6 @@ class Leaderboard(Page):
         sentences = [
             SCALE_WORDS[self.at.scale][1],
             f"Bars are 95% intervals, {ERRORS[unwrapped(self.model)._inference.kind(None)]}.",
-            "“Ranks” are the places that they allow.",
         ]
         if self.subject.trained(self.at.model).features:
             sentences.insert(0, "These are net of what the features explain.")
@@ -153,7 +152,7 @@ class Leaderboard(Page):
                 "Entity": [name + mark for name, mark in zip(rows["name"], marks, strict=True)],
                 SCALE_WORDS[self.at.scale][0]: spelling.each(rows["at"], digits),
                 "95% interval": spelling.spans(rows["from"], rows["to"], digits),
-                "Ranks": ["–".join(map(str, dict.fromkeys(ends))) for ends in places],
+                "Could rank": ["–".join(map(str, dict.fromkeys(ends))) for ends in places],
                 "Comparisons": [spelling.tally(times) for times in rows["comparisons"]],
             }
         )
