@@ -126,13 +126,18 @@ def _fit_and_show(view: _View, task: Any, create: Any) -> None:
     """On a thread of its own: the control thread also serves interrupts and shutdown."""
     from pref_widgets._problems import quiet
     from pref_widgets.widgets.builder.catalogue import usual_model
+    from pref_widgets.widgets.origin import Origin
+
+    # Taken now, so that a task that changes during the fit shows as stale.
+    origin = Origin(task, view.name)
 
     def fit(job: Job) -> Any:
         with quiet():
-            return usual_model(task).fit_task(task, progress=lambda *step: job.report(step))
+            model = usual_model(origin.held)
+            return model.fit_task(origin.held, progress=lambda *step: job.report(step))
 
     def show(model: Any) -> None:
-        view.widget, view.fit = create(model, task, name=None, task_name=view.name), None
+        view.widget, view.fit = create(model, origin, name=None, task_name=view.name), None
 
     def fail(error: Exception) -> None:
         view.failure, view.fit = _in_words(error), None

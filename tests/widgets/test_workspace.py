@@ -133,11 +133,12 @@ def test_a_fit_leaves_the_asking_thread_free_and_can_be_cancelled(
         )
         if cancelled:
             ask("close", key="one")
+        namespace["league"] = games_task()
         may_go_on.set()
         # The loop gets no turn, as when a cell has started meanwhile.
         while any(thread.name == "pref_widgets" for thread in threading.enumerate()):
             time.sleep(0.01)
-        return [view["modelId"] is not None for view in ask("list")["views"].values()]
+        return [workspace._views[key].widget.stale for key in ask("list")["views"]]
 
     monkeypatch.setattr(BradleyTerry, "fit_task", slow_fit)
     monkeypatch.setattr(job, "QUICK_SECONDS", 0)
