@@ -20,7 +20,7 @@ from benchmarks.timing import print_table
 from tests.browser import hosts
 from tests.browser.lab import Lab
 
-REPEATS = 5
+REPEATS = 3
 LOADED = """
 import IPython, pandas as pd
 games = pd.DataFrame({"winner": list("AABAC" * 8), "loser": list("BCCBB" * 8)})
