@@ -79,7 +79,7 @@ def test_list_explore_and_insert_code(lab):
     manual = (Path(__file__).parents[2] / "docs/sidebar.md").read_text(encoding="utf-8")
     command = re.search(r"\*\*([^*]+)\*\* in the command palette", " ".join(manual.split()))[1]
     lab.command("apputils:activate-command-palette")
-    lab.page.keyboard.type(command)
+    lab.page.locator(".lm-CommandPalette-input").fill(command)
     lab.page.locator(".lm-CommandPalette-itemLabel").get_by_text(command, exact=True).click()
     sidebar = lab.page.get_by_test_id("pref-sidebar")
     expect(sidebar).to_contain_text("No notebook")

@@ -1,10 +1,12 @@
 """What a saved notebook and a report hold of each widget."""
 
 import re
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
+from ipykernel.kernelbase import Kernel
 
 from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.random_utility import BradleyTerry
@@ -41,6 +43,7 @@ def sections(report):
 
 
 def messages_of(widget):
+    widget.comm.kernel = Mock(spec=Kernel)  # ipywidgets 7 sends nothing without one.
     sent = []
     widget._send = lambda message, buffers=None: sent.append(message)
     return sent
