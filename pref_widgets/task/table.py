@@ -120,7 +120,8 @@ class Table:
         coded = self.labels(name, role, missing_ok=True)
         numbers = coded.lookup(as_numbers(coded.labels), np.nan)
         if (bad := np.isnan(numbers) & (coded.codes >= 0)).any():
-            raise self.bad_values(role, name, bad, "It must hold numbers.")
+            none = bool(np.isnan(numbers).all())
+            raise self.bad_values(role, name, bad, "It must hold numbers.", whole_column=none)
         return numbers
 
     def flags(self, name: Hashable, role: str) -> np.ndarray:

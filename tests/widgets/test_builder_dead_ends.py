@@ -157,8 +157,8 @@ def test_the_bundesliga_can_be_split_by_its_dates():
 
 
 def test_a_wrong_column_is_not_mended_by_leaving_out_rows():
-    for settings in ({"weights": "alt"}, {"groups": "price"}):
-        builder = TaskBuilder(TRIPS, **settings)
+    for settings in ({"weights": "words"}, {"groups": "price"}):
+        builder = TaskBuilder(TRIPS.assign(words=TRIPS["alt"].mask(FIRST_TRIP)), **settings)
         assert (list(builder.problems), builder._leave_out_at) == (list(settings), None)
         builder.drop_incomplete = True
         assert list(builder.problems) == list(settings)

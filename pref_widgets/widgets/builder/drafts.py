@@ -25,6 +25,12 @@ from pref_widgets.widgets.name_traits import BadValue
 
 Result = TypeVar("Result")
 
+# For a problem that leaving out rows would not mend.
+_WAYS_OUT = {
+    "features": "Untick it to go on.",
+    "link": "Change the keys, or do without this table's features.",
+}
+
 
 @dataclass(frozen=True)
 class Wishes:
@@ -58,8 +64,10 @@ class Draft:
     droppable: str | None = None
 
     def note(self, control: str, error: TaskError) -> None:
-        untick = control == "features" and error.column is not None and error.bad_rows is None
-        self.problems[control] = error.plain + (" Untick it to go on." if untick else "")
+        stuck = error.bad_rows is None and error.column is not None
+        self.problems[control] = (
+            f"{error.plain} {_WAYS_OUT.get(control, '') if stuck else ''}".strip()
+        )
         if error.bad_rows is not None:
             self.droppable = control
 
