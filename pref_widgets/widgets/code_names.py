@@ -1,6 +1,7 @@
 """Gives a generated script's variables and imports names that the notebook does not use."""
 
 import ast
+import inspect
 import sys
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -20,10 +21,11 @@ class _Reading(NamedTuple):
     borrowed: frozenset[str]
 
 
-def with_free_names(script: str, notebook: Mapping[str, Any]) -> str:
+def with_free_names(script: str, notebook: Mapping[str, Any], for_others: bool = False) -> str:
     """`script`, as it can run in the notebook without overwriting anything.
 
     The user's own expressions in it are marked by `codegen.theirs`, and are left as they are.
+    In code `for_others`, those that may spell out rows, a path or a password become `...`.
     """
     try:
         reading = _read(script)
@@ -44,7 +46,8 @@ def with_free_names(script: str, notebook: Mapping[str, Any]) -> str:
     for marked in reading.theirs:
         inner = marked.args[0]
         text = ast.get_source_segment(script, inner) or ""
-        edits.append((marked, text if isinstance(inner, _TIGHT) else f"({text})"))
+        text = text if isinstance(inner, _TIGHT) else f"({text})"
+        edits.append((marked, "..." if for_others and _is_private(inner, notebook) else text))
     return _edited(script, edits)
 
 
@@ -88,6 +91,14 @@ def _is_imported(module: str | None, alias: ast.alias, notebook: Mapping[str, An
     else:
         thing = getattr(sys.modules.get(module), alias.name, None)
     return thing is not None and notebook.get(_bound(alias)) is thing
+
+
+def _is_private(expression: ast.AST, notebook: Mapping[str, Any]) -> bool:
+    """Whether it hands text or numbers to a module or a function, as `pd.read_sql("...")` does."""
+    nodes = list(ast.walk(expression))
+    used = [notebook.get(node.id) for node in nodes if isinstance(node, ast.Name)]
+    calls_out = any(inspect.ismodule(value) or callable(value) for value in used)
+    return calls_out and any(isinstance(node, ast.Constant) for node in nodes)
 
 
 def _edited(script: str, edits: list[tuple[Any, str]]) -> str:

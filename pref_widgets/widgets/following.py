@@ -60,9 +60,10 @@ class FollowingWidget(PrefWidget):
         self._script = script and self._with_setups(script)
         self._publish(code=with_free_names(self._script, self._notebook))
 
-    def _as_shown(self, script: str) -> str:
-        """What `_show_code` would make of a script."""
-        return with_free_names(self._with_setups(script), self._notebook)
+    def _as_shown(self, script: str | None = None) -> str:
+        """A script, by default the one on show, as a report gives it."""
+        whole = self._script if script is None else self._with_setups(script)
+        return with_free_names(whole, self._notebook, for_others=True)
 
     def _with_setups(self, script: str) -> str:
         setups = dict.fromkeys(origin.setup for origin in self._origins.values())
@@ -132,7 +133,7 @@ class FollowingWidget(PrefWidget):
         try:
             if at_rest and self._glanced:
                 # Some hosts drop what a thread sends.
-                self.send_state(["_changes", "_other_tables", "code"])
+                self.send_state(["_changes", "_other_tables", "code", "_saved"])
             self._glanced = self._tell(read_values=at_rest) and not at_rest
             for origin in self._origins.values() if at_rest else ():
                 origin.outlasted_its_cell |= not origin.changes(read_values=False)

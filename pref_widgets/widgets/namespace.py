@@ -37,17 +37,12 @@ def notebook() -> dict[str, Any]:
     return frame.f_globals if frame else {}
 
 
-def caller_scopes() -> list[Mapping[str, Any]]:
-    """Where the user's code, which is calling us, finds its variables."""
-    frame = _calling_frame()
-    return [*([frame.f_locals] if frame else []), notebook()]
-
-
-def variable_name(value: object, default: str) -> str:
+def variable_name(value: object) -> str | None:
     """The name by which the notebook, or else the function that calls us, knows this object."""
-    scopes = reversed(caller_scopes())
+    frame = _calling_frame()
+    scopes = [notebook(), frame.f_locals if frame else {}]
     names = (name for scope in scopes for name, held in list(scope.items()) if held is value)
-    return next(filter(is_public, names), default)
+    return next(filter(is_public, names), None)
 
 
 def variables_in(expression: str) -> list[str]:

@@ -40,7 +40,7 @@ class Origin:
         """
         if isinstance(value, Origin):
             return value
-        if name := name or variable_name(value, ""):
+        if name := name or variable_name(value):
             return cls(value, name)
         if written := written_argument(position, keyword):
             origin = cls(value, usual, f"{usual} = {codegen.theirs(written)}")

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.hosts import wait_for
 from tests.browser.test_builder import pick, press
 from tests.widgets.test_following import NOTEBOOK
 
@@ -14,6 +15,18 @@ button = ipywidgets.Button(description="Next season")
 button.on_click(lambda _: globals().update(games=league(2)[:120]))
 display(button, RankingViewer(model), PPSExplorer(games, "home_goals"), TaskBuilder(games))
 """
+# The forest would outlast the test's patience.
+SLOW_TREES = """
+import threading
+from sklearn.tree import DecisionTreeClassifier
+
+def _fit(tree, *args, grow=DecisionTreeClassifier._fit, **options):
+    time.sleep(0.8)
+    return grow(tree, *args, **options)
+
+DecisionTreeClassifier._fit = _fit
+"""
+WORKING_THREADS = "sum(thread.name == 'pref_widgets' for thread in threading.enumerate())"
 
 
 def test_all_three_widgets_follow_cells_callbacks_and_a_running_cell(lab):
@@ -29,6 +42,7 @@ def test_all_three_widgets_follow_cells_callbacks_and_a_running_cell(lab):
     expect(lab.page.get_by_test_id("stale")).to_have_count(0)
 
     lab.page.get_by_role("button", name="Next season").click()
+    expect(builder).to_contain_text("The result below is from earlier settings or data.")
     for shown in (explorer, builder):
         expect(shown.get_by_test_id("stale")).to_contain_text("games has been replaced")
         shown.get_by_role("button", name="Refresh").dblclick()
@@ -74,4 +88,12 @@ def test_all_three_widgets_follow_cells_callbacks_and_a_running_cell(lab):
     lab.run_cell(builder.locator("pre").inner_text())
     assert lab.value("len(model.entities_), model_2.task_.features.names") == (3, ["budget"])
     expect(builder.locator("pre")).to_contain_text("model_3 = ")
+
+    lab.run_cell(SLOW_TREES)
+    builder.get_by_label("Random forest").check()
+    press(builder, "Fit")
+    expect(builder.get_by_test_id("progress")).to_contain_text("Fitting Random forest")
+    press(builder, "Cancel")
+    expect(builder.get_by_role("button", name="Fit", exact=True)).to_be_enabled()
+    wait_for(lambda: lab.value(WORKING_THREADS) == 0, "the fit to stop")
     lab.assert_quiet()

@@ -1,9 +1,13 @@
 """The builder's code gives what the builder shows, for every layout and every control."""
 
+from functools import cache
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from threadpoolctl import threadpool_limits
 
 from pref_widgets import TaskBuilder, evaluation
 from pref_widgets.task.guess import LAYOUTS
@@ -58,6 +62,7 @@ SPECIAL = [
 ]
 
 
+@cache
 def example(layout):
     """With columns for every control, each the same throughout a decision."""
     table = COUNTS if layout == "counts" else pd.DataFrame(MADE_UP[EXAMPLES[layout]][0])
@@ -68,12 +73,22 @@ def example(layout):
     return table.assign(**more, gappy=np.where(number % 7, 1.0 + number % 5, np.nan))
 
 
-def facts_about(entities):
+@cache
+def facts_about(layout):
     """One value is missing, and one entity has no row for one panel."""
+    entities = TaskBuilder(example(layout), table_layout=layout).task.entities
     facts = pd.MultiIndex.from_product([entities, range(6)], names=["name", "panel"]).to_frame()
     facts = facts.reset_index(drop=True).assign(heat=np.cos(np.arange(len(facts))))
     facts.loc[1, "heat"] = np.nan
     return facts[:-1]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    """Gradient boosting's threads wait for each other for long on a busy machine."""
+    import_module("sklearn.ensemble")
+    with threadpool_limits(1):
+        yield
 
 
 def assert_same_task(task, shown):
@@ -92,8 +107,7 @@ def assert_same_task(task, shown):
 def test_the_code_gives_the_screen(layout, settings):
     table = example(layout)
     before = table.copy()
-    builder = TaskBuilder(table, table_layout=layout)
-    facts = facts_about(builder.task.entities)
+    facts = facts_about(layout)
     builder = TaskBuilder(table, facts, table_layout=layout, **{"link": {}, **settings})
     assert builder.problems == {}
     viewer = builder.fit()

@@ -102,11 +102,11 @@ def test_a_deleted_or_unusable_table_leaves_the_view_as_it_is(run):
 
 
 def test_refresh_says_what_it_could_not_keep_and_reads_a_wholly_new_table_afresh(run):
-    builder = run("builder = TaskBuilder(games, groups='season')")["builder"]
-    run("games = games.drop(columns='season')")
+    builder = run("builder = TaskBuilder(games, groups='season', features=['rain'])")["builder"]
+    run("games = games.drop(columns=['season', 'rain'])")
     builder.refresh()
     assert (builder.groups, builder.first) == (None, "home")
-    assert "“season” is no longer there" in builder._lost
+    assert all(f"“{name}” is no longer there" in builder._lost for name in ("season", "rain"))
     run("games = pd.DataFrame({'winner': games.home, 'loser': games.away})")
     builder.refresh()
     assert (builder.table_layout, builder._lost, len(builder.task)) == ("winner_loser", "", 200)
@@ -158,6 +158,18 @@ def test_an_expression_is_followed_and_its_code_repeats_it(run):
     assert len(builder.task) == notebook["games"]["season"].sum()
     found = run_code(builder.code, games=notebook["games"], year=1)
     assert_frame_equal(found["model"].params_, builder.model.params_)
+
+
+def test_a_report_keeps_a_filter_but_no_rows_that_the_call_spelt_out(run):
+    rows = "pd.DataFrame({'winner': list('abc'), 'loser': list('bca'), 'note': 'secret'})"
+    notebook = run(f"typed = TaskBuilder({rows}); filtered = TaskBuilder(games[games.season == 1])")
+    assert "secret" in notebook["typed"].code
+    for fitted in (False, True):
+        for name, line in [("typed", "df = ...\n"), ("filtered", "df = games[games.season == 1]")]:
+            if fitted:
+                notebook[name].fit()
+            report = call(notebook[name], "report_html")["result"]
+            assert line in report and "secret" not in report
 
 
 def test_code_never_passes_another_table_off_as_an_unnamed_one(run):
@@ -218,6 +230,16 @@ def test_an_untouched_table_is_not_read_and_an_edit_of_a_large_one_is_seen(libra
     else:
         table[list(range(1000, 1100)), "a"] = -1
     assert mark.change() == mark.change(read_values=False) == "has been edited"
+
+
+def test_a_dask_table_is_watched_without_computing_it():
+    dask = pytest.importorskip("dask.dataframe")
+    table = dask.from_pandas(pd.DataFrame({"a": [1, 2], "b": [3, 4]}), npartitions=1)
+    table = table.map_partitions(lambda part: 1 / 0, meta={"a": int, "b": int})
+    mark = fingerprints.fingerprint(table)
+    assert mark.change() == ""
+    table["a"] = table["b"]
+    assert mark.change() == "has been edited"
 
 
 def test_inserted_code_overwrites_nothing_however_often_it_is_inserted(run):

@@ -12,14 +12,14 @@ import { Models } from "./Models";
 import { Preview } from "./Preview";
 import { Roles } from "./Roles";
 import { Secondary } from "./Secondary";
-import type { Choices, Form, Reading } from "./state";
+import { type Choices, type Form, type Reading, useEarlierResult, useTablesChanged } from "./state";
 
 function Footer({ onFit }: { onFit: () => void }) {
   const [code] = useTrait<string>("code");
   const [ready] = useTrait<boolean>("_ready");
   // A changed secondary table, which Fit takes up, may mend what stands in the way.
-  const [changes] = useTrait<unknown[]>("_changes");
-  const [stale] = useTrait<boolean>("_stale");
+  const changed = useTablesChanged();
+  const stale = useEarlierResult();
   const [viewer] = useTrait<string | null>("_viewer");
   const [progress] = useTrait<object | null>("_progress");
   const [showing, setShowing] = useState(false);
@@ -30,7 +30,7 @@ function Footer({ onFit }: { onFit: () => void }) {
         <Button
           look="primary"
           label="Fit"
-          disabled={!(ready || changes.length) || !!progress}
+          disabled={!(ready || changed) || !!progress}
           onClick={() => {
             onFit();
             void act("fit");
@@ -59,7 +59,7 @@ const GROWING_MS = 1500;
 function Result({ awaited }: { awaited: RefObject<boolean> }) {
   const box = useRef<HTMLDivElement>(null);
   const [reference] = useTrait<string | null>("_viewer");
-  const [stale] = useTrait<boolean>("_stale");
+  const stale = useEarlierResult();
   const viewer = useChildModel(reference);
   useEffect(() => {
     const result = box.current;

@@ -6,10 +6,12 @@ export function LeaveOut({ section }: { section: "roles" | "link" | "features" |
   const [place] = useTrait<string | null>("_leave_out_at");
   const dropping = useTrait<boolean>("drop_incomplete");
   return place === section ? (
-    <Checkbox
-      label="Leave out rows with missing or unreadable values"
-      hint="The preview says how many, and the code leaves out the same ones"
-      bind={dropping}
-    />
+    <div class="pw-switches pw-leave-out">
+      <Checkbox
+        label="Leave out rows with missing or unreadable values"
+        hint="The preview says how many, and the code leaves out the same ones"
+        bind={dropping}
+      />
+    </div>
   ) : null;
 }

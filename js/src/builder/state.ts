@@ -65,5 +65,14 @@ export interface Choices {
 /** The message of each control that stands in the way, by its trait's name. */
 export const useProblems = () => useTrait<Record<string, string | undefined>>("problems")[0];
 
+/** Whether a table has changed in the notebook since the builder read it. */
+export const useTablesChanged = () => useTrait<unknown[]>("_changes")[0].length > 0;
+
+/** Whether the result is from other settings, or other data, than there are now. */
+export function useEarlierResult(): boolean {
+  const [stale] = useTrait<boolean>("_stale");
+  return useTablesChanged() || stale;
+}
+
 export const toggled = (items: string[], item: string, on: boolean) =>
   on ? [...items, item] : items.filter((other) => other !== item);

@@ -1,5 +1,6 @@
 """The task builder."""
 
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -134,6 +135,15 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             with self._batch():
                 for slot in LAYOUTS[found.layout].slots:
                     setattr(self, slot.role, as_traits(found)[slot.role])
+
+    def _take_up(self, roles: Collection[str]) -> None:
+        before = self._draft
+        with self.hold_sync():
+            super()._take_up(roles)
+            if self._draft is not before and self._draft.task is not None:
+                gone = {str(one.name) for one in before.used}
+                gone -= {str(one.name) for one in self._draft.used}
+                self._note_lost([name for name in self.features or [] if name in gone])
 
     def _adopt(self) -> None:
         before, table = self._drafter, self._origins["table"]
@@ -349,7 +359,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         return self._summary().snapshot()
 
     def _report(self) -> Report:
-        return self._summary().report(self.code)
+        return self._summary().report(self._as_shown())
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write a report of the data and the fit, fitting first if the controls have changed.
