@@ -59,17 +59,14 @@ def seconds_until_drawn(lab: Lab, source: str, marks: int) -> float:
 
 
 def explorer(lab: Lab) -> None:
-    lab.run_notebook(SETUP)
-    cold = seconds_until_drawn(lab, "%load_ext pref_widgets\n%pps penguins", 64)
-    lab.run_notebook(SETUP, "%load_ext pref_widgets", "time.sleep(5)")
-    loaded = seconds_until_drawn(lab, "%pps penguins", 64)
+    lab.run_notebook(SETUP, "%load_ext pref_widgets")
+    seconds_until_drawn(lab, "%pps penguins", 64)
     lab.page.evaluate(
         f"""window.bytes = 0;
         {KERNEL}.iopubMessage.connect((_, message) => bytes += JSON.stringify(message).length)"""
     )
     seconds_until_drawn(lab, "%pps penguins", 64)
     lab.page.wait_for_timeout(500)
-    print(f"First %pps in a kernel: {cold:.2f} s, or {loaded:.2f} s some time after %load_ext")
     print(f"A second small explorer sends {lab.page.evaluate('bytes') / 1000:.0f} KB\n")
     lab.run_cell("from pref_widgets import pps\nfind = pps.find")
     rows = []
