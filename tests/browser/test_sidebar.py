@@ -144,7 +144,7 @@ def test_stale_views_tabs_and_reload(lab):
     expect(tab.get_by_test_id("pair")).to_contain_text("Predicting label from size")
     lab.command("application:close")
     expect(sidebar.get_by_label("Open views")).to_have_count(0)
-    lab.page.locator(".jp-Cell").first.click()
+    lab.open(name)
     assert lab.value(OPEN_WIDGETS) == 0
     lab.assert_quiet()
 
