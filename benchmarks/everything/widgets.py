@@ -156,15 +156,15 @@ def notebook(watch: Stopwatch) -> None:
         shell.run_line_magic("pps", "survey[survey.year > 1980] --target abany").close()
 
     def ask(action: str, **arguments: Any) -> None:
-        with watch(f"`sidebar.{action}` {arguments.get('view', '')}".strip()):
-            reply = repr(workspace.ask(json.dumps({"action": action, **arguments})))
+        with watch(f"`sidebar.{action}` {arguments.get('kind', '')}".strip()):
+            reply = workspace.ask(json.dumps({"action": action, **arguments})).text
         if error := json.loads(reply).get("error"):
             raise RuntimeError(error)
 
-    ask("list", slots=[])
-    for view, name in {"explorer": "survey", "builder": "games", "viewer": "task"}.items():
-        ask("open", slot="panel", view=view, name=name)
-    ask("code", slot="panel")
-    ask("move", slot="panel", to="tab")
-    ask("close", slot="tab")
+    ask("list")
+    for kind, name in {"explorer": "survey", "builder": "games", "viewer": "task"}.items():
+        ask("open", key=kind, kind=kind, name=name)
+    ask("code", key="viewer")
+    for key in ("explorer", "builder", "viewer"):
+        ask("close", key=key)
     InteractiveShell.clear_instance()
