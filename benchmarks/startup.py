@@ -23,7 +23,7 @@ from tests.browser.lab import Lab
 REPEATS = 3
 LOADED = """
 import IPython, pandas as pd
-games = pd.DataFrame({"winner": list("AABAC" * 8), "loser": list("BCCBB" * 8)})
+games = pd.DataFrame({"winner": list("AABAC" * 8), "loser": list("BCCBA" * 8)})
 """
 FITTED = f"""{LOADED}
 from pref_widgets.random_utility import BradleyTerry
