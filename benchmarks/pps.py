@@ -16,7 +16,7 @@ import ppscore
 from benchmarks.pps_tables import TABLES
 from benchmarks.timing import best_seconds, print_table
 from pref_widgets import pps
-from pref_widgets.pps import permutations
+from pref_widgets.pps.columns import permutations
 
 # ppscore would need hours for a table with more pairs than this, so its time is always estimated.
 MOST_PEER_PAIRS = 5_000

@@ -1,6 +1,7 @@
 """What the preference engine raises and warns, and how it lists things in those messages."""
 
 import contextlib
+import re
 import sys
 import warnings
 from collections.abc import Collection, Hashable, Iterator
@@ -66,6 +67,22 @@ def quiet(category: type[Warning] = Warning) -> Iterator[None]:
         yield
     finally:
         _silenced.reset(token)
+
+
+@contextlib.contextmanager
+def ignoring_warnings(message: str) -> Iterator[None]:
+    """Ignore another library's warnings that match `message`.
+
+    `catch_warnings` swaps the whole list of filters, so threads that overlap restore wrong ones.
+    """
+    filters: Any = warnings.filters
+    entry = ("ignore", re.compile(message), Warning, None, 0)
+    filters.insert(0, entry)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(ValueError):  # the user has reset the filters meanwhile
+            filters.remove(entry)
 
 
 def warn(message: str, category: type[Warning] = DataWarning) -> None:

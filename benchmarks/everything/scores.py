@@ -5,7 +5,7 @@ import pandas as pd
 from benchmarks.everything import inputs
 from benchmarks.everything.stopwatch import Stopwatch
 from pref_widgets import charts, pps
-from pref_widgets.pps import permutations
+from pref_widgets.pps.columns import permutations
 
 MOST_MATRIX_GROWTH = 2
 SHAPES = (inputs.long, inputs.high_cardinality, inputs.text_heavy, inputs.mostly_missing)

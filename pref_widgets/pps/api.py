@@ -7,26 +7,25 @@ import numpy as np
 
 from pref_widgets._progress import ProgressBar
 from pref_widgets.pps.blocks import check_work, scored_blocks
-from pref_widgets.pps.opening import listed, open_table
+from pref_widgets.pps.columns import Table, listed, open_table, with_columns
 from pref_widgets.pps.options import check_choice
 from pref_widgets.pps.pair import Pair
 from pref_widgets.pps.results import Scores, as_dicts, as_frame
-from pref_widgets.pps.table import Table
 
 
 def score(
     df: Any,
-    x: Hashable,
-    y: Hashable,
+    x: Any,
+    y: Any,
     sample: int | None = 5_000,
     cross_validation: Any = 4,
     random_seed: int | None = 123,
     invalid_score: Any = 0,
     catch_errors: bool = True,
     *,
-    learner: str = "tree",
+    learner: str = "binned",
     metric: str | None = None,
-    missing: str = "drop",
+    missing: str | None = None,
     types: dict[Hashable, str] | None = None,
     groups: Hashable | None = None,
     **unknown: Any,
@@ -36,11 +35,14 @@ def score(
     Parameters
     ----------
     df
-        A pandas, Polars, Arrow or Dask frame. It is never changed.
+        A pandas, Polars, Arrow or Dask frame, or a NumPy array. It is never changed.
+    x, y
+        The feature and the target: each a column's name, or a Series or array of its values.
     sample
         The most rows to use, or None for all of them.
     cross_validation
-        A number of folds, or a scikit-learn splitter, which sees the rows in table order.
+        A number of folds, a scikit-learn splitter, which sees the rows in table order, or "time"
+        for `TimeSeriesSplit(4)`.
     random_seed
         Seeds sampling and shuffling. None draws a new seed.
     invalid_score
@@ -48,11 +50,12 @@ def score(
     catch_errors
         Whether an error in a pair becomes the case "unknown_error" or is raised.
     learner
-        "tree", or "binned" for a regularised learner that also finds noisy relationships.
+        "binned" scores a probability forecast. "tree" is ppscore's recipe, with its numbers.
     metric
-        None for weighted F1, or "roc_auc" for rare classes. Regression always uses absolute error.
+        None for the learner's own, or "roc_auc" to score classes and two-valued numbers by AUC.
     missing
-        "drop" rows where the feature is missing, or treat missing as a "category" of its own.
+        Treat a missing feature value as a "category" of its own, or "drop" its row. None is the
+        first for the default learner, and the second for the tree.
     types
         Maps a column to "numeric" or "categorical". "numeric" reads numbers and dates from text.
     groups
@@ -75,12 +78,13 @@ def score(
         "types": types,
         "groups": groups,
     }
+    df, (x, y) = with_columns(df, x=x, y=y)
     return Pair(open_table(df, options | unknown, [x, y]), x, y).result
 
 
 def predictors(
     df: Any,
-    y: Hashable,
+    y: Any,
     output: str = "df",
     sorted: bool = True,
     *,
@@ -91,6 +95,7 @@ def predictors(
 ) -> Any:
     """Score every other column as a predictor of `y`, best first. See `matrix` for the rest."""
     columns = listed(columns)
+    df, (y,) = with_columns(df, y=y)
     table = open_table(df, options, columns and [*columns, y])
     return score_all(table, table.others(columns, y), [y], output, sorted, n_jobs, progress)
 
@@ -142,7 +147,7 @@ def score_all(
     check_choice("progress", progress, (None, True, False))
     check_work(len(features), len(targets), n_jobs)
     n_pairs = len(features) * len(targets)
-    scores = Scores.blank(n_pairs)
+    scores = Scores.blank(n_pairs, table.options)
     with ProgressBar(progress, n_pairs, desc="PPS", unit=" pairs") as bar:
         for x, y, block in scored_blocks(table, features, targets, n_jobs):
             scores.put(x * len(targets) + y, block)

@@ -71,6 +71,11 @@ def run_lengths(starts: Array, total: int) -> Array:
     return lengths
 
 
+def stable_order(codes: Array) -> Array:
+    """A stable argsort, which NumPy does in linear time on small integers."""
+    return codes.astype(np.min_scalar_type(codes.max(initial=0))).argsort(kind="stable")
+
+
 def tally(keys: Array, size: int) -> tuple[Array, Array]:
     """The distinct keys, all below `size`, in order, and how often each occurs."""
     if size <= _TABLE_ADVANTAGE * len(keys):

@@ -1,7 +1,6 @@
 """Cutting a matrix into blocks of bounded work, and running them one by one or through joblib."""
 
 import sys
-import warnings
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
@@ -11,23 +10,23 @@ from typing import Any
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.columns import Column
-from pref_widgets.pps.engine import score_block
-from pref_widgets.pps.excerpts import excerpt
+from pref_widgets._problems import ignoring_warnings
+from pref_widgets.pps.arrays import Array, keep_freed_memory
+from pref_widgets.pps.columns import Table, excerpt
+from pref_widgets.pps.learners import LEARNERS
 from pref_widgets.pps.results import Scores
-from pref_widgets.pps.table import Table
 
 MAX_PAIRS = 25_000_000
 
 # The work in a block, counted in rows of pairs that share nothing: about a quarter of a second.
 _BLOCK_ROWS = 3_200_000
 _PAIR_OVERHEAD_ROWS = 1_000
-# Pairs that share their rows and folds with many others cost this many times less.
-_SHARING_GAIN = 10
-# Features with this many labels among their examples cost this many times more.
-_MANY_LABELS = 150
-_PEELING_COST = 3
+
+
+def score_block(table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]) -> Scores:
+    """Every feature against every target, one feature after another."""
+    keep_freed_memory()
+    return LEARNERS[table.options.learner].score_block(table, features, targets)
 
 
 @dataclass
@@ -63,8 +62,7 @@ def scored_blocks(
         for (x, y), scores in zip(blocks, results, strict=True):
             yield x.repeat(len(y)), np.tile(y, len(x)), scores
     finally:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="joblib")  # it regrets any cancelled task
+        with ignoring_warnings(r"\d+ tasks "):  # joblib regrets any cancelled task
             results.close()
 
 
@@ -82,25 +80,8 @@ def _plan(
     table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]
 ) -> list[tuple[Array, Array]]:
     n_pairs = max(1, _BLOCK_ROWS // (table.sampling.size + _PAIR_OVERHEAD_ROWS))
-    if len(features) * len(targets) * _PEELING_COST <= n_pairs:
-        return _tiles(np.arange(len(features)), np.arange(len(targets)), n_pairs)
-    peels = np.array([_has_many_labels(table.column(name)) for name in features])
-    reach = table.sampling.reaches[0]
-    shares = np.array(
-        [c.kind == "numeric" and c.present(reach).all() for c in map(table.column, targets)]
-    )
-    plain = np.flatnonzero(~peels)
-    return [
-        *_tiles(plain, np.flatnonzero(shares), n_pairs * _SHARING_GAIN),
-        *_tiles(plain, np.flatnonzero(~shares), n_pairs),
-        *_tiles(np.flatnonzero(peels), np.arange(len(targets)), max(1, n_pairs // _PEELING_COST)),
-    ]
-
-
-def _has_many_labels(column: Column) -> bool:
-    if column.kind != "categorical":
-        return False
-    return len(set(map(str, column.examples))) > _MANY_LABELS
+    regions = LEARNERS[table.options.learner].plan(table, features, targets, n_pairs)
+    return [tile for region in regions for tile in _tiles(*region)]
 
 
 def _tiles(features: Array, targets: Array, n_pairs: int) -> list[tuple[Array, Array]]:

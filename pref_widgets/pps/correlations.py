@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.columns import Column
+from pref_widgets.pps.columns import Column, Rows, Table
 from pref_widgets.pps.results import name_index
-from pref_widgets.pps.rows import Rows
-from pref_widgets.pps.table import Table
 
 
 def correlations(

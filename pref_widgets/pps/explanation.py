@@ -8,15 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.pps.api import score_all
-from pref_widgets.pps.cases import REGRESSION
+from pref_widgets.pps.columns import Table, listed, open_table, with_columns
 from pref_widgets.pps.correlations import coefficients
-from pref_widgets.pps.opening import listed, open_table
 from pref_widgets.pps.pair import Pair
 from pref_widgets.pps.sentences import report_sentence
-from pref_widgets.pps.validation import normalise
-
-_PERMUTATIONS = 199
-_ENOUGH_MATCHES = 20
 
 
 @dataclass(frozen=True)
@@ -28,8 +23,8 @@ class Explanation:
     ppscore: Any
     case: str
     n_rows: int
-    fold_scores: tuple[float, ...]  # each fold's own PPS, against the overall baseline
-    p_value: float  # how often a shuffled feature does as well; at least 0.005
+    fold_scores: tuple[float, ...]  # each fold's own PPS
+    p_value: float  # how often shuffled columns seem as related; at least 0.005
     pearson: float
     spearman: float
     sentence: str
@@ -38,24 +33,18 @@ class Explanation:
         return self.sentence
 
 
-def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
-    """Score `x` as a predictor of `y`, with the evidence. `options` are those of `score`."""
+def explain(df: Any, x: Any, y: Any, **options: Any) -> Explanation:
+    """Score `x` as a predictor of `y`, with the evidence. The arguments are those of `score`."""
+    df, (x, y) = with_columns(df, x=x, y=y)
     table = open_table(df, options, [x, y])
     pair = Pair(table, x, y)
     result = pair.result
     pearson, spearman = coefficients(table, [x], [y]).ravel().tolist()
     fold_scores: tuple[float, ...] = ()
     p_value = np.nan
-    if pair.is_fitted:
-        is_regression = result["case"] == REGRESSION
-        folds = pair.fold_scores()
-        scaled = normalise(folds, result["baseline_score"], is_regression)
-        fold_scores = tuple(np.where(np.isnan(folds), np.nan, scaled).tolist())
-        p_value = 1.0
-        # Rows in groups or in time are alike for reasons that shuffling destroys as well. There,
-        # beating a shuffled feature means nothing unless the model also beats the baseline.
-        if table.options.shuffles or result["ppscore"] > 0:
-            p_value = _p_value(pair.leads_over_chance(_PERMUTATIONS))
+    if pair.model is not None:
+        fold_scores = tuple(pair.model.fold_scores().tolist())
+        p_value = 1.0 if _fails_on_later_rows(table, x, y) else pair.p_value()
     return Explanation(
         x=x,
         y=y,
@@ -66,18 +55,15 @@ def explain(df: Any, x: Hashable, y: Hashable, **options: Any) -> Explanation:
         p_value=p_value,
         pearson=pearson,
         spearman=spearman,
-        sentence=report_sentence(result, pair.wording, p_value),
+        sentence=report_sentence(result, pair.performance(), p_value),
     )
 
 
-def _p_value(leads: Iterable[float]) -> float:
-    """Besag and Clifford's sequential test, which stops early only where p is above 0.1."""
-    matches = 0
-    for tried, lead in enumerate(leads, 1):
-        matches += lead <= 0
-        if matches == _ENOUGH_MATCHES:
-            return matches / tried
-    return (1 + matches) / (1 + _PERMUTATIONS)
+def _fails_on_later_rows(table: Table, x: Hashable, y: Hashable) -> bool:
+    """Any two columns that drift are related, so in time order only a better forecast counts."""
+    if type(table.options.cross_validation).__name__ != "TimeSeriesSplit":
+        return False
+    return bool(Pair(table.varied(learner="binned", metric=None), x, y).result["ppscore"] == 0)
 
 
 def compare(

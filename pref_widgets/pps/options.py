@@ -8,12 +8,14 @@ from numbers import Integral, Real
 from typing import Any
 
 from pref_widgets._names import did_you_mean, findable
+from pref_widgets._problems import option
 
 MAX_FOLDS = 1_000
+DEFAULT_FOLDS = 4
 TYPES = ("numeric", "categorical")
 _CHOICES = {
-    "learner": ("tree", "binned"),
-    "metric": (None, "roc_auc"),
+    "learner": ("binned", "tree"),
+    "metric": ("roc_auc",),
     "missing": ("drop", "category"),
 }
 
@@ -23,13 +25,13 @@ class Options:
     """See `pps.score` for the meaning of each option."""
 
     sample: int | None = 5_000
-    cross_validation: Any = 4
+    cross_validation: Any = DEFAULT_FOLDS
     random_seed: int | None = 123
     invalid_score: Any = 0
     catch_errors: bool = True
-    learner: str = "tree"
+    learner: str = "binned"
     metric: str | None = None
-    missing: str = "drop"
+    missing: str | None = None
     types: Mapping[Hashable, str] | None = None
     groups: Hashable | None = None
 
@@ -51,13 +53,19 @@ class Options:
         if self.random_seed is None:
             self.random_seed = secrets.randbits(32)
         self.random_seed = _whole_number("random_seed", self.random_seed, 0, 2**32 - 1)
-        for option, choices in _CHOICES.items():
-            check_choice(option, getattr(self, option), choices)
+        for name, choices in _CHOICES.items():
+            if name == "learner" or getattr(self, name) is not None:
+                setattr(self, name, option(getattr(self, name), name, choices))
         if not isinstance(self.types, Mapping | None):
             raise TypeError("'types' should be a dict, such as {'zip': 'categorical'}.")
-        self.types = {findable(name): kind for name, kind in (self.types or {}).items()}
-        for name, kind in self.types.items():
-            check_choice(f"types[{name!r}]", kind, TYPES)
+        self.types = {
+            findable(name): option(kind, f"types[{name!r}]", TYPES)
+            for name, kind in (self.types or {}).items()
+        }
+        if isinstance(self.cross_validation, str) and self.cross_validation.casefold() == "time":
+            from sklearn.model_selection import TimeSeriesSplit
+
+            self.cross_validation = TimeSeriesSplit(DEFAULT_FOLDS)
         if self.has_splitter:
             self._adopt_splitter()
         else:
@@ -69,8 +77,13 @@ class Options:
         return hasattr(self.cross_validation, "get_n_splits")
 
     @property
+    def keeps_missing(self) -> bool:
+        """Whether a missing feature value is one more value."""
+        return self.missing == "category" or (self.missing is None and self.learner == "binned")
+
+    @property
     def shuffles(self) -> bool:
-        """Whether the folds are ppscore's: shuffled rows, with a baseline taken on all of them."""
+        """Whether the folds are made of shuffled rows, which are taken to be independent."""
         return self.groups is None and not self.has_splitter
 
     def _adopt_splitter(self) -> None:
@@ -90,18 +103,18 @@ def is_from_scikit_learn(splitter: object) -> bool:
     return type(splitter).__module__.startswith("sklearn.")
 
 
-def check_choice(option: str, value: Any, choices: Sequence[Any]) -> None:
+def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
     if value not in choices:
         hint = did_you_mean(value, choices) if isinstance(value, str) else ""
-        raise ValueError(f"{option} should be one of {list(choices)}, not {value!r}.{hint}")
+        raise ValueError(f"{name} should be one of {list(choices)}, not {value!r}.{hint}")
 
 
-def _whole_number(option: str, value: Any, lowest: int, highest: int | None = None) -> int:
+def _whole_number(name: str, value: Any, lowest: int, highest: int | None = None) -> int:
     is_whole = isinstance(value, Integral) or (isinstance(value, Real) and value % 1 == 0)
     expected = f"of at least {lowest}" if highest is None else f"from {lowest} to {highest:,}"
-    if option == "cross_validation":
-        expected += " or a scikit-learn splitter"
-    message = f"{option} should be a whole number {expected}, not {value!r}."
+    if name == "cross_validation":
+        expected += ', "time" or a scikit-learn splitter'
+    message = f"{name} should be a whole number {expected}, not {value!r}."
     if not is_whole:
         raise (ValueError if isinstance(value, Real) else TypeError)(message)
     if value < lowest or (highest is not None and value > highest):

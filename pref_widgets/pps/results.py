@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
@@ -11,13 +11,38 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.cases import CASE_REASONS, CASES, SPECIAL_SCORES, VALID_CASES
+from pref_widgets.pps.cases import (
+    CASE_NUMBER,
+    CASE_REASONS,
+    CASES,
+    CLASSIFICATION,
+    REGRESSION,
+    SPECIAL_SCORES,
+    VALID_CASES,
+)
 from pref_widgets.pps.options import Options
-from pref_widgets.pps.validation import normalise
 
 _FIXED_SCORES = np.array([SPECIAL_SCORES.get(case, (np.nan,) * 3) for case in CASES])
 _REASONS = np.array([None if case in VALID_CASES else CASE_REASONS[case] for case in CASES])
 _CASE_NAMES = pd.Index(CASES).array
+_PER_PAIR = ("case", "model", "baseline", "n_rows", "error")
+
+AUC, BRIER, F1 = "ROC AUC", "Brier score", "weighted F1"
+MAE, RPS = "mean absolute error", "ranked probability score"
+
+
+def metric_names(options: Options) -> tuple[str, str]:
+    """For numbers, and for classes."""
+    is_tree = options.learner == "tree"
+    of_numbers, of_classes = (MAE, F1) if is_tree else (RPS, BRIER)
+    return of_numbers, AUC if options.metric == "roc_auc" else of_classes
+
+
+def normalise(model: Array, baseline: Array | float, perfect: Array | float) -> Array:
+    """The share of the way from the baseline to a perfect score, and 0 below the baseline."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        share = 1 - (model - perfect) / np.subtract(baseline, perfect)
+    return np.where((share > 0) & (baseline != perfect), share, 0.0)
 
 
 @dataclass
@@ -29,27 +54,30 @@ class Scores:
     baseline: Array
     n_rows: Array
     error: Array  # the message of an unknown error
+    perfect_class_score: float  # 0 where classes are scored by a loss, otherwise 1
 
     @classmethod
-    def blank(cls, n: int) -> "Scores":
+    def blank(cls, n: int, options: Options) -> "Scores":
         model, baseline = np.zeros((2, n))
-        return cls(np.zeros(n, np.int8), model, baseline, np.zeros(n, int), np.empty(n, object))
+        case, n_rows, error = np.zeros(n, np.int8), np.zeros(n, int), np.empty(n, object)
+        return cls(case, model, baseline, n_rows, error, float(metric_names(options)[1] != BRIER))
 
     def put(self, places: Array, other: "Scores") -> None:
-        for field in fields(self):
-            getattr(self, field.name)[places] = getattr(other, field.name)
+        for field in _PER_PAIR:
+            getattr(self, field)[places] = getattr(other, field)
 
     def take(self, places: Array) -> "Scores":
-        return Scores(*(getattr(self, field.name)[places] for field in fields(self)))
+        return replace(self, **{field: getattr(self, field)[places] for field in _PER_PAIR})
 
     @property
     def is_fitted(self) -> Array:
-        return self.case < 2
+        return self.case <= CASE_NUMBER[CLASSIFICATION]
 
     @property
     def ppscore(self) -> Array:
         """NaN where the score is invalid."""
-        fitted = normalise(self.model, self.baseline, is_regression=self.case == 0)
+        perfect = np.where(self.case == CASE_NUMBER[REGRESSION], 0, self.perfect_class_score)
+        fitted = normalise(self.model, self.baseline, perfect)
         return np.where(self.is_fitted, fitted, _FIXED_SCORES[self.case, 0])
 
 
@@ -145,13 +173,12 @@ def _fields(scores: Scores, options: Options) -> dict[str, Any]:
     def if_fitted(regression: object, classification: object) -> Array:
         return np.fromiter((regression, classification, None), object).take(np.minimum(case, 2))
 
-    class_metric = "ROC AUC" if options.metric == "roc_auc" else "weighted F1"
     models = _TREES.values() if options.learner == "tree" else (options.learner,) * 2
     return {
         "ppscore": or_invalid(scores.ppscore),
         "case": np.array(CASES, object).take(case),
         "is_valid_score": is_valid,
-        "metric": if_fitted("mean absolute error", class_metric),
+        "metric": if_fitted(*metric_names(options)),
         "baseline_score": or_invalid(np.where(is_fitted, scores.baseline, _FIXED_SCORES[case, 1])),
         "model_score": or_invalid(np.where(is_fitted, scores.model, _FIXED_SCORES[case, 2])),
         "model": if_fitted(*models),

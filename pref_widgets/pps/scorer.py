@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets.pps.blocks import check_work, scored_blocks
-from pref_widgets.pps.columns import ColumnInfo
+from pref_widgets.pps.columns import ColumnInfo, listed, open_table
 from pref_widgets.pps.correlations import correlations
-from pref_widgets.pps.opening import listed, open_table
 from pref_widgets.pps.pair import Fit, Pair
 from pref_widgets.pps.results import as_frame
 

@@ -1,53 +1,74 @@
 """Results in plain words."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from pref_widgets.pps.cases import CASE_REASONS, REGRESSION
+from pref_widgets.pps.cases import CASE_REASONS
+from pref_widgets.pps.learners import Performance
+from pref_widgets.pps.results import AUC, BRIER, MAE, RPS
 
-_STRENGTHS = ((0.95, "almost perfectly"), (0.6, "strongly"), (0.25, "moderately"), (0, "weakly"))
+_STRENGTHS = ("almost perfectly", "strongly", "moderately", "weakly")
+# A forecast's skill is small by nature: correlations of 0.7 and 0.4 score 0.3 and 0.09.
+_LEAST_SKILLS = (0.9, 0.28, 0.08, 0)
+_LEAST_SCORES = (0.95, 0.6, 0.25, 0)
 _SIGNIFICANCE = 0.05
 _SECONDS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60}
 
 
-class Wording(NamedTuple):
-    naive: str = ""  # what the baseline guesses
-    is_time: bool = False  # whether errors are in seconds
+def short_score(score: float) -> str:
+    """Two decimals, or three where two would hide it."""
+    return f"{score:.3f}" if 0 < score < 0.0095 else f"{score:.2f}"
 
 
-def model_sentence(result: dict[str, Any], wording: Wording) -> str:
+def performance_phrase(performance: Performance, is_time: bool) -> str:
+    """Such as "reaches an AUC of 0.74, against 0.50 for guessing at random"."""
+    metric, model, baseline, naive = performance
+    if metric == MAE:
+        spell = _duration if is_time else _number
+        scores = f"is off by {spell(model)} on average, against {spell(baseline)}"
+    else:
+        name = "an AUC" if metric == AUC else "a weighted F1"
+        scores = f"reaches {name} of {model:.2f}, against {baseline:.2f}"
+    return f"{scores} for guessing {naive}"
+
+
+def model_sentence(result: dict[str, Any], performance: str) -> str:
     """The model against the baseline, or why there is no model."""
+    x, y = result["x"], result["y"]
     if result["metric"] is None:
         return result["error"] or CASE_REASONS[result["case"]]
-    return f"Predicting {result['y']} from {result['x']} {_performance(result, wording)}."
+    if result["ppscore"] == 0 and _is_skill(result):
+        return f"A forecast of {y} gains no more from {x} than chance could give."
+    return f"Predicting {y} from {x} {performance}."
 
 
-def report_sentence(result: dict[str, Any], wording: Wording, p_value: float) -> str:
+def report_sentence(result: dict[str, Any], performance: str, p_value: float) -> str:
     """A verdict with its evidence, which can stand alone in a report."""
     x, y, score = result["x"], result["y"], result["ppscore"]
     if result["metric"] is None:
-        reason = model_sentence(result, wording)
+        reason = model_sentence(result, performance)
         verdict = f"scores {score:g}" if result["is_valid_score"] else "cannot be scored"
         return f"{x} {verdict} as a predictor of {y}: {reason[0].lower()}{reason[1:]}"
+    is_skill = _is_skill(result)
     if p_value >= _SIGNIFICANCE:
         verdict = f"{x} shows no power to predict {y} beyond chance"
-    elif score < 0.005:
+    elif is_skill and score == 0:
+        verdict = f"{x} is related to {y}, but not enough to improve a forecast"
+    elif not is_skill and score < 0.005:
         verdict = f"{x} is related to {y}, but not in a way that this model can use"
     else:
-        strength = next(word for least, word in _STRENGTHS if score >= least)
+        bounds = _LEAST_SKILLS if is_skill else _LEAST_SCORES
+        strength = next(
+            word for word, least in zip(_STRENGTHS, bounds, strict=True) if score >= least
+        )
         verdict = f"{x} predicts {y} {strength}"
-    evidence = f"PPS {score:.2f}, p = {p_value:.3g}, {result['n_rows']:,} rows"
-    return f"{verdict} ({evidence}): the model {_performance(result, wording)}."
+    evidence = f"PPS {short_score(score)}, p = {p_value:.3g}, {result['n_rows']:,} rows"
+    if is_skill and score == 0:
+        return f"{verdict} ({evidence})."
+    return f"{verdict} ({evidence}): the model {performance}."
 
 
-def _performance(result: dict[str, Any], wording: Wording) -> str:
-    model, baseline = result["model_score"], result["baseline_score"]
-    if result["case"] == REGRESSION:
-        spell = _duration if wording.is_time else _number
-        scores = f"is off by {spell(model)} on average, against {spell(baseline)}"
-    else:
-        metric = "an AUC" if result["metric"] == "ROC AUC" else "a weighted F1"
-        scores = f"reaches {metric} of {model:.2f}, against {baseline:.2f}"
-    return f"{scores} for guessing {wording.naive}"
+def _is_skill(result: dict[str, Any]) -> bool:
+    return result["metric"] in (BRIER, RPS)
 
 
 def _duration(seconds: float) -> str:

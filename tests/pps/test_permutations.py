@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pref_widgets import pps
-from pref_widgets.pps import permutations
+from pref_widgets.pps.columns import permutations
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 
 from pref_widgets._names import in_prose, words
 from pref_widgets.pps.findings.finding import Finding
+from pref_widgets.pps.findings.rows import GROUP_WORDS
 from pref_widgets.pps.findings.screen import Profile, Screen
 
 _READABLE_SHARE = 0.85
@@ -15,8 +16,7 @@ _ID_WORDS = {"id", "key", "uuid", "index", "idx", "row", "rownames", "unnamed"}
 _CODE_WORDS = {
     *("id", "code", "zip", "zipcode", "postcode", "postal", "fips", "phone", "sku", "type"),
     *("category", "cat", "class", "pclass", "group", "region", "state", "country", "county"),
-    *("district", "store", "status", "race", "occupation", "industry", "cluster", "segment"),
-    *("subject", "patient", "person", "user", "customer", "school", "site"),
+    *("district", "status", "race", "occupation", "industry", "cluster", "segment"),
 }
 _QUANTITY_WORDS = {
     *("n", "num", "number", "count", "total", "age", "year", "years", "yr", "month", "months"),
@@ -37,12 +37,6 @@ _ADVICE = {
         "numeric",
         "Read as dates",
     ),
-    "binary": (
-        "has only two values but is scored as a number, which understates what predicts it",
-        "have only two values but are scored as numbers, which understates what predicts them",
-        "categorical",
-        "Treat as categories",
-    ),
     "coded": (
         "may hold codes for categories, but is scored as a number",
         "may hold codes for categories, but are scored as numbers",
@@ -58,14 +52,17 @@ _ADVICE = {
 }
 
 
-def check(screen: Screen) -> list[Finding]:
+def check(screen: Screen, groups: list[Hashable]) -> list[Finding]:
+    """`groups` are columns that another finding has dealt with."""
+    decided = {*(screen.options.types or ()), screen.options.groups, *groups}
+    # The default learner looks into each value of a feature, so there a code's order does no harm.
+    order_matters = set(screen.profiles if screen.options.learner == "tree" else screen.targets)
     suspects = defaultdict(list)
-    targets = set(screen.targets)
     for name, profile in screen.profiles.items():
         screen.checkpoint()
-        if name not in (screen.options.types or ()):  # the user has already decided
+        if name not in decided:
             kind = _suspicion(profile, screen.table.sampling.n_original_rows)
-            if kind != "binary" or name in targets:  # as a feature, either type scores the same
+            if kind != "coded" or name in order_matters:
                 suspects[kind].append(profile)
     findings = []
     for kind, (of_one, of_many, remedy, label) in _ADVICE.items():
@@ -88,7 +85,7 @@ def stored_as_text(profile: Profile) -> str | None:
     if column.parsed_examples().dtype.kind == "M":
         return "dates"
     is_padded = any(re.match(r"0\d", str(value)) for value in column.examples)
-    is_code = is_padded or set(_words(column.name)[-1:]) & (_CODE_WORDS | _ID_WORDS)
+    is_code = is_padded or set(_words(column.name)[-1:]) & (_CODE_WORDS | _ID_WORDS | GROUP_WORDS)
     is_chosen = column.source.dtype.lower().startswith(("categor", "enum"))
     return None if is_code or is_chosen else "numbers"
 
@@ -100,13 +97,14 @@ def _suspicion(profile: Profile, n_frame_rows: int) -> str | None:
             return f"text_{content}"
         return "id" if n_rows >= _LEAST_ROWS and n_levels > 0.95 * n_rows else None
     values = profile.levels
-    if profile.column.kind != "numeric" or n_levels < 2 or (values % 1).any():
+    if profile.column.kind != "numeric" or n_levels <= 2 or (values % 1).any():
         return None
     says = set(_words(profile.column.name))
-    if n_levels == 2:
-        return "binary" if values.tolist() in ([0, 1], [1, 2], [-1, 1]) else None
-    is_year = values[0] >= 1_500 and values[-1] <= 2_100
-    if n_rows < _LEAST_ROWS or is_year or (says & _QUANTITY_WORDS and not says & _ID_WORDS):
+    if (
+        n_rows < _LEAST_ROWS
+        or profile.holds_years
+        or (says & _QUANTITY_WORDS and not says & _ID_WORDS)
+    ):
         return None
     if n_levels == n_rows:
         counts_rows = values[-1] - values[0] < 1.05 * n_frame_rows
@@ -116,7 +114,10 @@ def _suspicion(profile: Profile, n_frame_rows: int) -> str | None:
 
 def is_named_as_code(profile: Profile) -> bool:
     last_word = _words(profile.column.name)[-1:]
-    return not _CODE_WORDS.isdisjoint(last_word) and 2 * len(profile.sizes) <= len(profile.codes)
+    if not GROUP_WORDS.isdisjoint(last_word) and profile.looks_counted:
+        return False
+    is_named = not (_CODE_WORDS | GROUP_WORDS).isdisjoint(last_word)
+    return is_named and 2 * len(profile.sizes) <= len(profile.codes)
 
 
 def _looks_coded(profile: Profile) -> bool:

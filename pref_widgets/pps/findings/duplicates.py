@@ -13,6 +13,7 @@ from pref_widgets.pps.findings.screen import Profile, Screen
 
 _MUTUAL_SCORE = 0.98
 _LEAST_ROWS = 10
+_FEW_VALUES = 20
 
 
 def check(screen: Screen, explained: set[NamePair]) -> Finding | None:
@@ -58,7 +59,9 @@ def _sets(screen: Screen, explained: set[NamePair]) -> list[list[Hashable]]:
 def _fingerprint(profile: Profile) -> Hashable:
     """The same for two columns whose values map one to one, in a way that cannot be luck."""
     codes = profile.codes
-    if 2 * len(profile.sizes) <= len(codes):
+    # Measurements that repeat together are the same rows again, not the same column.
+    is_measured = profile.column.kind == "numeric" and len(profile.sizes) > _FEW_VALUES
+    if 2 * len(profile.sizes) <= len(codes) and not (is_measured and (profile.levels % 1).any()):
         pattern = pd.factorize(codes)[0]
     elif profile.column.kind == "categorical":
         return (profile.column.name,)  # any two ids map one to one

@@ -9,14 +9,14 @@ NamePair: TypeAlias = tuple[Hashable, Hashable]
 TITLES = {
     "missing_leak": "Leak through missing values",
     "leak": "Likely leak",
+    "repeated_rows": "Repeated rows",
+    "groups": "Rows in groups",
     "time_order": "Rows in time order",
-    "rare_class": "Rare class missed",
     "missed": "Missed relationship",
     "chance": "Could be chance",
     "duplicate": "Duplicate columns",
     "text_numbers": "Numbers stored as text",
     "text_dates": "Dates stored as text",
-    "binary": "Yes/no as numbers",
     "coded": "Codes as numbers",
     "id": "Id columns",
 }
@@ -35,6 +35,11 @@ class Finding:
     def title(self) -> str:
         return TITLES[self.kind]
 
+    def __str__(self) -> str:
+        if len(self.pairs) < 2:
+            return self.sentence
+        return f"{self.sentence} Its .pairs lists all {len(self.pairs):,} pairs like this."
+
 
 def about_pairs(
     kind: str,
@@ -43,9 +48,6 @@ def about_pairs(
     fix: dict[str, Any] | None = None,
     fix_label: str | None = None,
 ) -> Finding:
-    """A finding whose `sentence`, not yet ended, describes the first of `pairs`."""
-    n_more = len(pairs) - 1
-    more = f" ({n_more:,} more {'pair is' if n_more == 1 else 'pairs are'} like this)"
+    """A finding whose `sentence` describes the first of `pairs`."""
     columns = list(dict.fromkeys(name for pair in pairs for name in pair))
-    ending = f"{more}." if n_more else "."
-    return Finding(kind, sentence + ending, pairs, columns, fix, fix_label if fix else None)
+    return Finding(kind, sentence, pairs, columns, fix, fix_label if fix else None)

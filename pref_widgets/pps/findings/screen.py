@@ -1,7 +1,8 @@
 """The scores under review, and the further evidence that checks can ask for."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import pandas as pd
 
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.blocks import scored_blocks
-from pref_widgets.pps.columns import Column
+from pref_widgets.pps.columns import Column, Rows, Table
 from pref_widgets.pps.findings.finding import NamePair
+from pref_widgets.pps.learners import luck_p_values
 from pref_widgets.pps.results import numbered
-from pref_widgets.pps.rows import Rows
-from pref_widgets.pps.table import Table
+
+# The share of the scores called real that may be luck.
+_FALSE_DISCOVERIES = 0.02
 
 
 class Cancelled(Exception):
@@ -35,6 +38,21 @@ class Profile:
         """The rows outside the most common level: those that a model could get right."""
         return len(self.codes) - int(self.sizes.max())
 
+    @property
+    def is_in_blocks(self) -> bool:
+        """Whether rows of one value follow each other."""
+        return bool(np.count_nonzero(np.diff(self.codes)) < 1.1 * len(self.sizes))
+
+    @property
+    def holds_years(self) -> bool:
+        return self.column.kind == "numeric" and 1_500 <= self.levels[0] <= self.levels[-1] <= 2_100
+
+    @property
+    def looks_counted(self) -> bool:
+        """Whether it crowds on a few small numbers, as years at school or stays in hospital do."""
+        is_small = self.column.kind == "numeric" and self.levels[-1] < 100
+        return is_small and not self.is_in_blocks and self.sizes.max() > 2 * np.median(self.sizes)
+
 
 class Screen:
     """`scores` is features by targets. It is NaN where no pair of two columns is shown."""
@@ -53,6 +71,34 @@ class Screen:
         self.n_pairs = max(1, int(np.isfinite(self.scores).sum()))
         profiles = map(self._profile, dict.fromkeys([*self.features, *self.targets]))
         self.profiles = {profile.column.name: profile for profile in profiles if profile}
+
+    @cached_property
+    def default_scores(self) -> Array:
+        """Like `scores`, by the default learner and its own metric."""
+        if self.options.learner == "binned" and self.options.metric is None:
+            return self.scores
+        return self.rescored(self._default_table, *map(np.arange, self.scores.shape))
+
+    @cached_property
+    def _default_table(self) -> Table:
+        return self.table.varied(learner="binned", metric=None)
+
+    @cached_property
+    def is_real(self) -> Array:
+        """Whether each pair is related beyond chance, by Benjamini and Hochberg's procedure."""
+        p_values, table = np.ones(self.scores.shape), self._default_table
+        for j in np.flatnonzero((self.default_scores > 0).any(axis=0)):
+            self.checkpoint()
+            target = table.column(self.targets[j])
+            n_rows = (
+                len(table.rows(target, target))
+                if table.options.keeps_missing
+                else self.n_rows[:, j]
+            )
+            p_values[:, j] = luck_p_values(table, target, self.default_scores[:, j], n_rows)
+        ascending = np.sort(p_values, axis=None)
+        bounds = _FALSE_DISCOVERIES * np.arange(1, len(ascending) + 1) / self.n_pairs
+        return p_values <= ascending[(ascending <= bounds) & (ascending < 1)].max(initial=-1)
 
     def checkpoint(self) -> None:
         if self._cancelled():
@@ -73,10 +119,12 @@ class Screen:
             scores[x[i], y[j]] = block.ppscore
         return np.where(np.isnan(self.scores), np.nan, scores)
 
-    def ranked(self, chosen: Array, strength: Array) -> list[tuple[int, int]]:
-        """The places where `chosen` is true, strongest first."""
+    def ranked(
+        self, chosen: Array, strength: Array, explained: Collection[NamePair] = ()
+    ) -> list[tuple[int, int]]:
+        """The places where `chosen` is true, strongest first, apart from the `explained` pairs."""
         places = np.argwhere(chosen)[np.argsort(-strength[chosen], kind="stable")]
-        return [(i, j) for i, j in places.tolist()]
+        return [(i, j) for i, j in places.tolist() if self.pair((i, j)) not in explained]
 
     def pair(self, place: tuple[int, int]) -> NamePair:
         return self.features[place[0]], self.targets[place[1]]
@@ -88,6 +136,7 @@ class Screen:
         self.checkpoint()
         column = self.table.column(name)
         bits, reach = self.table.complete(column, column)
+        bits &= ~self.table.copies.bits(reach)
         if column.kind == "unsupported" or not bits:
             return None
         rows = self.table.sampling.rows(bits, reach, shuffled=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.columns import Coded
 from pref_widgets.pps.findings.column_types import is_named_as_code, stored_as_text
 from pref_widgets.pps.findings.finding import Finding, about_pairs
 from pref_widgets.pps.findings.screen import Profile, Screen
@@ -42,7 +42,7 @@ def check(screen: Screen) -> Finding | None:
             sentence = (
                 "The rows seem to be sorted or in time order, and "
                 f"the {screen.scores[places[0]]:.2f} that {feature} scores for {target} "
-                f"falls to {scores[places[0]]:.2f} when tested on later rows"
+                f"falls to {scores[places[0]]:.2f} when tested on later rows."
             )
             return about_pairs("time_order", sentence, pairs, dict(_FIX), _FIX_LABEL)
     for name in (clock.column.name for clock in clocks if _holds_dates(clock)):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.pps.arrays import Array, renumber, run_starts
-from pref_widgets.pps.sources import DATES, Values
+from pref_widgets.pps.columns.sources import DATES, Values
 
 _EXACT_IN_FLOAT = 2**53
 
@@ -22,6 +22,13 @@ class Coded:
     codes: Array
     levels: Values  # ascending: floats if `ordered`, otherwise labels
     ordered: bool
+
+    @property
+    def has_missing(self) -> bool:
+        """Whether the last level stands for missing values."""
+        return len(self.levels) > 0 and bool(
+            self.levels[-1] == np.inf if self.ordered else self.levels[-1] is None
+        )
 
     def take(self, rows: Array) -> "Coded":
         taken = Coded(self.codes.take(rows), self.levels, self.ordered)

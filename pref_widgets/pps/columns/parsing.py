@@ -1,7 +1,6 @@
 """Reading numbers and dates that are stored as text."""
 
 import re
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
@@ -10,8 +9,9 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from pref_widgets._problems import ignoring_warnings
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.sources import Values
+from pref_widgets.pps.columns.sources import Values
 
 Parser: TypeAlias = Callable[[pd.Series], Array]
 
@@ -52,8 +52,7 @@ def _as_text(values: Values) -> pd.Series:
 
 def _notations(text: pd.Series) -> list[partial[Array]]:
     layouts = {"ISO8601": None}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # pandas warns whenever a date overrules `dayfirst`
+    with ignoring_warnings("Parsing dates in"):  # whenever a date overrules `dayfirst`
         for day_first in (False, True):
             for example in text.iloc[:: max(1, len(text) // 4)]:
                 layout = guess_datetime_format(example[:64], dayfirst=day_first)

@@ -1,24 +1,17 @@
-"""Scoring one block of features against targets, sharing all the work that pairs have in common."""
+"""Scoring one block of features against targets with the tree, sharing what pairs share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from pref_widgets.pps.arrays import Array, keep_freed_memory
-from pref_widgets.pps.cases import CASE_NUMBER, CLASSIFICATION, REGRESSION, UNKNOWN_ERROR
-from pref_widgets.pps.columns import Column
-from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.arrays import Array
+from pref_widgets.pps.columns import Coded, Column, Rows, Table
+from pref_widgets.pps.learners.ledger import Ledger, NoModel, coded_feature, is_id, mean_of_folds
+from pref_widgets.pps.learners.tree.targets import Target, TargetMaker
+from pref_widgets.pps.learners.tree.validation import Validator
 from pref_widgets.pps.results import Scores
-from pref_widgets.pps.rows import Rows
-from pref_widgets.pps.table import Table
-from pref_widgets.pps.targets import Target, TargetMaker
-from pref_widgets.pps.validation import Validator, mean_of_folds
-
-_Result = TypeVar("_Result")
-_NoModel: TypeAlias = str | Exception  # a special case, or what went wrong
 
 # Values in one array operation: enough to hide the cost of calling NumPy, few enough for the cache.
 _BATCH_VALUES = 60_000
@@ -31,7 +24,6 @@ _PANEL_FROM = 12_000
 
 def score_block(table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]) -> Scores:
     """Every feature against every target, one feature after another."""
-    keep_freed_memory()
     return _Block(table, features, targets).run()
 
 
@@ -50,12 +42,12 @@ class _Block:
         self, table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]
     ) -> None:
         self._table = table
-        self._features = [table.column(name) for name in features]
-        self._targets = [table.column(name) for name in targets]
+        self._ledger = Ledger(table, features, targets)
+        self._features, self._targets = self._ledger.features, self._ledger.targets
         self._maker = TargetMaker(table)
         self._validator = Validator(table.options)
         self._batches: dict[Hashable, _Batch] = defaultdict(_Batch)
-        self._scores = Scores.blank(len(features) * len(targets))
+        self._scores = self._ledger.scores
 
     def run(self) -> Scores:
         for complete, wanted in self._pairs_by_rows().items():
@@ -72,7 +64,7 @@ class _Block:
                 complete = self._table.complete(feature, target)
                 if feature is target:
                     place = i * len(self._targets) + j
-                    self._settle(place, "predict_itself")
+                    self._ledger.settle(place, "predict_itself")
                     self._scores.n_rows[place] = min(
                         complete[0].bit_count(), self._table.sampling.size
                     )
@@ -83,25 +75,25 @@ class _Block:
     def _score_on(self, rows: Rows, wanted: dict[int, list[int]]) -> None:
         """Score the pairs that share `rows`: the features in `wanted` against their targets."""
         n_rows = len(rows)
-        targets: dict[int, Target | _NoModel] = {}
+        targets: dict[int, Target | NoModel] = {}
         ready: list[tuple[int, Coded, dict[int, Target]]] = []
         for i, columns in wanted.items():
             first_place = i * len(self._targets)
-            feature: Coded | _NoModel = "empty_dataframe_after_dropping_na"
+            feature: Coded | NoModel = "empty_dataframe_after_dropping_na"
             if n_rows:
-                feature = self._attempt(self._prepare_feature, self._features[i], rows)
+                feature = self._ledger.attempt(_prepare_feature, self._features[i], rows)
             fitted = {}
             for j in columns:
                 self._scores.n_rows[first_place + j] = n_rows
                 if not isinstance(feature, Coded):
-                    self._settle(first_place + j, feature)
+                    self._ledger.settle(first_place + j, feature)
                     continue
                 if j not in targets:
-                    targets[j] = self._attempt(self._maker.target, self._targets[j], rows)
+                    targets[j] = self._ledger.attempt(self._maker.target, self._targets[j], rows)
                 if isinstance(target := targets[j], Target):
                     fitted[j] = target
                 else:
-                    self._settle(first_place + j, target)
+                    self._ledger.settle(first_place + j, target)
             if isinstance(feature, Coded):
                 ready.append((first_place, feature, fitted))
 
@@ -112,16 +104,6 @@ class _Block:
                 self._record(np.add(first_place, shared), [fitted.pop(j) for j in shared], errors)
             for j, target in fitted.items():
                 self._enqueue(first_place + j, feature, target)
-
-    def _prepare_feature(self, column: Column, rows: Rows) -> Coded | str:
-        """The feature as the learner sees it, or the case that makes a model pointless."""
-        if column.kind == "unsupported":
-            raise TypeError(f"The data type {column.source.dtype} is not supported as a feature.")
-        coded = column.coded(rows)
-        could_be_id = not coded.ordered and len(coded.levels) >= len(rows)
-        if could_be_id and np.bincount(coded.codes).max() == 1:
-            return "feature_is_id"
-        return self._validator.prepare(coded)
 
     def _enqueue(self, place: int, feature: Coded, target: Target) -> None:
         peels = _has_many_categories(feature)
@@ -140,43 +122,14 @@ class _Block:
         batch.places, batch.features, batch.targets, batch.n_values = [], [], [], 0
 
     def _record(self, places: Array, targets: Sequence[Target], fold_scores: Array) -> None:
-        model = mean_of_folds(fold_scores)
-        is_regression = targets[0].n_classes == 0
-        self._scores.case[places] = CASE_NUMBER[REGRESSION if is_regression else CLASSIFICATION]
-        self._scores.model[places] = model
-        self._scores.baseline[places] = [target.baseline.score for target in targets]
-        for place in places[~np.isfinite(model)]:
-            error = ValueError(
-                "The target's values are too large to add up."
-                if is_regression
-                else "AUC needs two classes in a test fold, and no fold has them."
-            )
-            if not self._table.options.catch_errors:
-                raise error
-            self._settle(place, error)
-
-    def _settle(self, place: int, outcome: _NoModel) -> None:
-        if isinstance(outcome, Exception):
-            self._scores.error[place] = str(outcome)
-            outcome = UNKNOWN_ERROR
-        self._scores.case[place] = CASE_NUMBER[outcome]
-
-    def _attempt(
-        self, prepare: Callable[[Column, Rows], _Result], column: Column, rows: Rows
-    ) -> _Result | Exception:
-        try:
-            return prepare(column, rows)
-        except Exception as error:
-            if not self._table.options.catch_errors:
-                error.add_note(f"This happened in the column {column.name!r}.")
-                raise
-            return ValueError(f"Column {column.name!r}: {error}")
+        baselines = np.array([target.baseline.score for target in targets])
+        self._ledger.record(places, not targets[0].n_classes, mean_of_folds(fold_scores), baselines)
 
 
 class _Panel:
     """The numeric targets on one set of rows. One layout of a feature serves all of them."""
 
-    def __init__(self, targets: dict[int, Target | _NoModel], validator: Validator) -> None:
+    def __init__(self, targets: dict[int, Target | NoModel], validator: Validator) -> None:
         numeric = {j: t for j, t in targets.items() if isinstance(t, Target) and not t.n_classes}
         folds = next((target.folds for target in numeric.values()), None)
         shared = {j: target for j, target in numeric.items() if target.folds is folds}
@@ -184,7 +137,7 @@ class _Panel:
         self._targets = list(shared.values())
         self._n_rows = len(folds.parts) if folds else 0
         self._validator = validator
-        self._slices: list[list[Array]] = []
+        self._slices: list[Array] = []
 
     def worth_sharing(self, feature: Coded, wanted: dict[int, Target]) -> list[int]:
         """The wanted targets that are in the panel, unless they are too few to pay for it."""
@@ -205,6 +158,11 @@ class _Panel:
             ]
         errors = self._validator.panels(feature, self._targets[0].folds, self._slices)
         return errors[[self._position[j] for j in shared]]
+
+
+def _prepare_feature(column: Column, rows: Rows) -> Coded | str:
+    coded = coded_feature(column, rows)
+    return "feature_is_id" if is_id(coded) else coded
 
 
 def _has_many_categories(feature: Coded) -> bool:

@@ -1,19 +1,19 @@
 """Cross-validation folds, in one form for shuffled, stratified, grouped and custom splits."""
 
 import copy
-import warnings
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
 
+from pref_widgets._problems import ignoring_warnings
 from pref_widgets._ragged import bounds_of
-from pref_widgets.pps.arrays import Array, tally
-from pref_widgets.pps.encoding import Coded
+from pref_widgets.pps.arrays import Array, stable_order, tally
+from pref_widgets.pps.columns import Coded, Rows, Table
 from pref_widgets.pps.options import MAX_FOLDS, is_from_scikit_learn
-from pref_widgets.pps.rows import Rows
-from pref_widgets.pps.table import Table
+
+_ABOUT_RARE_CLASSES = "The least populated class|The number of unique classes"
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ class FoldMaker:
         self._table = table
         self._options = table.options
         self._made: dict[int | Rows, Folds] = {}
+        self.is_dealt = self._options.shuffles and self._options.learner == "binned"
         splitter = self._options.cross_validation
         name = type(splitter).__name__
         is_custom = self._options.has_splitter and not is_from_scikit_learn(splitter)
@@ -85,6 +86,8 @@ class FoldMaker:
     def folds(self, rows: Rows, truth: Array, class_sizes: Array | None) -> Folds:
         if not self._holdout:
             return Folds(Scheme.of(np.ones((1, 1), bool)), np.zeros(len(rows), np.intp))
+        if self.is_dealt:
+            return _dealt(truth, self._options.cross_validation)
         if self._options.shuffles and class_sizes is not None:
             return _stratified(truth, class_sizes, self._options.cross_validation)
         if self._reads_target:
@@ -105,8 +108,7 @@ class FoldMaker:
         if type(splitter).__name__ == "PredefinedSplit":
             row_numbers = self._table.sampling.row_numbers(rows.positions)
             splitter = type(splitter)(splitter.test_fold[row_numbers])
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about rare classes, once for every pair
+        with ignoring_warnings(_ABOUT_RARE_CLASSES):  # which would come once for every pair
             splits = splitter.split(np.empty((len(rows), 1)), truth, groups and groups.codes)
             return _from_splits(list(islice(splits, MAX_FOLDS + 1)), len(rows))
 
@@ -116,10 +118,23 @@ def _each_against_the_rest(n_folds: int) -> Scheme:
     return Scheme.of(~np.eye(n_folds, dtype=bool))
 
 
-def _consecutive(n_rows: int, n_folds: int) -> Folds:
-    """The folds of scikit-learn's KFold."""
+def _check_rows(n_rows: int, n_folds: int) -> None:
     if n_rows < n_folds:
         raise ValueError(f"{n_folds} folds need at least {n_folds} rows, and there are {n_rows}.")
+
+
+def _dealt(codes: Array, n_folds: int) -> Folds:
+    """Shuffled rows, lined up by their target's value and dealt out to the folds in turn."""
+    _check_rows(len(codes), n_folds)
+    parts = np.empty(len(codes), np.intp)
+    turns = np.tile(np.arange(n_folds), -(-len(codes) // n_folds))
+    parts[stable_order(codes)] = turns[: len(codes)]
+    return Folds(_each_against_the_rest(n_folds), parts)
+
+
+def _consecutive(n_rows: int, n_folds: int) -> Folds:
+    """The folds of scikit-learn's KFold."""
+    _check_rows(n_rows, n_folds)
     size, larger = divmod(n_rows, n_folds)
     sizes = [size + (fold < larger) for fold in range(n_folds)]
     return Folds(_each_against_the_rest(n_folds), np.arange(n_folds).repeat(sizes))
@@ -136,7 +151,7 @@ def _stratified(classes: Array, sizes: Array, n_folds: int) -> Folds:
             f"{n_folds} folds need a class with at least {n_folds} rows, "
             f"and the largest has {sizes.max()}."
         )
-    by_class = classes.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
+    by_class = stable_order(classes)
     appearance = by_class.take(bounds_of(sizes)[:-1]).argsort()
     ends = np.empty_like(sizes)
     ends[appearance] = sizes.take(appearance).cumsum()

@@ -13,10 +13,11 @@ from operator import and_
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.columns import Column
-from pref_widgets.pps.rows import Sampling, unpack
-from pref_widgets.pps.sources import Kind, Source, Values
-from pref_widgets.pps.table import Table
+from pref_widgets.pps.columns.column import Column
+from pref_widgets.pps.columns.copies import KnownCopies
+from pref_widgets.pps.columns.rows import Sampling, pack, unpack
+from pref_widgets.pps.columns.sources import Kind, Source, Values
+from pref_widgets.pps.columns.table import Table
 
 
 def excerpt(table: Table, names: Sequence[Hashable]) -> Table:
@@ -28,13 +29,18 @@ def excerpt(table: Table, names: Sequence[Hashable]) -> Table:
         grouped = groups.present_bits(reach) if groups else -1
         return [column.present_bits(reach) & grouped for column in columns]
 
-    positions, sampling = table.sampling.restricted(needed_positions(table.sampling, present_bits))
+    needed = needed_positions(table.sampling, present_bits)
+    positions, sampling = table.sampling.restricted(needed)
     frame = _HeldFrame(
         [column.name for column in columns],
         len(positions),
         [_HeldSource.of(column, positions) for column in columns],
     )
-    return Table(frame, replace(table.options, types=None), sampling)
+    small = Table(frame, replace(table.options, types=None), sampling)
+    if table.options.learner == "binned":
+        copies = unpack(table.copies.bits(int(needed.max(initial=0)) + 1))
+        small.copies = KnownCopies(pack(np.isin(needed, copies)))
+    return small
 
 
 def needed_positions(sampling: Sampling, present_bits: Callable[[int], list[int]]) -> Array:
@@ -66,6 +72,7 @@ class _HeldSource:
     kind: Kind
     values: Values
     mask: Array
+    has_boxed_numbers: bool = False
 
     @classmethod
     def of(cls, column: Column, positions: Array) -> "_HeldSource":

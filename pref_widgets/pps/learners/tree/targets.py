@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pref_widgets.pps import baselines
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.baselines import Baseline
-from pref_widgets.pps.binned import rank_forms
-from pref_widgets.pps.columns import Column
-from pref_widgets.pps.folds import FoldMaker, Folds
-from pref_widgets.pps.rows import Rows
-from pref_widgets.pps.table import Table
+from pref_widgets.pps.columns import Column, Rows, Table
+from pref_widgets.pps.learners.folds import FoldMaker, Folds
+from pref_widgets.pps.learners.ledger import is_unsupported_target, special_target
+from pref_widgets.pps.learners.tree import baselines
+from pref_widgets.pps.learners.tree.baselines import Baseline
 
 
 @dataclass(slots=True, eq=False)
@@ -20,7 +18,6 @@ class Target:
     n_classes: int  # 0 in a regression
     folds: Folds
     baseline: Baseline
-    forms: tuple[Array, ...] = ()  # what else the learner needs to know of a numeric target
 
 
 class TargetMaker:
@@ -33,20 +30,17 @@ class TargetMaker:
 
     def target(self, column: Column, rows: Rows) -> Target | str:
         """The prepared target, or the case that makes a model pointless."""
-        if column.kind == "numeric":
+        if column.kind == "numeric" and not self._is_ranked(column, rows):
             return self._numbers(column, rows)
-        is_period = column.kind == "datetime" and column.source.dtype.startswith("period")
-        if column.kind == "unsupported" or is_period:  # as in ppscore
+        if is_unsupported_target(column):
             return "target_data_type_not_supported"
         classes = column.coded(rows).compact().codes
         sizes = np.bincount(classes)
-        if len(sizes) == 1:
-            return "target_is_constant"
-        if column.kind == "datetime":
-            return "target_is_datetime"
-        if len(sizes) == len(rows):
-            return "target_is_id"
-        return self._classes(classes, sizes, rows)
+        return special_target(column, len(sizes), len(rows)) or self._classes(classes, sizes, rows)
+
+    def _is_ranked(self, column: Column, rows: Rows) -> bool:
+        """AUC applies to two numbers as it does to two classes."""
+        return self._options.metric == "roc_auc" and len(column.coded(rows).compact().levels) == 2
 
     def _numbers(self, column: Column, rows: Rows) -> Target | str:
         values = column.numbers(rows)
@@ -62,9 +56,6 @@ class TargetMaker:
         truth = folds.spread(truth)
         if not self._options.shuffles:
             baseline = baselines.error_on_folds(truth, folds)
-        if self._options.learner == "binned":
-            forms = rank_forms(truth, folds.spread(column.coded(rows).codes), folds)
-            return Target(truth, 0, folds, baseline, forms)
         return Target(truth, 0, folds, baseline)
 
     def _classes(self, classes: Array, sizes: Array, rows: Rows) -> Target:

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps import encoding
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.encoding import Coded
-from pref_widgets.pps.parsing import Parser, best_parser, parse
-from pref_widgets.pps.rows import Rows, Sampling, pack
-from pref_widgets.pps.sources import Kind, Source, Values, take
+from pref_widgets.pps.columns import encoding
+from pref_widgets.pps.columns.encoding import Coded
+from pref_widgets.pps.columns.parsing import Parser, best_parser, parse
+from pref_widgets.pps.columns.rows import Rows, Sampling, pack
+from pref_widgets.pps.columns.sources import Kind, Source, Values, take
 
 # Encoding any rows at all costs about as much as encoding this many more.
 _ENCODING_OVERHEAD = 1_000
@@ -33,11 +33,17 @@ class Column:
     """Reads only as many rows as its pairs need, and encodes them once."""
 
     def __init__(
-        self, name: Hashable, source: Source, sampling: Sampling, requested: Kind | None
+        self,
+        name: Hashable,
+        source: Source,
+        sampling: Sampling,
+        inferred: Kind,
+        requested: Kind | None,
     ) -> None:
         self.name = name
         self.source = source
-        self.kind = requested or source.kind
+        self.kind = requested or inferred
+        self._inferred = inferred
         self._sampling = sampling
         self._present: dict[int, Array] = {}
         self._bits: dict[int, int] = {}
@@ -61,7 +67,7 @@ class Column:
 
     def describe(self) -> ColumnInfo:
         choices = ("numeric", "categorical") if self._can_be_numeric() else ("categorical",)
-        return ColumnInfo(self.source.dtype, self.source.kind, self.kind, choices)
+        return ColumnInfo(self.source.dtype, self._inferred, self.kind, choices)
 
     @cached_property
     def examples(self) -> Values:

@@ -4,7 +4,7 @@ import numpy as np
 
 from pref_widgets._ragged import bounds_of
 from pref_widgets.pps.arrays import Array, Sparse, run_lengths, run_starts
-from pref_widgets.pps.cells import Cells
+from pref_widgets.pps.learners.tree.cells import Cells
 
 _PROBABILITY_BITS = 31
 

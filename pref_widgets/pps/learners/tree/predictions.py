@@ -10,8 +10,8 @@ import numpy as np
 
 from pref_widgets._ragged import bounds_of, ranges
 from pref_widgets.pps.arrays import Array, Sparse, renumber, sparse_rows
-from pref_widgets.pps.cells import Cells
-from pref_widgets.pps.peeling import last_classes, last_means
+from pref_widgets.pps.learners.tree.cells import Cells
+from pref_widgets.pps.learners.tree.peeling import last_classes, last_means
 
 _EPSILON = np.finfo(float).eps
 _SINGLE_EPSILON = float(np.finfo(np.float32).eps)
@@ -27,7 +27,7 @@ class Tree:
         self._sizes = self._training @ cells.size
         self._unseen = ((self._sizes == 0) & cells.is_tested).nonzero()[0]
 
-    def values(self, truth: Array, *_: Array) -> Array:
+    def values(self, truth: Array) -> Array:
         """Cells by targets: the predicted value."""
         sums = self._cells.rows.sums(truth)
         means = self._training @ sums

@@ -12,8 +12,8 @@ import numpy as np
 
 from pref_widgets._ragged import bounds_of, ranges
 from pref_widgets.pps.arrays import Array, Groups, Sparse, renumber, sparse_rows, tally
-from pref_widgets.pps.encoding import Coded
-from pref_widgets.pps.folds import Folds
+from pref_widgets.pps.columns import Coded
+from pref_widgets.pps.learners.folds import Folds
 
 
 class Cells:

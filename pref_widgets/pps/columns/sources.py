@@ -22,6 +22,7 @@ class Source(Protocol):
     """One column of the user's frame."""
 
     kind: Kind
+    has_boxed_numbers: bool  # whether it holds plain numbers as Python objects
 
     @property
     def dtype(self) -> str: ...
@@ -55,6 +56,7 @@ class PandasSource:
         if isinstance(series.dtype, pd.PeriodDtype):
             series = series.dt.to_timestamp()
         self._values = series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
+        self.has_boxed_numbers = False
         self.kind = self._infer_kind()
 
     @property
@@ -76,7 +78,12 @@ class PandasSource:
         if isinstance(dtype, pd.IntervalDtype) or dtype.kind == "c":
             return "unsupported"
         if pd.api.types.is_object_dtype(dtype):
-            return _kind_of_objects(self._values)
+            types = _types_of_objects(self._values)
+            self.has_boxed_numbers = _are_numbers(types) and Decimal not in types
+            if _are_numbers(types):
+                return "numeric"
+            if types and all(issubclass(each, DATES) for each in types):
+                return "datetime"
         return "categorical"
 
 
@@ -98,17 +105,17 @@ def _is_present(values: Values, numeric: bool) -> Array:
     return present
 
 
-def _kind_of_objects(values: Array) -> Kind:
-    """Objects are labels, as in ppscore, unless all of them are decimals or all are dates."""
-    glimpse = values[:: max(1, len(values) // _GLIMPSE)]
-    if any(isinstance(value, str) for value in glimpse):
-        return "categorical"
-    types = set(map(type, values[pd.notna(values)]))
-    if Decimal in types and all(issubclass(each, Decimal | int | float) for each in types):
-        return "numeric"
-    if types and all(issubclass(each, DATES) for each in types):
-        return "datetime"
-    return "categorical"
+def _types_of_objects(values: Array) -> set[type]:
+    """Those of the present values. One glimpse of text settles that a column holds labels."""
+    if any(isinstance(value, str) for value in values[:: max(1, len(values) // _GLIMPSE)]):
+        return {str}
+    return set(map(type, values[pd.notna(values)]))
+
+
+def _are_numbers(types: set[type]) -> bool:
+    numbers = Decimal | int | float | np.integer | np.floating
+    others = {bool, np.timedelta64}  # which descend from integers
+    return bool(types) and not types & others and all(issubclass(it, numbers) for it in types)
 
 
 class NarwhalsFrame:
@@ -132,6 +139,7 @@ class NarwhalsSource:
         self._is_nested = dtype.is_nested()
         self._is_coded = dtype in (nw.Categorical, nw.Enum)
         self.dtype = str(dtype)
+        self.has_boxed_numbers = False
         self.kind: Kind = "categorical"
         if dtype.is_numeric():
             self.kind = "numeric"

@@ -2,15 +2,16 @@
 
 import copy
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, cast
 
 from pref_widgets._names import did_you_mean, findable
-from pref_widgets.pps.columns import Column
+from pref_widgets.pps.columns.column import Column
+from pref_widgets.pps.columns.copies import Copies, KnownCopies
+from pref_widgets.pps.columns.rows import Rows, Sampling, first_bits
+from pref_widgets.pps.columns.sources import Frame, Kind
 from pref_widgets.pps.options import Options
-from pref_widgets.pps.rows import Rows, Sampling
-from pref_widgets.pps.sources import Frame, Kind
 
 _LONG_FRAME = 30_000
 
@@ -23,6 +24,7 @@ class Table:
         self._positions = {name: position for position, name in enumerate(frame.names)}
         self._occurrences = Counter(frame.names)
         self._columns: dict[Hashable, Column] = {}
+        self.copies: Copies | KnownCopies = Copies(self._every_column, self.sampling.reaches[0])
         for name in options.types or ():
             self.check(name, "types")
             self.column(name)
@@ -35,10 +37,9 @@ class Table:
         """The same frame and sample under other options, sharing the columns read so far."""
         table = copy.copy(self)
         table.options = replace(self.options, **changes)
-        before, after = self.options.types or {}, table.options.types or {}
-        if before != after:
+        if table.options.learner != self.options.learner:  # which types these columns otherwise
             columns = list(self._columns.items())
-            table._columns = {n: c for n, c in columns if before.get(n) == after.get(n)}
+            table._columns = {name: it for name, it in columns if not it.source.has_boxed_numbers}
         return table
 
     def check(self, name: Any, argument: str) -> None:
@@ -68,10 +69,19 @@ class Table:
     def column(self, name: Hashable) -> Column:
         if (name := findable(name)) not in self._columns:
             self.check(name, "name")
-            source = self.frame.source(self._positions[name])
-            requested = cast(Kind | None, (self.options.types or {}).get(name))
-            self._columns[name] = Column(name, source, self.sampling, requested)
+            self._columns[name] = self._read(name, self._positions[name])
         return self._columns[name]
+
+    def _read(self, name: Hashable, position: int) -> Column:
+        source = self.frame.source(position)
+        as_labels = source.has_boxed_numbers and self.options.learner == "tree"  # as in ppscore
+        requested = cast(Kind | None, (self.options.types or {}).get(name))
+        inferred = "categorical" if as_labels else source.kind
+        return Column(name, source, self.sampling, inferred, requested)
+
+    def _every_column(self) -> Iterator[Column]:
+        for position, name in enumerate(self.frame.names):
+            yield self.column(name) if self._occurrences[name] == 1 else self._read(name, position)
 
     def complete(
         self, feature: Column, target: Column, keep_missing: bool = True
@@ -82,17 +92,20 @@ class Table:
         """
         for reach in self.sampling.reaches:
             bits = target.present_bits(reach)
-            if self.options.missing == "drop" or not keep_missing:
+            if not (self.options.keeps_missing and keep_missing):
                 bits &= feature.present_bits(reach)
             if self.groups is not None:
                 bits &= self.groups.present_bits(reach)
             if bits.bit_count() > self.sampling.size:
                 break
+        if self.options.learner == "binned" and (copies := self.copies.bits(reach) & bits):
+            bits = first_bits(bits, self.sampling.size) & ~copies
         return bits, reach
 
     def cheapest_for(self, feature: Column, target: Column) -> "Table":
         """This table or, if the pair needs no sample, one that does not permute a long frame."""
-        if self.sampling.n_rows < _LONG_FRAME:
+        # The default learner cuts a feature into bins on the first rows of the permutation.
+        if self.sampling.n_rows < _LONG_FRAME or self.options.learner == "binned":
             return self
         unshuffled = Table(self.frame, self.options, self.sampling.unshuffled())
         bits, _ = unshuffled.complete(

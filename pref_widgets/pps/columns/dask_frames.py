@@ -1,6 +1,7 @@
 """Sampling a Dask frame where it lives, so that only the sample reaches this machine."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,11 @@ import pandas as pd
 
 from pref_widgets._ragged import bounds_of
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.excerpts import needed_positions
+from pref_widgets.pps.columns.excerpts import needed_positions
+from pref_widgets.pps.columns.rows import Sampling, pack
+from pref_widgets.pps.columns.sources import PandasFrame, PandasSource
+from pref_widgets.pps.columns.table import Table
 from pref_widgets.pps.options import Options
-from pref_widgets.pps.rows import Sampling, pack
-from pref_widgets.pps.sources import PandasFrame, PandasSource
-from pref_widgets.pps.table import Table
 
 # The sampling order takes 8 bytes a row on this machine, so a longer frame is thinned first.
 _MOST_ORDERED_ROWS = 50_000_000
@@ -22,11 +23,14 @@ def sampled_table(df: Any, options: Options, wanted: Sequence[Hashable] | None) 
     """A local table that scores the `wanted` columns as a pandas copy of `df` would."""
     if options.sample is None:
         raise ValueError("sample=None would collect the whole Dask frame. Give a number of rows.")
+    scored = list(df.columns)
     if wanted is not None:
         wanted = [*wanted, *(options.types or ()), options.groups]
         # An unknown name keeps every column in, so that its error can suggest the nearest one.
         if all(name is None or name in df.columns for name in wanted):
-            df = df[[name for name in df.columns if name in wanted]]
+            scored = [name for name in df.columns if name in wanted]
+    if options.learner == "tree":  # the default learner needs whole rows, to recognise copies
+        df = df[scored]
     partitions = _Partitions(df)
     n_rows = partitions.n_rows
     if n_rows > _MOST_ORDERED_ROWS:
@@ -37,10 +41,10 @@ def sampled_table(df: Any, options: Options, wanted: Sequence[Hashable] | None) 
     def present_bits(reach: int) -> list[int]:
         rows = whole.row_numbers(np.arange(reach))
         order = rows.argsort()
-        masks = np.empty((reach, len(df.columns)), bool)
-        masks[order] = np.concatenate(partitions.apply(_present, rows.take(order)))
-        if options.groups in df.columns:
-            masks &= masks[:, [list(df.columns).index(options.groups)]]
+        masks = np.empty((reach, len(scored)), bool)
+        masks[order] = np.concatenate(partitions.apply(partial(_present, scored), rows.take(order)))
+        if options.groups in scored:
+            masks &= masks[:, [scored.index(options.groups)]]
         return [pack(mask) for mask in masks.T]
 
     positions, sampling = whole.restricted(needed_positions(whole, present_bits))
@@ -74,5 +78,5 @@ def _thinned(
     return partition[generator.random(len(partition)) < share]
 
 
-def _present(partition: pd.DataFrame, rows: Array) -> Array:
-    return np.column_stack([PandasSource(column).present(rows) for _, column in partition.items()])
+def _present(names: list[Hashable], partition: pd.DataFrame, rows: Array) -> Array:
+    return np.column_stack([PandasSource(partition[name]).present(rows) for name in names])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.folds import Folds
+from pref_widgets.pps.learners.folds import Folds
 
 MEDIAN = "the median"
 AT_RANDOM = "at random"

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.permutations import leading, permutation
+from pref_widgets.pps.columns.permutations import leading, permutation
 
 _Positions = TypeVar("_Positions", bound=Array | slice)
 _Kept = TypeVar("_Kept")
@@ -36,6 +36,11 @@ def pack(mask: Array) -> int:
 def unpack(bits: int) -> Array:
     packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
     return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0]
+
+
+def first_bits(bits: int, count: int) -> int:
+    """The lowest `count` of the positions."""
+    return bits if bits.bit_count() <= count else bits & (1 << int(unpack(bits)[count])) - 1
 
 
 class Sampling:
