@@ -45,8 +45,9 @@ class Page:
         return found
 
     def run(self, code, **expressions):
-        self.client.execute(code, user_expressions=expressions, allow_stdin=True)
-        reply = self.client.get_shell_msg(timeout=PATIENCE)["content"]
+        reply = self.client.execute(
+            code, user_expressions=expressions, allow_stdin=True, reply=True, timeout=PATIENCE
+        )["content"]
         assert reply["status"] == "ok", reply
         return reply["user_expressions"]
 
