@@ -8,6 +8,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from tests.widgets.pages import Document
+
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 PUBLIC_PACKAGES = [
@@ -77,6 +79,6 @@ def test_a_headless_run_keeps_the_finished_result_of_long_work(tmp_path):
         "%load_ext pref_widgets\n%pps df",
     )
     (output,) = execute(notebook, tmp_path)
-    assert "<td>last</td><td>c59</td><td>1.00</td>" in output.data["text/html"]
+    assert ["last", "c59", "1.00"] in Document(output.data["text/html"]).tables[0].values.tolist()
     assert "The strongest 25 of 3,660 pairs." in output.data["text/html"]
     assert "Not every pair" not in output.data["text/html"]

@@ -37,7 +37,12 @@ def pps_heatmap(
     """
     labels = labels_for(column_order(scores, order))
     cells = _matching(score_cells(scores, labels, measure), "target", search)
-    features, targets = (_present(labels.values(), cells[axis]) for axis in ("feature", "target"))
+    return cell_grid(cells, measure, list(labels.values()), threshold)
+
+
+def cell_grid(cells: pd.DataFrame, measure: str, names: Sequence[str], threshold: float) -> Spec:
+    """A heatmap that holds its own cells, with its columns in the order of `names`."""
+    features, targets = (_present(names, cells[axis]) for axis in ("feature", "target"))
     side = max(12, min(44, 640 // max(len(features), 1)))
     chart = heatmap(inline(cells), measure, features, targets, threshold, legend=True)
     return {**chart, "width": side * len(features), "height": side * len(targets)}
@@ -53,6 +58,11 @@ def pps_bars(
     cells = cells[(cells["state"] != "itself") & (cells["value"].abs() >= threshold)]
     cells = _matching(cells, "feature", search)
     cells = cells.sort_values("value", key=abs, ascending=False, kind="stable")
+    return ranked_bars(cells, measure)
+
+
+def ranked_bars(cells: pd.DataFrame, measure: str) -> Spec:
+    """Bars that hold their own cells, in the order given."""
     chart = bars(inline(cells), measure, cells["feature"].tolist())
     return {**chart, "width": 420, "height": ROW_HEIGHT * len(cells)}
 
@@ -255,7 +265,7 @@ def _shade(measure: str, legend: bool) -> Any:
         "range": palette.DIVERGING if signed else palette.SEQUENTIAL,
         "interpolate": "rgb",
     }
-    key = {"title": MEASURES[measure]} if legend else None
+    key = {"title": MEASURES[measure], "orient": "bottom"} if legend else None
     return {"field": "value", "type": "quantitative", "scale": scale, "legend": key}
 
 

@@ -15,7 +15,7 @@ from pref_widgets._names import did_you_mean
 from pref_widgets.charts.palette import COLOURS
 from pref_widgets.widgets import runtime
 from pref_widgets.widgets.job import Job
-from pref_widgets.widgets.refusals import reworded
+from pref_widgets.widgets.refusals import reworded, with_label
 from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
 from pref_widgets.widgets.snapshot.outputs import (
     OUTPUT_MIME,
@@ -95,7 +95,7 @@ class PrefWidget(anywidget.AnyWidget):
 
     def _snapshot(self) -> Snapshot:
         """What is on screen. It is taken after every change, so it computes and awaits nothing."""
-        return Snapshot("", "", [])
+        raise NotImplementedError
 
     def _report(self) -> Report:
         """The snapshots of all the views, with the method and the code."""
@@ -149,8 +149,10 @@ class PrefWidget(anywidget.AnyWidget):
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         try:
-            with self._batch():
-                super().set_state(sync_data)
+            with self.hold_sync():
+                with self._batch():
+                    super().set_state(sync_data)
+                self._publish(error=with_label(self.error, self))
         except traitlets.TraitError as error:
             self._show_error(reworded(error, self, sync_data))
             self.send_state([name for name in sync_data if name in self.keys])
@@ -277,7 +279,6 @@ class PrefWidget(anywidget.AnyWidget):
         title, subtitle, parts = self._snapshot()
         html = Snapshot(title, subtitle, [*self._warnings(), *parts]).html()
         data, _ = super()._repr_mimebundle_() or ({}, {})
-        html = str(self._still()) if hasattr(self, "_still") else html
         kind = {"version": OUTPUT_VERSION, "widget": self._kind}
         return {**data, "text/html": html, OUTPUT_MIME: kind}
 

@@ -1,11 +1,14 @@
 """Why a widget refused the value of a control, in the words of the control."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import traitlets
 
 from pref_widgets.widgets.name_traits import BadValue
+
+_ONLY_IN_CODE = re.compile(r'(, "time")? or a scikit-learn splitter')
 
 
 def reworded(
@@ -16,11 +19,25 @@ def reworded(
         return error
     for name, trait in widget.traits(sync=True).items():
         if name in values and not _accepts(trait, widget, values[name]):
-            label = "The " + trait.metadata.get("label", name.replace("_", " "))
+            label = _label(name, trait)
             if values[name] is None:
                 return BadValue(f"{label} cannot be left empty. It must be {_wanted(trait)}.")
             return BadValue(f"{label} must be {_wanted(trait)}, not {_spelt(values[name])}.")
     return error
+
+
+def with_label(message: str, widget: traitlets.HasTraits) -> str:
+    """The engine's complaint about an option, with the option called as its control is."""
+    name, verb, rest = message.partition(" should be ")
+    trait = widget.traits(sync=True).get(name)
+    if trait is None:
+        return message
+    # What only code can pass is no help to someone at a control.
+    return _label(name, trait) + verb + _ONLY_IN_CODE.sub("", rest)
+
+
+def _label(name: str, trait: Any) -> str:
+    return "The " + trait.metadata.get("label", name.replace("_", " "))
 
 
 def _accepts(trait: Any, widget: traitlets.HasTraits, value: Any) -> bool:

@@ -226,7 +226,7 @@ def test_other_mistakes_are_named():
 def test_a_bad_control_shows_its_error_and_no_stale_scores(table):
     explorer = PPSExplorer(table)
     explorer.set_state({"cross_validation": 1})
-    assert "cross_validation" in explorer.error
+    assert "The number of folds should be" in explorer.error
     assert explorer._layout is None
     with pytest.raises(ValueError, match="cross_validation"):
         _ = explorer.scores

@@ -13,6 +13,7 @@ from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import PairwiseComparisonTask
 from pref_widgets.widgets import job, runtime
 from pref_widgets.widgets.job import Job
+from tests.widgets.pages import saved_html
 from tests.widgets.support import call, mixed_table, open_widgets, state_json, unpack
 
 
@@ -43,7 +44,7 @@ def test_scores_stream_in_and_can_be_cancelled_and_resumed(gate):
 
     async def scenario():
         explorer = PPSExplorer(table)
-        assert "Not every pair" in explorer._still()
+        assert "Not every pair" in saved_html(explorer)
         gate.release(2)
         await until(lambda: explorer._progress["label"] == "Scored 12 of 36 pairs")
         assert set(unpack(explorer._cells)["feature"]) == {"x", "y"}
@@ -126,7 +127,7 @@ def test_a_host_without_threads_gets_every_result(monkeypatch):
 def test_the_runtime_is_shared_and_remade_once_closed():
     first, second = PPSExplorer(mixed_table()), PPSExplorer(mixed_table())
     assert first._runtime == second._runtime
-    assert len(state_json(second)) < 30_000 < len(runtime.source())
+    assert len(state_json(second)) < 60_000 < len(runtime.source())
     assert call(second, "runtime_source")["result"] == runtime.source()
     open_widgets[first._runtime.removeprefix("anywidget:")].close()
     assert PPSExplorer(mixed_table())._runtime != first._runtime

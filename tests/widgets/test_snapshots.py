@@ -1,5 +1,7 @@
 """What a saved notebook and a report hold of each widget."""
 
+import itertools
+import json
 import re
 from unittest.mock import Mock
 
@@ -8,13 +10,13 @@ import pandas as pd
 import pytest
 from ipykernel.kernelbase import Kernel
 
-from pref_widgets import RankingViewer, TaskBuilder
+from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.widgets import runtime
 from pref_widgets.widgets.viewer.pages import PAGES
 from tests.preferences import game_task, simulated_games
 from tests.widgets.pages import Document, result_of, saved, saved_html
-from tests.widgets.support import HOSTILE_NAMES, call
+from tests.widgets.support import HOSTILE_NAMES, call, mixed_table, named_table
 from tests.widgets.test_viewer import fitted
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
@@ -56,6 +58,44 @@ def test_every_view_is_saved_with_a_chart_and_a_table():
         assert page.title in snapshot.text
         assert "Still view" in snapshot.text
         assert min(len(snapshot.charts), len(snapshot.tables[0])) > 0
+
+
+def test_the_explorer_saves_its_matrix_as_it_is_ordered_and_filtered():
+    explorer = PPSExplorer(mixed_table())
+    assert explorer.findings
+    explorer.set_state({"order": "strength", "search": "I", "threshold": 0.5})
+    names = [explorer._layout["names"][at] for at in explorer._orders["strength"]]
+    snapshot = saved(explorer)
+    grid = snapshot.tables[0].set_index("target \\ feature")
+    assert (list(grid), list(grid.index)) == (names, [name for name in names if "i" in name])
+    scores = explorer.scores.set_index(["x", "y"])["ppscore"]
+    assert (grid["x"]["side"], grid["x"]["noise"]) == (f"{scores['x', 'side']:.2f}", "")
+    drawn = {one["name"]: one["value"] for one in snapshot.charts[0]["params"]}
+    assert (drawn["features"], drawn["targets"]) == (names, list(grid.index))
+    assert drawn["threshold"] == 0.5
+
+
+def test_the_explorer_saves_its_bars_its_pair_and_its_findings():
+    explorer = PPSExplorer(mixed_table(), "y", selected=("x", "y"))
+    findings, snapshot = explorer.findings, saved(explorer)
+    assert "Predictive power for y" in snapshot.text
+    assert snapshot.tables[0]["Feature"][0] == "x"
+    assert snapshot.charts[1] == explorer._pair["spec"]
+    assert findings[0].sentence in snapshot.text
+    explorer.set_state({"_bars_shown": 2, "measure": "spearman", "selected": None})
+    snapshot = saved(explorer)
+    assert "Spearman correlation for y" in snapshot.text
+    assert (len(snapshot.charts), len(snapshot.tables[0])) == (1, 2)
+
+
+def test_a_wide_matrix_is_saved_by_its_strongest_part(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 120))).add_prefix("c")
+    explorer = PPSExplorer(table.assign(last=table["c110"]))
+    for document in (saved(explorer), report_of(explorer, tmp_path)):
+        drawn = {cell["target"] for cell in document.charts[0]["data"]["values"]}
+        assert len(drawn) == 30
+        assert {"c110", "last"} == set(document.tables[0]["Feature"][:2]) <= drawn
+    assert len(saved_html(explorer)) < 200_000
 
 
 def test_a_change_and_its_snapshot_travel_in_one_message():
@@ -118,6 +158,25 @@ def test_a_refused_setting_is_explained_in_plain_words_and_put_back(state, words
     assert sent[-1]["state"] == before
 
 
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [
+        ({"sample": 2.5}, "The sample must be a whole number, not 2.5."),
+        ({"sample": -4}, "The sample should be a whole number of at least 1, not -4."),
+        ({"random_seed": 0.5}, "The seed must be a whole number, not 0.5."),
+        ({"random_seed": -1}, "The seed should be a whole number from 0 to 4,294,967,295, not -1."),
+        (
+            {"cross_validation": 1},
+            "The number of folds should be a whole number from 2 to 1,000, not 1.",
+        ),
+    ],
+)
+def test_the_explorers_settings_are_called_as_their_controls_are(state, words):
+    explorer = PPSExplorer(mixed_table(), "y")
+    explorer.set_state(state)
+    assert explorer.error == words
+
+
 def test_a_report_has_every_view_and_code_that_runs(tmp_path):
     models = {"tuned": fitted("search"), "plain": fitted("plain")}
     viewer = RankingViewer(models, view="what_if", scale="elo", selected=2)
@@ -155,13 +214,42 @@ def test_saving_a_builder_fits_it_and_reports_no_row(tmp_path):
         assert secret not in html
 
 
+@pytest.mark.parametrize(
+    "pair", [None, *itertools.permutations(["x", "id", "day", "wait", "side"], 2)], ids=str
+)
+def test_an_explorers_report_holds_no_row(pair):
+    table = mixed_table(60).drop(columns="noise")
+    table["wait"] = pd.to_timedelta(table["y"] * 1e6, "s")
+    table["day"] = (table["day"] + table["wait"]).dt.tz_localize("UTC")
+    table.loc[0, "side"] = "one of a kind"
+    report = Document(call(PPSExplorer(table, selected=pair), "report_html")["result"])
+    assert len(report.charts) == 2
+    held = report.text + json.dumps(report.charts)
+    numbers = np.array(re.findall(r"-?\d+\.?\d*", held), float)
+    seconds, moments = table["wait"].dt.total_seconds(), table["day"].map(pd.Timestamp.timestamp)
+    for values in (table["x"], table["y"], seconds, 1000 * moments):
+        assert not np.isclose(values.to_numpy()[:, None], numbers, rtol=1e-12, atol=1e-9).any()
+    assert not [text for text in (*table["id"], "one of a kind") if text in held]
+
+
+def test_the_report_of_a_target_adds_the_matrix(tmp_path):
+    table = mixed_table()
+    explorer = PPSExplorer(table, "y", sample=100)
+    report = report_of(explorer, tmp_path)
+    views = ["Predictive power for y", "Findings", "The strongest pair", "Every pair"]
+    assert sections(report) == [*views, "Method", "Code"]
+    assert "a sample of at most 100 of the 400 rows" in report.text
+    assert result_of(report.soup.main.pre.get_text(), table=table).equals(explorer.scores)
+
+
 def test_users_text_stays_text(tmp_path):
     names = [*MARKUP, *HOSTILE_NAMES]
     games = season(names, 300).rename(columns={"gate": MARKUP[0]})
     builder = TaskBuilder(games, features=[MARKUP[0]])
     viewer = RankingViewer(dict.fromkeys(MARKUP, builder.model), selected=MARKUP[1])
     documents = [saved(builder), *(saved(viewer) for viewer.view, _ in viewer._views)]
-    documents += [report_of(widget, tmp_path) for widget in (builder, viewer)]
+    explorer = PPSExplorer(named_table(names), selected=tuple(MARKUP[:2]))
+    documents += [saved(explorer), *(report_of(w, tmp_path) for w in (explorer, builder, viewer))]
     for document in documents:
         assert not document.tags & {"img", "b", "i"}
         assert len(document.scripts) == ("html" in document.tags)

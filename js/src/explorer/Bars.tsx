@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { Button } from "../controls/inputs";
 import { KeyboardGrid } from "../controls/keyboard";
 import { matches } from "../controls/text";
@@ -8,14 +8,13 @@ import { clamp, useWidth } from "../runtime/size";
 import { byStrength, type Cell, describe, type Pair, pairOf } from "./state";
 
 const ROW_HEIGHT = 26;
-const FIRST_PAGE = 20;
 
 /** One target's features, strongest first. */
 export function Bars(props: { cells: Cell[]; search: string; threshold: number }) {
   const { cells, search, threshold } = props;
   const [specs] = useTrait<Record<string, Spec>>("_specs");
   const [selected, select] = useTrait<Pair | null>("selected");
-  const [limit, setLimit] = useState(FIRST_PAGE);
+  const [limit, setLimit] = useTrait<number>("_bars_shown");
   const frame = useRef<HTMLDivElement>(null);
   const width = useWidth(frame);
   const ranked = useMemo(

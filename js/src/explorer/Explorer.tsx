@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState } from "preact/hooks";
-import { CopyCode, DownloadCsv } from "../controls/exports";
+import { CopyCode, DownloadCsv, DownloadReport } from "../controls/exports";
 import {
   type Binding,
   Button,
@@ -137,6 +137,7 @@ export function Explorer() {
         {usable && <Button look="tool" icon="sliders" {...toggle("Settings")} />}
         {layout && <CopyCode code={code} />}
         {layout && <DownloadCsv label="Download" action="csv" file="scores.csv" />}
+        {layout && <DownloadReport />}
       </Header>
       <Stale />
       {drawer === "Columns" && <ColumnsDrawer />}

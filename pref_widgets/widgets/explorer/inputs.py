@@ -45,9 +45,9 @@ class ExplorerInputs(traitlets.HasTraits):
 
     sample = _whole_number(5000)
     cross_validation = traitlets.Any(4).tag(
-        sync=True, input=True, option=True, to_json=_folds_to_json
+        sync=True, input=True, option=True, to_json=_folds_to_json, label="number of folds"
     )
-    random_seed = _whole_number(123)
+    random_seed = _whole_number(123).tag(label="seed")
     invalid_score = traitlets.Any(0).tag(input=True, option=True)
     catch_errors = traitlets.Bool(True).tag(input=True, option=True)
     learner = traitlets.Unicode("tree").tag(sync=True, input=True, option=True)

@@ -1,61 +1,176 @@
-"""The explorer's result without the widget: as a still view, and as text for a terminal."""
+"""What an explorer shows, without the explorer: as a snapshot, and as text for a terminal."""
 
 import shutil
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from pref_widgets.charts import pps_scores
+from pref_widgets.charts.pps_cells import MEASURES
 from pref_widgets.pps import Finding
-from pref_widgets.widgets import still
+from pref_widgets.widgets.snapshot import Html, caption, figure, heading, paragraph, table
 
-WIDEST_STILL_MATRIX = 30
+WIDEST_SAVED_MATRIX = 30
 WIDEST_TEXT_MATRIX = 20
 LISTED_PAIRS = 25
+STRONGEST_PAIRS = 6
+MOST_BARS = 1000
 LONGEST_NAME = 24
 MARKS = {"itself": "·", "special": "/", "invalid": "×"}
 KEY = "Each column predicts each row. / is zero by definition; × has no score."
 
 
-def as_html(cells: pd.DataFrame, names: list[str] | None) -> list[object]:
-    """`cells` come from `score_cells`; `names` are the matrix's columns, or None for one target."""
-    if names is None or len(names) > WIDEST_STILL_MATRIX:
-        pairs = _strongest(cells)
-        rows = (
-            [
-                pair.feature,
-                pair.target,
-                pair.note or f"{pair.value:.2f}",
-                still.bar(abs(pair.value)),
-            ]
-            for pair in pairs.itertuples()
-        )
-        return [still.table(["feature", "target", "score", ""], rows), _left_out(cells, pairs)]
-    texts, values = _grid(cells, names)
-    rows = (
-        [still.cell(target, tag="th"), *map(still.shaded, texts.loc[target], values.loc[target])]
-        for target in names
+@dataclass(frozen=True)
+class Scene:
+    """The heatmap, or with a `target` the bars. Columns go by their labels.
+
+    `cells` come from `score_cells`, and `names` are a matrix's columns in their order on screen.
+    """
+
+    measure: str
+    target: str | None
+    names: list[str]
+    cells: pd.DataFrame
+    search: str = ""
+    threshold: float = 0
+    n_bars: int = LISTED_PAIRS
+
+    @property
+    def title(self) -> str:
+        return MEASURES[self.measure] + ("" if self.target is None else f" for {self.target}")
+
+    @cached_property
+    def _found(self) -> pd.DataFrame:
+        """The cells of the targets, or of one target's features, that match the search."""
+        wanted, axis = self.search.strip().lower(), "target" if self.target is None else "feature"
+        names = [name for name in self.names if wanted in name.lower()]
+        return self.cells[self.cells[axis].isin(names)] if wanted else self.cells
+
+    @cached_property
+    def _pairs(self) -> pd.DataFrame:
+        found = self._found
+        return found[(found["state"] != "itself") & (found["value"].abs() >= self.threshold)]
+
+    def strongest(self, count: int) -> pd.DataFrame:
+        """Among equals, a pair that has a score comes before one that has only a note."""
+        pairs = self._pairs
+        order = pairs["value"].abs().mask(pairs["note"] != "", -1).nlargest(count)
+        return pairs.loc[order.sort_index().sort_values(ascending=False, kind="stable").index]
+
+    def best_pair(self) -> list[tuple[str, str]]:
+        """A list of one, or of none if no pair has a score."""
+        best = self.strongest(1)
+        return [(pair.feature, pair.target) for pair in best.itertuples() if not pair.note]
+
+    @cached_property
+    def _listed(self) -> pd.DataFrame:
+        return self.strongest(LISTED_PAIRS if self.target is None else min(self.n_bars, MOST_BARS))
+
+    def parts(self, findings: Sequence[dict[str, Any]]) -> list[Html]:
+        """`findings` are cards, which mark the cells that they concern."""
+        if self._found.empty:
+            return [caption(self._filters())]
+        if self.target is not None:
+            chart = pps_scores.ranked_bars(self._flagged(self._listed, findings), self.measure)
+            remarks = f"{self._left_out()} {self._filters()}".strip()
+            return [figure(chart, _pairs_table(self._listed)), caption(remarks)]
+        names = self._drawn_names()
+        cells = self._found[self._found[["feature", "target"]].isin(names).all(axis=1)]
+        flagged = self._flagged(cells, findings)
+        chart = pps_scores.cell_grid(flagged, self.measure, names, self.threshold)
+        key = caption(f"{KEY} {self._filters()}".strip())
+        if len(names) < len(self.names):
+            part = (
+                f"These are the {len(names)} of {len(self.names):,} columns in the strongest pairs."
+            )
+            listed = heading("Strongest pairs"), _pairs_table(self._listed)
+            return [figure(chart), caption(part), key, *listed, caption(self._left_out())]
+        grid = self._grid().rename_axis("target \\ feature").reset_index(allow_duplicates=True)
+        best = self.strongest(STRONGEST_PAIRS)
+        best = best[best["value"].abs() >= 0.005]
+        listed_best = [heading("Strongest pairs"), _pairs_table(best)] if len(best) else []
+        return [figure(chart, table(grid, grid.columns[:1])), key, *listed_best]
+
+    def text(self) -> str:
+        if self.target is None and len(self.names) <= WIDEST_TEXT_MATRIX:
+            grid = self._grid().rename(index=_short, columns=_short).to_string()
+            if grid.index("\n") <= shutil.get_terminal_size((110, 24)).columns:
+                return f"{grid}\n{KEY}"
+        rows = [("feature", "target", "score")] + [
+            (
+                _short(pair.feature),
+                _short(pair.target),
+                pair.note or f"{pair.value:.2f} {'█' * round(20 * abs(pair.value))}",
+            )
+            for pair in self._listed.itertuples()
+        ]
+        widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+        lines = [f"{x:{widths[0]}}  {y:{widths[1]}}  {score}".rstrip() for x, y, score in rows]
+        return "\n".join([*lines, self._left_out()]).rstrip()
+
+    def _drawn_names(self) -> list[str]:
+        if len(self.names) <= WIDEST_SAVED_MATRIX:
+            return self.names
+        pairs = self.strongest(WIDEST_SAVED_MATRIX**2)[["target", "feature"]].to_numpy()
+        wanted = [*pairs.ravel(), *self._found["target"].unique(), *self.names]
+        kept = set(list(dict.fromkeys(wanted))[:WIDEST_SAVED_MATRIX])
+        return [name for name in self.names if name in kept]
+
+    def _grid(self) -> pd.DataFrame:
+        """Each cell's text, with targets as rows."""
+        texts: dict[str, dict[str, str]] = {}
+        for cell in self._found.itertuples():
+            number = f"{cell.value:.2f}" if abs(cell.value) >= 0.005 else "0"
+            shown = number if abs(cell.value) >= self.threshold else ""
+            texts.setdefault(cell.target, {})[cell.feature] = MARKS.get(cell.state, shown)
+        targets = pd.Index([name for name in self.names if name in texts], name="target")
+        rows = [[texts[y].get(x, "") for x in self.names] for y in targets]
+        return pd.DataFrame(rows, targets, pd.Index(self.names, name="feature"), dtype=object)
+
+    def _flagged(self, cells: pd.DataFrame, findings: Sequence[dict[str, Any]]) -> pd.DataFrame:
+        """As `useCells` of js/src/explorer/state.ts marks them."""
+        flags: dict[tuple[str, ...], str] = {}
+        for one in reversed(findings):
+            pairs = one["pairs"] or [(name, self.target or name) for name in one["columns"]]
+            flags |= {tuple(pair): one["title"] for pair in pairs}
+        pairs = zip(cells["feature"], cells["target"], strict=True)
+        return cells.assign(flag=[flags.get(pair) for pair in pairs])
+
+    def _left_out(self) -> str:
+        listed, total = len(self._listed), len(self._pairs)
+        return f"The strongest {listed:,} of {total:,} pairs." if total > listed else ""
+
+    def _filters(self) -> str:
+        sentences = []
+        if self.search.strip():
+            sentences.append(f"Only names with “{self.search.strip()}” in them are shown.")
+        if self.threshold:
+            sentences.append(f"Scores below {self.threshold:g} are hidden.")
+        return " ".join(sentences)
+
+
+def pair_parts(detail: dict[str, Any]) -> list[Html]:
+    """`detail` comes from `pair_detail`."""
+    x, y = detail["pair"]
+    directions = {f"{x} → {y}": detail["forward"], f"{y} → {x}": detail["backward"]}
+    scores = "; ".join(
+        f"{name}: {'no score' if one['score'] is None else format(one['score'], '.2f')}"
+        for name, one in directions.items()
     )
-    return [still.table(["target \\ feature", *names], rows), KEY]
-
-
-def as_text(cells: pd.DataFrame, names: list[str] | None) -> str:
-    if names is not None and len(names) <= WIDEST_TEXT_MATRIX:
-        table = _grid(cells, names)[0].rename(index=_short, columns=_short).to_string()
-        if table.index("\n") <= shutil.get_terminal_size((110, 24)).columns:
-            return f"{table}\n{KEY}"
-    pairs = _strongest(cells)
-    rows = [("feature", "target", "score")] + [
-        (
-            _short(pair.feature),
-            _short(pair.target),
-            pair.note or f"{pair.value:.2f} {'█' * round(20 * abs(pair.value))}",
-        )
-        for pair in pairs.itertuples()
+    return [
+        paragraph(f"{MEASURES['ppscore']} of {scores}."),
+        figure(detail["spec"]) if detail["spec"] else Html(),
+        paragraph(detail["sentence"]),
+        caption(detail["facts"]),
     ]
-    widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
-    lines = [f"{x:{widths[0]}}  {y:{widths[1]}}  {score}".rstrip() for x, y, score in rows]
-    return "\n".join([*lines, _left_out(cells, pairs)]).rstrip()
+
+
+def finding_parts(findings: Sequence[dict[str, Any]]) -> list[Html]:
+    cards = [paragraph(one["sentence"], f"{one['title']}.") for one in findings]
+    return cards or [paragraph("The checks found nothing that misleads.")]
 
 
 def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, Any]:
@@ -69,26 +184,10 @@ def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, 
     }
 
 
-def _grid(cells: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each cell's text and strength, with targets as rows."""
-    numbers = [f"{value:.2f}" if abs(value) >= 0.005 else "0" for value in cells["value"]]
-    texts = [MARKS.get(state, text) for state, text in zip(cells["state"], numbers, strict=True)]
-    both = cells.assign(text=texts, value=cells["value"].abs())
-    text, value = (
-        both.pivot(index="target", columns="feature", values=field).reindex(names, columns=names)
-        for field in ("text", "value")
-    )
-    return text.astype(object).fillna(""), value.fillna(0)
-
-
-def _strongest(cells: pd.DataFrame) -> pd.DataFrame:
-    pairs = cells[cells["state"] != "itself"]
-    return pairs.sort_values("value", key=abs, ascending=False, kind="stable").head(LISTED_PAIRS)
-
-
-def _left_out(cells: pd.DataFrame, listed: pd.DataFrame) -> str:
-    total = int((cells["state"] != "itself").sum())
-    return f"The strongest {len(listed)} of {total:,} pairs." if total > len(listed) else ""
+def _pairs_table(pairs: pd.DataFrame) -> Html:
+    rows = [(p.feature, p.target, p.note or f"{p.value:.2f}") for p in pairs.itertuples()]
+    headings = ["Feature", "Target", "Score"]
+    return table(pd.DataFrame(rows, columns=headings), headings)
 
 
 def _short(name: str) -> str:

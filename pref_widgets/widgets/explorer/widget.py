@@ -12,18 +12,20 @@ from pref_widgets._frames import column_names, is_explorable
 from pref_widgets.charts import pps_scores
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.spec import Chart
-from pref_widgets.widgets import export, still
+from pref_widgets.widgets import export
 from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.explorer import second_table, summary
 from pref_widgets.widgets.explorer.code import scores_code
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
 from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, obstacle
+from pref_widgets.widgets.explorer.method import method
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
 from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.name_traits import Labels
 from pref_widgets.widgets.origin import Origin
+from pref_widgets.widgets.snapshot import Html, Report, Snapshot, heading, notice
 from pref_widgets.widgets.transport import pack
 
 # Leaves the browser time to paint before the checks compete for the processor.
@@ -55,9 +57,11 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     _pair = output()
     _findings = output()
     _cancelled = output(False)
+    _bars_shown = traitlets.Int(20, min=1).tag(sync=True)
 
     _scoring: Scoring | None = None
     _failure: Exception | None = None
+    _drawn: pd.DataFrame
 
     def __init__(
         self, df: Any, target: Hashable | None = None, *, name: str | None = None, **options: Any
@@ -223,14 +227,13 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             show_progress()
 
     def _show(self, scores: pd.DataFrame) -> None:
-        self._scores = scores
-        self._publish(_cells=pack(self._drawn()))
-
-    def _drawn(self) -> pd.DataFrame:
-        """The cells on screen. Another measure shows only once it is whole."""
-        if self.measure not in self._scores:
-            return score_cells(self._scores[:0], self._labels.by_name)
-        return score_cells(self._scores, self._labels.by_name, self.measure)
+        """Another measure shows only once it is whole."""
+        self._scores, labels = scores, self._labels.by_name
+        if self.measure in scores:
+            self._drawn = score_cells(scores, labels, self.measure)
+        else:
+            self._drawn = score_cells(scores[:0], labels)
+        self._publish(_cells=pack(self._drawn))
 
     def _check(self, scoring: Scoring, scores: pd.DataFrame) -> None:
         """What can wait until after the first paint: the clusters and the findings."""
@@ -282,24 +285,61 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     def _csv(self) -> str:
         return export.to_csv(self.scores)
 
-    def _summary(self) -> tuple[str, pd.DataFrame, list[str] | None]:
-        title = MEASURES[self.measure] + (f" for {self.target}" if self.target is not None else "")
-        return title, self._drawn(), self._layout["names"] if self.target is None else None
+    def _scene(self) -> summary.Scene:
+        layout = self._layout
+        names = [layout["names"][at] for at in self._orders.get(self.order, [])] or layout["names"]
+        filters = self.search, self.threshold, self._bars_shown
+        return summary.Scene(layout["measure"], layout["target"], names, self._drawn, *filters)
 
-    def _still(self) -> str:
+    def _unfinished(self) -> Html:
+        return notice(
+            "Not every pair has been scored." if len(self._scores) < len(self._pairs) else ""
+        )
+
+    def _snapshot(self) -> Snapshot:
         if not self._layout:
-            return still.page(MEASURES["ppscore"], self._subtitle, self.error)
-        title, cells, names = self._summary()
-        unfinished = "Not every pair has been scored." * (len(self._scores) < len(self._pairs))
-        findings = (f"{finding.title}: {finding.sentence}" for finding in self._found or [])
-        table = summary.as_html(cells, names)
-        return still.page(title, self._subtitle, unfinished, *table, *findings)
+            return Snapshot(MEASURES["ppscore"], self._subtitle, [])
+        scene = self._scene()
+        parts = [self._unfinished(), *scene.parts(self._findings or [])]
+        if self.selected and self._pair:
+            parts += [heading("Pair"), *summary.pair_parts(self._pair)]
+        if self._findings is not None:
+            parts += [heading("Findings"), *summary.finding_parts(self._findings)]
+        return Snapshot(scene.title, self._subtitle, parts)
+
+    def _report(self) -> Report:
+        if not self._layout or self._scoring is None:
+            raise ValueError(self.error)
+        scene, scorer, findings = self._scene(), self._scoring.scorer, self._findings or []
+        views = [Snapshot(scene.title, "", scene.parts(findings))]
+        if self._findings is not None:
+            views.append(Snapshot("Findings", "", summary.finding_parts(findings)))
+        best = [(self._labels.name(x), self._labels.name(y)) for x, y in scene.best_pair()]
+        for pair in [self.selected] if self.selected else best:
+            detail = pair_detail(scorer, pair, self._labels.by_name, coarse=True)
+            title = "Pair" if self.selected else "The strongest pair"
+            views.append(Snapshot(title, "", summary.pair_parts(detail)))
+        if scene.target is not None and len(scene.names) <= summary.WIDEST_SAVED_MATRIX:
+            views.append(Snapshot("Every pair", "", self._matrix_scene(self._scoring).parts([])))
+        title = f"{MEASURES['ppscore']} in {self._origins['table'].name}"
+        opening = Snapshot(title, self._subtitle, [self._unfinished()])
+        return Report(
+            opening, views, method(scorer.options, scorer.n_rows, self.measure), self.code
+        )
+
+    def _matrix_scene(self, scoring: Scoring) -> summary.Scene:
+        """Of the columns on view and their target."""
+        names = tuple(dict.fromkeys([*self._pairs.names, self.target]))
+        other, labels = self._second.scoring, self._labels.by_name
+        scores = scoring.measured(Pairs(names, None), self.measure, other, None, lambda _: None)
+        cells = score_cells(scores, labels, self.measure)
+        return summary.Scene(self.measure, None, [labels[name] for name in names], cells)
 
     def __repr__(self) -> str:
         if not self._layout:
             return f"PPSExplorer: {self.error}"
-        title, cells, names = self._summary()
-        return f"{title}, {self._subtitle}\n{summary.as_text(cells, names)}"
+        scene = self._scene()
+        return f"{scene.title}, {self._subtitle}\n{scene.text()}"
 
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the table."""

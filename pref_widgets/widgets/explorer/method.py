@@ -1,0 +1,35 @@
+"""How an explorer's numbers were made, in words for someone who has only the report."""
+
+from typing import Any
+
+SCORE = (
+    "The Predictive Power Score says how well one column predicts another: 0 is no better than a "
+    "guess that ignores it, and 1 is perfect. It has a direction, it finds relationships of any "
+    "shape, and it takes each column on its own. It does not show that one thing causes another."
+)
+LEARNERS = {
+    "tree": "a decision tree",
+    "binned": "a forecast made from ranges or groups of the feature's values",
+}
+MEASURES = {
+    "pearson": "Pearson's correlation runs from −1 to 1, and measures only a straight-line trend.",
+    "spearman": "Spearman's correlation runs from −1 to 1, and measures any steady rise or fall.",
+    "difference": "A difference is the score in this table minus the score in the second one.",
+}
+
+
+def method(options: Any, n_rows: int, measure: str) -> list[str]:
+    """`options` are those of the scorer."""
+    rows = "all its rows"
+    if options.sample and options.sample < n_rows:
+        rows = f"a sample of at most {options.sample:,} of the {n_rows:,} rows"
+    folds = f"{options.cross_validation} folds"
+    if not isinstance(options.cross_validation, int):
+        folds = f"the folds of {type(options.cross_validation).__name__}"
+    if options.groups is not None:
+        folds += f" that keep each group of {options.groups} whole"
+    testing = (
+        f"Each pair was scored on {rows}, with {LEARNERS[options.learner]}. That was always tested "
+        f"on rows that it had not learnt from, in {folds}."
+    )
+    return [SCORE, testing, MEASURES.get(measure, "")]
