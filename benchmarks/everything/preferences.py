@@ -106,6 +106,7 @@ def scoring(watch: Stopwatch) -> None:
     with watch("`evaluation.hold_out`, by dates in text"):
         evaluation.hold_out(task, time=inputs.football(watch.scale).Date)
     watch.call(evaluation.overlap, model.task_, test)
+    watch.call(evaluation.fitted_task, model, models)
     watch.call(evaluation.compare, models, task)
     watch.call(evaluation.record, model, task, clubs[0])
     _draw(watch, charts.calibration, watch.call(evaluation.calibration, models, task))

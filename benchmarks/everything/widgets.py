@@ -4,6 +4,8 @@ No event loop runs here, so each time includes all of the work that a kernel wou
 """
 
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -42,6 +44,10 @@ class Driver:
             json.dumps(call(self.widget, action, **arguments))
         self._require_no_error()
 
+    def save(self) -> None:
+        with TemporaryDirectory() as folder, self.watch(f"`{self.name}.save`{self.remark}"):
+            self.widget.save(Path(folder) / "report.html")
+
     def read(self, attribute: str) -> Any:
         with self.watch(f"`{self.name}.{attribute}`{self.remark}"):
             return getattr(self.widget, attribute)
@@ -64,6 +70,7 @@ def explorer(watch: Stopwatch) -> None:
     driver.widget.columns = None
     for action in ("csv", "cancel", "resume", "resend", "ping", "runtime_source"):
         driver.act(action)
+    driver.save()
     fixable = next(finding for finding in findings if finding.fix)
     assert fixable.sentence in [finding.sentence for finding in driver.widget.findings]
     driver.act("fix", sentence=fixable.sentence)
@@ -93,6 +100,7 @@ def builder(watch: Stopwatch) -> None:
     driver.set(model_names=["bradley_terry", "davidson"])
     driver.set(split="time", split_column="Date")
     driver.act("fit")
+    driver.save()
     driver.read("stale")
     games.iloc[-1, games.columns.get_loc("HomeGoals")] += 1
     driver.act("renew")
@@ -123,7 +131,7 @@ def viewer(watch: Stopwatch) -> None:
     driver = Driver(watch, "", RankingViewer, models, task)
     driver.set(selected=task.entities[0])
     driver.set(scale="elo")
-    for action in ("csv", "chart_spec"):
+    for action in ("csv", "chart_spec", "report_html", "cancel", "resume"):
         driver.act(action)
     driver.widget.selected = None
     for view in list(PAGES)[1:]:
@@ -137,6 +145,7 @@ def viewer(watch: Stopwatch) -> None:
     driver.set(selected="player 7")
     driver.set(scale="elo")
     driver.act("csv")
+    driver.save()
     for view in ("head_to_head", "what_if", "evaluation"):
         driver.set(view=view)
     driver.widget.close()

@@ -51,6 +51,12 @@ def series(field: str, names: Sequence[str]) -> Any:
     }
 
 
+def swatches(title: str, values: Sequence[float], digits: str) -> Any:
+    """The legend of a colour scale. An SVG gradient goes blank once the page's address changes."""
+    looks = {"type": "symbol", "symbolType": "square", "symbolStrokeWidth": 0, "columnPadding": 6}
+    return {"title": title, "values": list(values), "format": digits, "orient": "bottom", **looks}
+
+
 def tooltip(**rows: str) -> Any:
     """Expressions by title. A row whose value is undefined is left out."""
     return expr("{" + ", ".join(f"'{title}': {row}" for title, row in rows.items()) + "}")

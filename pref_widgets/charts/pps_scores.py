@@ -11,7 +11,7 @@ import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline, labels_for
-from pref_widgets.charts.parts import NAMES_AXIS, band, expr, layered, tooltip
+from pref_widgets.charts.parts import NAMES_AXIS, band, expr, layered, swatches, tooltip
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.pps_order import column_order
 from pref_widgets.charts.spec import Spec, layer
@@ -260,12 +260,12 @@ def _interactive(measure: str) -> dict[str, Any]:
 
 def _shade(measure: str, legend: bool) -> Any:
     signed = measure != "ppscore"
-    scale = {
+    scale: Spec = {
         "domain": [-1, -0.5, 0, 0.5, 1] if signed else [0, 0.25, 0.5, 0.75, 1],
         "range": palette.DIVERGING if signed else palette.SEQUENTIAL,
         "interpolate": "rgb",
     }
-    key = {"title": MEASURES[measure], "orient": "bottom"} if legend else None
+    key = swatches(MEASURES[measure], scale["domain"], "~g") if legend else None
     return {"field": "value", "type": "quantitative", "scale": scale, "legend": key}
 
 

@@ -14,6 +14,7 @@ from pref_widgets.charts.parts import (
     expr,
     layered,
     number,
+    swatches,
     tooltip,
 )
 from pref_widgets.charts.spec import Spec, layer
@@ -50,8 +51,9 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> Spec:
         },
         "y": band("entity", None, gap=0.07),
     }
-    key = {"title": "Row's share of wins", "format": ".0%", "orient": "bottom"} if legend else None
-    scale = {"domain": [0, 0.25, 0.5, 0.75, 1], "range": palette.DIVERGING, "interpolate": "rgb"}
+    shares = [0, 0.25, 0.5, 0.75, 1]
+    key = swatches("Row's share of wins", shares, ".0%") if legend else None
+    scale = {"domain": shares, "range": palette.DIVERGING, "interpolate": "rgb"}
 
     def shade(field: str) -> Any:
         return {"field": field, "type": "quantitative", "scale": scale, "legend": key}

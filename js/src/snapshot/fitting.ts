@@ -14,8 +14,9 @@ export type Saved = Spec & {
 
 /** What a chart's labels may add to the width of its plot. */
 const MARGINS = 260;
-/** A grid that needs more room than this allows is drawn whole, and then shrunk like a picture. */
-const SMALLEST_CELL = 15;
+/** A grid that needs more room than this allows is drawn whole, and then shrunk like a picture.
+ * The cells of a small one keep room for their numbers. */
+const smallestCell = (columns: number) => (columns > 10 ? 15 : 27);
 
 export const widest = (spec: Saved) => spec.width + MARGINS;
 
@@ -34,6 +35,6 @@ export function fitted(spec: Saved, room: number) {
   const columns = gridColumns(spec);
   if (!columns) return { params };
   // The slanted names of the last columns lean out to the right.
-  const width = clamp(room - 1.5 * labelRoom, columns * SMALLEST_CELL, spec.width);
+  const width = clamp(room - 1.5 * labelRoom, columns * smallestCell(columns), spec.width);
   return { params, width, height: (spec.height * width) / spec.width };
 }

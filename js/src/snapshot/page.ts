@@ -2,3 +2,8 @@
 import { drawCharts } from "./charts";
 
 drawCharts(document);
+
+// The table of a chart that is too tall for a page is printed in its place.
+for (const table of document.querySelectorAll<HTMLDetailsElement>(".pw-still-tall details")) {
+  addEventListener("beforeprint", () => table.toggleAttribute("open", true));
+}

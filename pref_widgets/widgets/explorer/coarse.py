@@ -38,7 +38,7 @@ def _rounded(values: pd.Series, like: pd.Series) -> pd.Series:
     # A round step leaves counts and ratings as they are.
     unit = 10 ** np.floor(np.log10(least))
     step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= 0.7 * least)
-    return (numbers / step).round() * step
+    return np.floor(numbers / step + 0.5) * step
 
 
 def _on_the_wall_clock(times: pd.Series) -> pd.Series:

@@ -11,7 +11,7 @@ import pandas as pd
 from pref_widgets.charts import pps_scores
 from pref_widgets.charts.pps_cells import MEASURES
 from pref_widgets.pps import Finding
-from pref_widgets.widgets.snapshot import Html, caption, figure, heading, paragraph, table
+from pref_widgets.widgets.snapshot import Html, Snapshot, caption, figure, heading, paragraph, table
 
 WIDEST_SAVED_MATRIX = 30
 WIDEST_TEXT_MATRIX = 20
@@ -93,6 +93,11 @@ class Scene:
         best = best[best["value"].abs() >= 0.005]
         listed_best = [heading("Strongest pairs"), _pairs_table(best)] if len(best) else []
         return [figure(chart, table(grid, grid.columns[:1])), key, *listed_best]
+
+    def section(self, findings: Sequence[dict[str, Any]]) -> Snapshot:
+        """Of a report."""
+        title = ("Every pair", self.title) if self.target is None else (self.title, "")
+        return Snapshot(*title, self.parts(findings))
 
     def text(self) -> str:
         if self.target is None and len(self.names) <= WIDEST_TEXT_MATRIX:

@@ -311,7 +311,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         if not self._layout or self._scoring is None:
             raise ValueError(self.error)
         scene, scorer, findings = self._scene(), self._scoring.scorer, self._findings or []
-        views = [Snapshot(scene.title, "", scene.parts(findings))]
+        views = [scene.section(findings)]
         if self._findings is not None:
             views.append(Snapshot("Findings", "", summary.finding_parts(findings)))
         best = [(self._labels.name(x), self._labels.name(y)) for x, y in scene.best_pair()]
@@ -320,7 +320,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             title = "Pair" if self.selected else "The strongest pair"
             views.append(Snapshot(title, "", summary.pair_parts(detail)))
         if scene.target is not None and len(scene.names) <= summary.WIDEST_SAVED_MATRIX:
-            views.append(Snapshot("Every pair", "", self._matrix_scene(self._scoring).parts([])))
+            views.append(self._matrix_scene(self._scoring).section([]))
         title = f"{MEASURES['ppscore']} in {self._origins['table'].name}"
         opening = Snapshot(title, self._subtitle, [self._unfinished()])
         return Report(

@@ -16,6 +16,8 @@ from pref_widgets.charts.palette import COLOURS
 from pref_widgets.charts.spec import Spec
 
 MARK = "Still view: run the cell to use its controls"
+# A chart that is taller than this would be cut in print, where its table takes its place.
+PAGE_HEIGHT = 850
 # As JSON's own escapes, so that the attribute is JSON whether or not an HTML parser has read it.
 _UNSAFE_IN_ATTRIBUTE = {ord(sign): f"\\u{ord(sign):04x}" for sign in "'&<>$"}
 
@@ -101,7 +103,8 @@ def figure(chart: Spec, numbers: Html | None = None) -> Html:
     """A chart, and the table that stands in for it until it is drawn."""
     folded = f"<details open><summary>Table</summary>{numbers}</details>" if numbers else ""
     drawn = f"<div data-chart='{_attribute(chart)}'></div>"
-    return tag("div", Html(drawn + folded), "pw-still-figure")
+    tall = " pw-still-tall" if numbers and chart["height"] > PAGE_HEIGHT else ""
+    return tag("div", Html(drawn + folded), f"pw-still-figure{tall}")
 
 
 def _attribute(value: Any) -> str:
