@@ -265,7 +265,7 @@ def _shade(measure: str, legend: bool) -> Any:
         "range": palette.DIVERGING if signed else palette.SEQUENTIAL,
         "interpolate": "rgb",
     }
-    key = swatches(MEASURES[measure], scale["domain"], "~g") if legend else None
+    key = swatches(MEASURES[measure], scale["domain"], ".2~f") if legend else None
     return {"field": "value", "type": "quantitative", "scale": scale, "legend": key}
 
 

@@ -265,7 +265,8 @@ def test_users_text_stays_text(tmp_path):
 def test_a_report_of_ten_thousand_entities_is_small(tmp_path):
     model = BradleyTerry().fit_task(game_task(simulated_games(40_000, 10_000)[0]))
     viewer = RankingViewer(model, top=10_000)
-    assert len(report_of(viewer, tmp_path).tables[0]) == 1000
+    report = report_of(viewer, tmp_path)
+    assert (len(report.tables[0]), len(report.soup.select(".pw-still-tall"))) == (1000, 1)
     assert len(saved_html(viewer)) < 500_000
 
 

@@ -74,14 +74,15 @@ class Scene:
         if self._found.empty:
             return [caption(self._filters())]
         if self.target is not None:
-            chart = pps_scores.ranked_bars(self._flagged(self._listed, findings), self.measure)
-            remarks = f"{self._left_out()} {self._filters()}".strip()
+            flagged = self._flagged(self._listed, findings)
+            chart = pps_scores.ranked_bars(flagged, self.measure)
+            remarks = " ".join(filter(None, [_corners(flagged), self._left_out(), self._filters()]))
             return [figure(chart, _pairs_table(self._listed)), caption(remarks)]
         names = self._drawn_names()
         cells = self._found[self._found[["feature", "target"]].isin(names).all(axis=1)]
         flagged = self._flagged(cells, findings)
         chart = pps_scores.cell_grid(flagged, self.measure, names, self.threshold)
-        key = caption(f"{KEY} {self._filters()}".strip())
+        key = caption(" ".join(filter(None, [KEY, _corners(flagged), self._filters()])))
         if len(names) < len(self.names):
             part = (
                 f"These are the {len(names)} of {len(self.names):,} columns in the strongest pairs."
@@ -187,6 +188,10 @@ def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, 
         "columns": [labels[name] for name in finding.columns],
         "fix": finding.fix_label if finding.fix else None,
     }
+
+
+def _corners(cells: pd.DataFrame) -> str:
+    return "An orange corner marks a finding." if cells["flag"].notna().any() else ""
 
 
 def _pairs_table(pairs: pd.DataFrame) -> Html:
