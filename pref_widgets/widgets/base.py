@@ -2,6 +2,7 @@
 
 import contextvars
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -239,8 +240,8 @@ class PrefWidget(anywidget.AnyWidget):
             self._stop_job()
 
     def __del__(self) -> None:
-        # A constructor that raised early left nothing to close.
-        if hasattr(self, "_lock"):
+        # A constructor that raised early left nothing to close. At exit, pyarrow would abort.
+        if hasattr(self, "_lock") and not sys.is_finalizing():
             self.close()
 
     def close(self) -> None:

@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -171,3 +173,13 @@ def test_closed_widgets_leave_no_thread_comm_or_frame(create):
         assert sum(reference() is not None for reference in references) == 0
 
     asyncio.run(scenario())
+
+
+def test_a_script_that_leaves_a_comparison_open_exits_cleanly():
+    script = (
+        "import pandas as pd, pref_widgets\n"
+        "table = pd.DataFrame({'a': list('abab') * 9, 'b': [1, 2, 3, 4] * 9})\n"
+        "explorer = pref_widgets.PPSExplorer(table, compare_with=table[:20])"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")
