@@ -92,12 +92,26 @@ def keep_keys(lab, explorer, builder, viewer):
     assert lab.page.evaluate(f"{NOTEBOOK}.content.widgets.map(c => c.model.type)") == ["code"] * 5
 
 
+def sort_in_notebook_7(lab, name):
+    """Unlike JupyterLab, it reads its shortcuts before a key reaches the control."""
+    with lab.context.new_page() as window:
+        window.set_viewport_size(lab.page.viewport_size)
+        window.goto(f"{lab.server.url}/notebooks/{name}")
+        menu = window.get_by_label("Sort")
+        expect(menu).to_have_value("1")
+        for key in ("m", "x", "ArrowDown"):
+            menu.press(key)
+        wait_for(lambda: lab.value("viewer.sort") == "comparisons", "the menu's next option")
+
+
 def test_work_after_a_reload_is_saved_and_outlasts_the_kernel(lab):
     lab.page.set_viewport_size({"width": 1400, "height": 4200})
     name = lab.run_notebook(SETUP, *WIDGETS, "ipywidgets.VBox([PPSExplorer(games, 'away')])")
     lab.reload()
     explorer, builder, viewer = (lab.page.locator(".jp-Cell").nth(at) for at in (1, 2, 3))
     keep_keys(lab, explorer, builder, viewer)
+    sort_in_notebook_7(lab, name)
+    expect(viewer.get_by_label("Sort")).to_have_value("2")
 
     press(explorer, "Target")
     cell(explorer, "away", "away_goals").click()

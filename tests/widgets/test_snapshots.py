@@ -232,6 +232,14 @@ def test_an_explorers_report_holds_no_row(pair):
     assert not [text for text in (*table["id"], "one of a kind") if text in held]
 
 
+def test_a_report_leaves_out_an_expression_that_spells_out_its_table(ipython):
+    ipython.user_ns.update(pd=pd, PPSExplorer=PPSExplorer)
+    ipython.run_cell("view = PPSExplorer(pd.DataFrame({'a': [4711, 2] * 9, 'b': [1, 2] * 9}))")
+    explorer = ipython.user_ns["view"]
+    assert "4711" in explorer.code
+    assert "4711" not in Document(call(explorer, "report_html")["result"]).soup.main.pre.get_text()
+
+
 def test_the_report_of_a_target_adds_the_matrix(tmp_path):
     table = mixed_table()
     explorer = PPSExplorer(table, "y", sample=100)

@@ -107,7 +107,7 @@ export function NumberInput(props: NumberProps) {
         value={draft ?? value ?? ""}
         onInput={(event) => setDraft(event.currentTarget.value)}
         onChange={(event) => commit(event.currentTarget)}
-        // A host that sees Enter first can keep it from causing a change event.
+        // JupyterLab keeps Enter from causing a change event.
         onKeyDown={(event) => event.key === "Enter" && commit(event.currentTarget)}
       />
     </Field>

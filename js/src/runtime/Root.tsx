@@ -2,15 +2,10 @@ import type { AnyModel } from "@anywidget/types";
 import { useMemo, useRef } from "preact/hooks";
 import controlsCss from "../controls/controls.css";
 import { Still, useKernelIsGone } from "../snapshot/Still";
+import { useOwnKeys } from "./keys";
 import { ModelContext } from "./model";
 import { cssVariables, FONT, ThemeContext, useDark } from "./theme";
 import { VIEWS } from "./views";
-
-/** A host's shortcuts would take keys from a menu or a button: in JupyterLab, x cuts the cell. */
-function keepKey(event: KeyboardEvent): void {
-  const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
-  if (!saves) event.stopPropagation();
-}
 
 /** One widget: its view, or its snapshot once its kernel is gone. */
 export function Root({ model }: { model: AnyModel }) {
@@ -20,18 +15,17 @@ export function Root({ model }: { model: AnyModel }) {
 /** The view, with the model, theme and styles that it draws on. */
 function Live({ model }: { model: AnyModel }) {
   const root = useRef<HTMLDivElement>(null);
+  useOwnKeys(root);
   const dark = useDark(root);
   const theme = useMemo(() => ({ dark, palette: model.get("_palette") }), [dark, model]);
   const kind: string = model.get("_kind");
   const { View, css } = VIEWS[kind];
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only stops what its controls get
     <div
       ref={root}
       class="pw-root"
       data-testid={kind}
       data-theme={dark ? "dark" : "light"}
-      onKeyDown={keepKey}
       style={{ ...cssVariables(theme), fontFamily: FONT }}
     >
       <style>{controlsCss + css}</style>

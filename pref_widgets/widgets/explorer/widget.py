@@ -321,11 +321,11 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             views.append(Snapshot(title, "", summary.pair_parts(detail)))
         if scene.target is not None and len(scene.names) <= summary.WIDEST_SAVED_MATRIX:
             views.append(self._matrix_scene(self._scoring).section([]))
-        title = f"{MEASURES['ppscore']} in {self._origins['table'].name}"
+        name = self._origins["table"].name  # An expression could hold rows, or a password.
+        title = MEASURES["ppscore"] + (f" in {name}" if name.isidentifier() else "")
         opening = Snapshot(title, self._subtitle, [self._unfinished()])
-        return Report(
-            opening, views, method(scorer.options, scorer.n_rows, self.measure), self.code
-        )
+        sentences = method(scorer.options, scorer.n_rows, self.measure)
+        return Report(opening, views, sentences, self._as_shown())
 
     def _matrix_scene(self, scoring: Scoring) -> summary.Scene:
         """Of the columns on view and their target."""
