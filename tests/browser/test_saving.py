@@ -65,6 +65,12 @@ def outputs(lab):
     return ["".join(out["data"]["text/html"]) for one in cells[1:4] for out in one["outputs"]]
 
 
+def open_and_see_saved(lab, scope, view, output):
+    scope.get_by_role("tab", name=view).click()
+    expect(scope.get_by_role("tabpanel")).to_contain_text(VIEWS[view])
+    wait_for(lambda: VIEWS[view] in outputs(lab)[output], f"{view} to be saved")
+
+
 def expect_still_views(scope, words):
     stills = scope.locator(".pw-still:visible")
     expect(stills).to_contain_text(words)
@@ -119,10 +125,7 @@ def test_work_after_a_reload_is_saved_and_outlasts_the_kernel(lab):
     assert len(Document(outputs(lab)[0]).charts) == 2
     press(builder, "Fit")
     for at, scope in ((1, builder), (2, viewer)):
-        for view, words in VIEWS.items():
-            scope.get_by_role("tab", name=view).click()
-            expect(scope.get_by_role("tabpanel")).to_contain_text(words)
-            wait_for(lambda at=at, words=words: words in outputs(lab)[at], f"{view} to be saved")
+        open_and_see_saved(lab, scope, "Evaluation", at)
     wait_for(lambda: all('<img alt="Chart"' in html for html in outputs(lab)), "the pictures")
     builder.get_by_role("tab", name="Evaluation").press("Control+s")
     file = lab.server.notebooks / name
@@ -156,7 +159,7 @@ def copied_result(lab, viewer):
     )
 
 
-def test_the_viewers_buttons_give_what_it_shows_until_its_kernel_is_shut_down(lab):
+def test_every_view_is_saved_downloaded_and_copied_until_the_kernel_is_shut_down(lab):
     helper = f"import runpy\nresult_of = runpy.run_path({pages.__file__!r})['result_of']"
     lab.run_notebook(SETUP + helper, WIDGETS[1])
     builder = lab.widget("task-builder")
@@ -166,10 +169,9 @@ def test_the_viewers_buttons_give_what_it_shows_until_its_kernel_is_shut_down(la
     pick(viewer, "Sort", "By name")
     viewer.get_by_label("Search entities").fill("R")
     wait_for(lambda: lab.value("builder.viewer.search") == "R", "the search")
-    for view, words in VIEWS.items():
-        viewer.get_by_role("tab", name=view).click()
-        panel = viewer.get_by_role("tabpanel")
-        expect(panel).to_contain_text(words)
+    panel = viewer.get_by_role("tabpanel")
+    for view in VIEWS:
+        open_and_see_saved(lab, viewer, view, 0)
         table = pd.read_csv(io.StringIO(lab.download(viewer.get_by_label("Table", exact=True))))
         fixed = [name for name in table if not name.endswith("_time")]
         pd.testing.assert_frame_equal(copied_result(lab, viewer)[fixed], table[fixed])
