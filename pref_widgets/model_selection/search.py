@@ -12,10 +12,9 @@ from joblib import effective_n_jobs
 from sklearn import model_selection
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
-from sklearn.utils.metadata_routing import get_routing_for_object
 
 from pref_widgets._names import did_you_mean
-from pref_widgets._problems import DataWarning, quiet
+from pref_widgets._problems import DataWarning, ignoring_warnings, quiet
 from pref_widgets.base import ClassificationReducer, Model
 from pref_widgets.base.progress import Progress
 from pref_widgets.data_processing import PosetVector
@@ -133,11 +132,8 @@ def _folds(cv: Any, task: PrefTask, outcomes: np.ndarray) -> list[tuple[np.ndarr
     if cv is None or isinstance(cv, int | np.integer):
         splitter = model_selection.KFold if task.groups is None else model_selection.GroupKFold
         cv = splitter(5 if cv is None else cv)
-    cv = model_selection.check_cv(cv)
-    # scikit-learn's own splitters warn of groups that they do not use.
-    own = type(cv).__module__.startswith("sklearn.")
-    ignores_groups = own and not get_routing_for_object(cv).consumes("split", ["groups"])
-    return list(cv.split(outcomes, outcomes, None if ignores_groups else task.groups))
+    with ignoring_warnings("The groups parameter is ignored"):
+        return list(model_selection.check_cv(cv).split(outcomes, outcomes, task.groups))
 
 
 def _scorers(scoring: Any, task: PrefTask) -> Any:
