@@ -43,6 +43,8 @@ class Lab:
         theme.unlink(missing_ok=True)
         self.page.goto(f"{self.server.url}/lab/workspaces/{uuid.uuid4().hex}?token={TOKEN}")
         self._wait_until_restored()
+        # It comes a moment later, and would take the focus from whatever a test had opened.
+        expect(self.page.locator(".jp-Launcher")).to_be_focused()
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
         return self
 
