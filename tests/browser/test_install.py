@@ -51,7 +51,7 @@ def use_the_sidebar_the_explorer_and_a_fit(browser, python, home):
         lab.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def wheel(tmp_path_factory):
     """Built from the sdist, where no program can be found."""
     folder = tmp_path_factory.mktemp("build")
@@ -63,7 +63,7 @@ def wheel(tmp_path_factory):
     return wheel
 
 
-def test_the_wheel_is_small_and_carries_its_notices(wheel):
+def assert_small_and_with_its_notices(wheel):
     assert wheel.stat().st_size < 1_500_000
     root = zipfile.Path(wheel)
     (data,) = (folder for folder in root.iterdir() if folder.name.endswith(".data"))
@@ -78,7 +78,8 @@ def test_the_wheel_is_small_and_carries_its_notices(wheel):
             assert holder in notices
 
 
-def test_the_wheel_runs_without_node_on_the_oldest_jupyterlab(browser, python, wheel, tmp_path):
+def test_the_wheel_is_whole_and_runs_on_the_oldest_jupyterlab(browser, python, wheel, tmp_path):
+    assert_small_and_with_its_notices(wheel)
     # An old traitlets would hold back ipykernel, whose subshells that JupyterLab uses.
     oldest = [line for line in oldest_requirements("demo") if not line.startswith("traitlets")]
     uv("pip", "install", "--python", python, wheel, *oldest, "ipykernel>=7", env=NO_PROGRAMS)

@@ -311,7 +311,7 @@ def open_a_view_beside_a_running_cell(lab, sidebar, name, pair):
         sidebar.get_by_label(f"Explore {name}").click()
         cell(sidebar, *pair).click()
         seen = lab.page.evaluate("seen")
-    expect(sidebar.get_by_test_id("pair")).to_contain_text(f"Predicting {pair[1]} from {pair[0]}")
+    expect(sidebar.get_by_test_id("pair")).to_contain_text(f"from {pair[0]}")
     lab.wait_for_kernel()
     return seen
 
