@@ -57,7 +57,18 @@ SETS = {
         ("sklearn", "breast_cancer", "target"),
         ("sklearn", "diabetes", "target"),
     ],
-    "second": [],
+    "second": [
+        ("ISLR", "Wage", "wage"),
+        ("ISLR", "OJ", "Purchase"),
+        ("MASS", "Boston", "medv"),
+        ("modeldata", "stackoverflow", "Remote"),
+        ("modeldata", "cells", "class"),
+        ("AER", "RecreationDemand", "trips"),
+        ("wooldridge", "loanapp", "approve"),
+        ("ggplot2", "diamonds", "price"),
+        ("Ecdat", "Computers", "price"),
+        ("openintro", "ncbirths", "weight"),
+    ],
 }
 LEAST_SPEARMAN = {"first": 0.92, "second": 0.87}
 

@@ -67,16 +67,19 @@ class Copies:
                 return None
         _, first, counts = np.unique(hashes, return_index=True, return_counts=True)
         counts, first = counts[first.argsort()], np.sort(first)
-        if len(first) < _FEWEST_DISTINCT or _is_lookup([c for _, c in columns], first, n_rows):
+        if len(first) < _FEWEST_DISTINCT or _is_lookup([c for _, c in columns], counts):
             return None
         # Where chance makes two rows equal, it more often leaves them one value apart.
         has_near_copy = np.zeros(len(first), bool)
         hashes = hashes.take(first)
-        for column in columns:
-            has_near_copy |= pd.Index(hashes - _hashed(column).take(first)).duplicated(keep=False)
-        unnatural = counts[(counts > 1) & ~has_near_copy]
-        if len(unnatural) < max(_FEWEST_REPEATED, np.count_nonzero(counts > 1) / 2):
-            return None
+        n_repeated = np.count_nonzero(counts > 1)
+        for column in sorted(columns, key=lambda column: len(column[1].levels)):
+            others = hashes - _hashed(column).take(first)
+            has_near_copy |= pd.Index(others).duplicated(keep=False)
+            unnatural = counts[(counts > 1) & ~has_near_copy]
+            are_few = len(unnatural) < max(_FEWEST_REPEATED, n_repeated / 2)
+            if are_few or (unnatural - 1).sum() < np.count_nonzero(has_near_copy):
+                return None
         return np.flatnonzero(has_near_copy & (counts > unnatural.max()))
 
 
@@ -96,12 +99,17 @@ def _hashed(column: tuple[int, Coded]) -> Array:
     return pd.util.hash_array(np.arange(len(coded.levels)) + (number + 1 << 32)).take(coded.codes)
 
 
-def _is_lookup(columns: list[Coded], distinct_rows: Array, n_rows: int) -> bool:
-    """Whether a narrow table holds a code and what follows from it, as a postcode and its town."""
+def _is_lookup(columns: list[Coded], counts: Array) -> bool:
+    """Whether a narrow table holds a code and what follows from it, as a postcode and its town.
+
+    `counts` says how often each distinct row occurs.
+    """
     if len(columns) > _WIDEST_LOOKUP:
         return False
-    keys = [column for column in columns if len(pd.unique(column.codes)) == len(distinct_rows)]
+    keys = [column for column in columns if len(pd.unique(column.codes)) == len(counts)]
     n_measured = sum(key.ordered and bool((key.levels != key.levels.round()).any()) for key in keys)
-    if n_rows >= _ROWS_PER_CODE * len(distinct_rows):
-        return bool(keys) and n_measured <= 2
-    return len(columns) <= 2 and len(keys) > n_measured
+    has_code = len(keys) > n_measured
+    if counts.mean() < _ROWS_PER_CODE:
+        return has_code and len(columns) <= 2
+    # Codes may be fractions too, but then they do not all occur equally often.
+    return n_measured <= 2 and (has_code or (n_measured > 0 and counts.min() < counts.max()))

@@ -8,7 +8,7 @@ from pref_widgets.pps.arrays import Array, run_starts
 from pref_widgets.pps.columns import Coded
 
 # The outermost bin at each end is halved this many times more, since tails often differ most.
-TAIL_HALVINGS = 2
+TAIL_HALVINGS = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -87,5 +87,4 @@ def _ordered_leaves(sizes: Array, depth: int, most_values: int) -> tuple[Array, 
         is_new |= is_seen | run_starts(is_seen)
         return is_new.cumsum() - 1, paths[is_new], ~is_seen[is_new]
     leaf = is_new.cumsum() - 1
-    # A tie that fills much of the sample is the one leaf here that need not be looked into.
     return leaf, paths[is_new], np.bincount(leaf, is_seen) != 1

@@ -9,14 +9,14 @@ from pref_widgets.pps.columns import Column, Table
 from pref_widgets.pps.learners.binned.bins import Feature, bin_feature
 from pref_widgets.pps.learners.binned.outcomes import Outcome, OutcomeMaker
 
-# An unrelated feature removes more than this many rows' worth of loss once in about 100 tries.
+# An unrelated feature removes more than this many rows' worth of loss once in about 50 tries.
 _LUCKY_ROWS = 4.0
-_LUCK = 0.01
+_LUCK = 0.02
 _FEATURE_DEPTH = 3
 
 
 def lucky_score(outcome: Outcome) -> float:
-    """What an unrelated feature exceeds about once in 100 tries."""
+    """What an unrelated feature exceeds about once in 50 tries."""
     return _LUCKY_ROWS * outcome.noisiness / len(outcome.rows)
 
 

@@ -72,13 +72,14 @@ class Forecast:
         self._prune = prune
         n_folds, n_parts = panel.scheme.n_folds, panel.scheme.n_parts
         # Matrix products see only whole numbers, so they are exact whatever the batch's shape.
+        # They go leaf by leaf: on a larger one BLAS would start threads, at a loss.
         events = panel.events @ panel.counts(hierarchy)
         shape = *events.shape[:2], -1
-        by_part = events.reshape(-1, n_parts)
+        by_part = events.reshape(len(events), -1, n_parts)
         training = (by_part @ panel.scheme.training[:n_folds].T.astype(panel.dtype)).reshape(shape)
         training *= panel.scales
         # Each holds the rows with each event, and then all the rows.
-        self.tested = by_part[:, :n_folds].reshape(shape)
+        self.tested = by_part[:, :, :n_folds].reshape(shape)
         trained = hierarchy.totals(training)
         self._sums, self.sizes = trained[:, :-1], trained[:, -1].astype(float)
         self._inverse_sizes = 1 / np.maximum(self.sizes, 1)
@@ -107,23 +108,23 @@ class Forecast:
 
         This is the empirical Bayes factor of a one-way analysis of variance within each split.
         """
-        hierarchy = self.hierarchy
-        roots, parent, add = hierarchy.n_roots, hierarchy.parent, hierarchy.by_split
+        roots, parent, add = self.hierarchy.n_roots, self.hierarchy.parent, self.hierarchy.by_split
         sizes = self.sizes[roots:]
-        is_part = (sizes > 0) & (sizes < self.sizes.take(parent, axis=0))
+        rows = sizes * (sizes < self.sizes.take(parent, axis=0))  # an only child adds nothing
+        is_part = rows > 0
         freedom = (1 - self._shares) * is_part
         variance = (self._residual / np.maximum(self.sizes - 1, 1)).take(parent, axis=0)
         by_chance = freedom * variance
-        doubt = _MARGIN * self.panel.noisiness * np.sqrt(2 * add(by_chance * variance))
-        by_chance, contrast_rows = add(by_chance), add(freedom * sizes)
-        excess = self.between_bins - by_chance - doubt
+        doubt = self.panel.noisiness * np.sqrt(2 * add(by_chance * variance))
+        by_chance = add(by_chance)
+        signal = self.between_bins - by_chance - _MARGIN * doubt
         # One row's worth of the parents' variance keeps a few lucky rows from seeming noiseless.
         one_row = by_chance / np.maximum(add(freedom), _ROUNDING)
-        noise = (add(self._residual[roots:] * is_part) + one_row) / (add((sizes - 1) * is_part) + 1)
-        prior_rows = np.full(excess.shape, np.inf)
-        np.divide(noise * contrast_rows, excess, out=prior_rows, where=excess > _ROUNDING)
-        prior_rows = np.maximum(prior_rows, _ROUNDING).take(hierarchy.split, axis=0)
-        return sizes * is_part / (sizes + prior_rows)
+        noise = (add(self._residual[roots:] * is_part) + one_row) / (add(rows - is_part) + 1)
+        prior_rows = np.full(signal.shape, np.inf)
+        np.divide(noise * add(freedom * rows), signal, out=prior_rows, where=signal > _ROUNDING)
+        prior_rows = np.maximum(prior_rows, _ROUNDING).take(self.hierarchy.split, axis=0)
+        return rows / (rows + prior_rows)
 
     def _node_forecasts(self, trust: Array) -> Array:
         hierarchy, roots = self.hierarchy, self.hierarchy.n_roots
@@ -188,12 +189,10 @@ class Forecast:
 
     def mixed_variances(self) -> Array:
         """Features by outcomes: the loss of a row that is left within leaves of several values."""
-        hierarchy = self.hierarchy
-        shape = hierarchy.n_roots, len(self.panel.outcomes), -1
-        residual, freedom = (
-            (hierarchy.mixed_nodes @ of_nodes).reshape(shape).sum(axis=2)
-            for of_nodes in (self._residual, np.maximum(self.sizes - 1, 0))
-        )
+        nodes, is_mixed = self.hierarchy.node_of_leaf, self.hierarchy.is_mixed[:, None]
+        residual = self._by_pair(self._residual.take(nodes, axis=0) * is_mixed).sum(axis=2)
+        freedom = np.maximum(self.sizes.take(nodes, axis=0) - 1, 0)
+        freedom = self._by_pair(freedom * is_mixed).sum(axis=2)
         return residual / np.maximum(freedom, 1)
 
 

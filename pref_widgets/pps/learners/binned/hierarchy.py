@@ -1,7 +1,6 @@
 """The nested bins of several features, laid out so that one array operation serves them all."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +23,8 @@ class Hierarchy:
         self.n_roots = len(features)
         self.leaf_bounds = bounds_of([len(bins.paths) for bins in features])
         n_leaves, n_bits = int(self.leaf_bounds[-1]), depth + TAIL_HALVINGS + 1
-        owner = self._owner = np.arange(self.n_roots).repeat(np.diff(self.leaf_bounds))
+        self.is_mixed = np.concatenate([bins.is_mixed for bins in features])
+        owner = np.arange(self.n_roots).repeat(np.diff(self.leaf_bounds))
         paths = np.concatenate([bins.paths for bins in features]) + (owner << n_bits)
 
         # Levels by leaves: whether a run of leaves starts there.
@@ -50,14 +50,6 @@ class Hierarchy:
         self._first_value = int(level.searchsorted(n_bits + 1))  # the last level has no halves
         bounds = [*np.flatnonzero(run_starts(level)).tolist(), len(level)]
         self.levels = [slice(start, stop) for start, stop in pairwise(bounds)]
-
-    @cached_property
-    def mixed_nodes(self) -> Array:
-        """Features by nodes: 1 at each of its leaves that may hold several values."""
-        is_mixed = np.concatenate([bins.is_mixed for bins in self.features])
-        marks = np.zeros((self.n_roots, self.n_nodes))
-        marks[self._owner, self.node_of_leaf] = is_mixed
-        return marks
 
     def totals(self, of_leaves: Array) -> Array:
         """Each node's sum over its leaves."""

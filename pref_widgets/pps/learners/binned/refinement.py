@@ -1,21 +1,15 @@
-"""Which pairs get which bins: all get coarse ones, and finer ones only where they would help.
-
-Rows that are neighbours along a feature differ by what no forecast from it could explain. Where
-that is clearly less than what the bins leave, the pair is forecast again from finer bins.
-"""
+"""Which pairs get which bins: all get coarse ones, and finer ones only where they would help."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 
-from pref_widgets._ragged import bounds_of
-from pref_widgets.pps.arrays import Array, renumber, stable_order
+from pref_widgets.pps.arrays import Array, renumber
 from pref_widgets.pps.columns import Column, Rows, Table
 from pref_widgets.pps.learners.binned.bins import Bins, Feature, bin_feature
+from pref_widgets.pps.learners.binned.detail import DetailScreen
 from pref_widgets.pps.learners.binned.forecast import Forecast, Panel
 from pref_widgets.pps.learners.binned.hierarchy import Hierarchy
 from pref_widgets.pps.learners.binned.outcomes import Outcome
@@ -24,15 +18,11 @@ from pref_widgets.pps.learners.ledger import coded_feature
 # The numbers of some features and of some outcomes, and the forecasts of all those pairs.
 Batch: TypeAlias = tuple[list[int], list[int], Forecast]
 
-COARSE, FINE, FINEST = 5, 8, 11
+COARSE, FINE, FINEST = 4, 7, 10
 # Counts in one array operation: enough to hide the cost of calling NumPy, few enough for the cache.
 _BATCH_COUNTS = 300_000
+_FEW_VALUES = 32
 _FEW_LEAVES = 80
-_STANDARD_ERRORS = 3
-_LEAST_GAIN = 0.005
-# Two rows whose losses are 1 apart lie this far apart in `_coordinates`.
-_SPAN = 1_024
-_ABSENT = -1
 
 
 class Refinement:
@@ -40,7 +30,6 @@ class Refinement:
 
     def __init__(self, table: Table, outcomes: Sequence[Outcome]) -> None:
         self.outcomes = outcomes
-        self._sampling = table.sampling
         self._prune = not table.options.shuffles
         # Bins are cut on the first positions, so that a feature's are the same for every target.
         self._n_reference = table.sampling.size
@@ -52,19 +41,22 @@ class Refinement:
         places_of = np.split(places, np.cumsum([len(each) for each in wanted[:-1]]))[1:]
         by_rows = dict(zip(distinct, places_of, strict=True))
         self.rows_of = [by_rows[outcome.rows] for outcome in outcomes]
+        row_numbers = table.sampling.row_numbers(positions)
+        self._screen = DetailScreen(outcomes, self.rows_of, row_numbers, self._n_reference)
 
     def feature(self, column: Column, rows: Rows) -> Feature:
         return Feature.of(coded_feature(column, rows), self._n_reference)
 
     def batches(self, features: Sequence[Feature], wanted: Array) -> Iterator[Batch]:
         """Every pair, and again each `wanted` one that needs finer bins. Its last batch counts."""
-        coarse = [bin_feature(x, self._n_reference, COARSE, 1 << COARSE) for x in features]
+        coarse = [bin_feature(x, self._n_reference, COARSE, _FEW_VALUES) for x in features]
         variances = np.empty(wanted.shape)
         for x, y, forecast in self._forecasts(coarse, COARSE, dict(enumerate(self.rows_of))):
             variances[np.ix_(x, y)] = forecast.mixed_variances()
             yield x, y, forecast
+        variances *= wanted
         for i, feature in enumerate(features):
-            if y := self._unfinished(feature, coarse[i], variances[i] * wanted[i]):
+            if y := self._screen.unfinished(feature, coarse[i], variances[i]):
                 yield from (([i], y, forecast) for _, y, forecast in self._refined(feature, y))
 
     def _refined(self, feature: Feature, outcomes: list[int]) -> Iterator[Batch]:
@@ -75,7 +67,7 @@ class Refinement:
             yield x, y, forecast
         # The finest bins are cut on the pair's own rows, which may cover little of the feature.
         by_rows = defaultdict(list)
-        for j in self._unfinished(feature, fine, variances):
+        for j in self._screen.unfinished(feature, fine, variances):
             by_rows[self.outcomes[j].rows].append(j)
         for rows, y in by_rows.items():
             own = feature.take(self.rows_of[y[0]])
@@ -106,55 +98,7 @@ class Refinement:
                             hierarchies[key] = Hierarchy([features[i] for i in key], depth)
                         yield list(key), y.tolist(), Forecast(hierarchies[key], panel, self._prune)
 
-    def _unfinished(self, feature: Feature, bins: Bins, variances: Array) -> list[int]:
-        """The outcomes whose neighbours in mixed leaves differ by less than these `variances`."""
-        if not variances.any():
-            return []
-        rows = self._scrambled.compress(bins.is_mixed.take(bins.leaf.take(self._scrambled)))
-        rows = rows.take(stable_order(feature.codes.take(rows)))
-        n_steps, distances = _steps(self._coordinates.take(rows, axis=0))
-        gains = n_steps * variances - distances / (2 * _SPAN)
-        doubts = _STANDARD_ERRORS * self._noisiness * variances * np.sqrt(n_steps)
-        return np.flatnonzero(gains > np.maximum(doubts, _LEAST_GAIN * self._naive_losses)).tolist()
-
-    @cached_property
-    def _scrambled(self) -> Array:
-        """The rows in an order unlike the table's, where equal values may be sorted by a target."""
-        return pd.util.hash_array(self._sampling.row_numbers(self.rows.positions)).argsort()
-
-    @cached_property
-    def _coordinates(self) -> Array:
-        """Rows by outcomes. Two rows are as far apart, up to `_SPAN`, as their events differ."""
-        coordinates = np.full((len(self.outcomes), len(self.rows)), _ABSENT, np.int16)
-        for line, outcome, rows in zip(coordinates, self.outcomes, self.rows_of, strict=True):
-            gaps = outcome.weights if outcome.is_cumulative else np.ones(len(outcome.sizes) - 1)
-            of_bins = np.rint(np.append(0, gaps.cumsum()) * _SPAN).astype(np.int16)
-            line[rows] = of_bins.take(outcome.bin)
-        return np.ascontiguousarray(coordinates.T)
-
-    @cached_property
-    def _noisiness(self) -> Array:
-        return np.array([outcome.noisiness for outcome in self.outcomes])
-
-    @cached_property
-    def _naive_losses(self) -> Array:
-        return np.array([outcome.baselines.mean() * len(outcome.rows) for outcome in self.outcomes])
-
 
 def most_repeating(n_rows: int) -> int:
     """With more distinct values than this, too few repeat for a leaf of each to help."""
     return n_rows * 2 // 3
-
-
-def _steps(coordinates: Array) -> tuple[Array, Array]:
-    """For each column, the steps from one present value to the next, and their total length."""
-    line, lengths = coordinates.T.ravel(), np.full(coordinates.shape[1], len(coordinates))
-    if line.min(initial=0) == _ABSENT:
-        present = (line != _ABSENT).nonzero()[0]
-        line, lengths = line.take(present), np.diff(present.searchsorted(bounds_of(lengths)))
-    steps = np.zeros(len(line) + 1, np.int16)
-    np.subtract(line[1:], line[:-1], out=steps[1:-1])
-    np.abs(steps, out=steps).clip(0, _SPAN, out=steps)
-    starts = bounds_of(lengths)[:-1]
-    steps[starts] = 0  # from one column's last value to the next one's first
-    return np.maximum(lengths - 1, 0), np.add.reduceat(steps, starts, dtype=np.int64)
