@@ -1,4 +1,4 @@
-"""`pps.matrix` against ppscore's, with default settings.
+"""`pps.matrix` against ppscore's, with default settings and with the tree.
 
 python -m benchmarks.pps                   every table
 python -m benchmarks.pps titanic numeric   some of them
@@ -44,10 +44,12 @@ def peer_seconds(df: pd.DataFrame, n_pairs: int | None) -> tuple[float, bool]:
 def measure(name: str, n_pairs: int | None) -> list[str]:
     df = TABLES[name]()
     ours = first_call_seconds(lambda: pps.matrix(df, progress=False))
+    tree = first_call_seconds(lambda: pps.matrix(df, learner="tree", progress=False))
     theirs, is_estimate = peer_seconds(df, n_pairs)
     about = "~" if is_estimate else ""
     shape = f"{len(df):,} x {df.shape[1]:,}"
-    return [name, shape, f"{about}{theirs:,.2f}", f"{ours:.4f}", f"{about}{theirs / ours:,.0f}x"]
+    ratios = [f"{about}{theirs / seconds:,.0f}x" for seconds in (ours, tree)]
+    return [name, shape, f"{about}{theirs:,.2f}", f"{ours:.4f}", *ratios]
 
 
 def main() -> None:
@@ -56,7 +58,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int)
     arguments = parser.parse_args()
     rows = [measure(name, arguments.pairs) for name in arguments.tables or TABLES]
-    print_table(["Table", "Shape", "ppscore (s)", "pref_widgets (s)", "Speed-up"], rows)
+    print_table(["Table", "Shape", "ppscore (s)", "Default (s)", "Default", "Tree"], rows)
 
 
 if __name__ == "__main__":

@@ -17,10 +17,9 @@ from pref_widgets import pps
 
 DEFAULT_TABLES = ["numeric", "third-categorical", "mixed-missing", "titanic", "attrition", "bfi"]
 OPTIONS: dict[str, dict[str, Any]] = {
-    "binned": {"learner": "binned"},
+    "tree": {"learner": "tree"},
     "AUC": {"metric": "roc_auc"},
-    "binned, AUC": {"learner": "binned", "metric": "roc_auc"},
-    "missing as category": {"missing": "category"},
+    "missing dropped": {"missing": "drop"},
     "groups": {"groups": "group"},
     "GroupKFold": {"groups": "group", "cross_validation": GroupKFold(4)},
     "TimeSeriesSplit": {"cross_validation": TimeSeriesSplit(4)},

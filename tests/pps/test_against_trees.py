@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 from sklearn import model_selection
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from pref_widgets import pps
-from pref_widgets.pps.folds import FoldMaker
-from pref_widgets.pps.peeling import last_classes, last_means
+from pref_widgets import pps, ppscore
+from pref_widgets.pps.learners.folds import FoldMaker
+from pref_widgets.pps.learners.tree.peeling import last_classes, last_means
 from tests.pps import oracle, tables
 
 
@@ -30,7 +30,9 @@ def fitted(scores):
 )
 def test_matrix_equals_one_tree_for_each_pair(n_rows, missing, sample, n_folds, metric):
     df = tables.mixed(n_rows, seed=n_rows, missing=missing)
-    scores = pps.matrix(df, sample=sample, cross_validation=n_folds, random_seed=7, metric=metric)
+    scores = ppscore.matrix(
+        df, sample=sample, cross_validation=n_folds, random_seed=7, metric=metric
+    )
     n_compared = 0
     for row in fitted(scores):
         expected, unseen = oracle.model_score(df, row.x, row.y, sample, n_folds, 7, metric)
@@ -64,7 +66,7 @@ def test_splitters_see_the_sample_in_table_order(splitter):
         rows = df.loc[oracle.shuffled_rows(df, x, y, sample=200).index].sort_index()
         splits = splitter.split(rows, rows[y], groups and rows[groups])
         expected = np.mean(oracle.fold_scores(rows[x], rows[y], splits))
-        result = pps.score(df, x, y, sample=200, cross_validation=splitter, groups=groups)
+        result = ppscore.score(df, x, y, sample=200, cross_validation=splitter, groups=groups)
         assert result["model_score"] == pytest.approx(expected, rel=1e-9)
 
 
@@ -90,7 +92,7 @@ def test_predefined_folds_follow_their_rows_through_sampling():
     fold = np.arange(300) % 4 - 1
     rows = df.loc[oracle.shuffled_rows(df, "fine", "grid", sample=100).index].sort_index()
     splits = model_selection.PredefinedSplit(fold[rows.index]).split()
-    result = pps.score(df, "fine", "grid", 100, model_selection.PredefinedSplit(fold))
+    result = ppscore.score(df, "fine", "grid", 100, model_selection.PredefinedSplit(fold))
     expected = np.mean(oracle.fold_scores(rows["fine"], rows["grid"], splits))
     assert result["model_score"] == pytest.approx(expected)
 
@@ -141,7 +143,7 @@ def test_an_unseen_category_gets_the_class_of_the_last_leaf(n_categories, least_
 @pytest.mark.parametrize("x", ["grid", "two"])
 def test_fit_predicts_as_a_tree_trained_on_every_row(x, y):
     df = tables.mixed(200, missing=0.1)
-    rows = pps.Scorer(df).fit(x, y).rows
+    rows = pps.Scorer(df, learner="tree").fit(x, y).rows
     expected = df[[x, y]].dropna()
     assert rows.index.tolist() == expected.index.tolist()
     assert rows[["x", "y"]].to_numpy().tolist() == expected.to_numpy().tolist()

@@ -18,18 +18,20 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 OPTIONS = [
     {},
-    {"learner": "binned"},
-    {"metric": "roc_auc", "missing": "category"},
-    {"learner": "binned", "metric": "roc_auc", "missing": "category", "cross_validation": 9},
+    {"learner": "tree"},
+    {"learner": "tree", "metric": "roc_auc", "missing": "category"},
+    {"metric": "roc_auc", "missing": "drop", "cross_validation": 9},
     {"groups": "many"},
-    {"cross_validation": TimeSeriesSplit(3), "learner": "binned"},
+    {"groups": "many", "learner": "tree"},
+    {"cross_validation": TimeSeriesSplit(3)},
     {"cross_validation": ShuffleSplit(2)},
+    {"cross_validation": ShuffleSplit(2), "learner": "tree"},
 ]
 
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 20_000)
+    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 6_000)
 
 
 def varied_table(n_rows):
@@ -60,9 +62,10 @@ def test_every_route_gives_the_same_bits(options, monkeypatch):
     [
         {"types": {"many": "numeric", "few": "categorical"}, "missing": "category"},
         {"groups": "sparse"},
+        {"learner": "tree"},
         {"cross_validation": PredefinedSplit(np.arange(60_000) // 20_000)},
     ],
-    ids=["types", "groups", "predefined"],
+    ids=["types", "groups", "tree", "predefined"],
 )
 def test_another_process_is_sent_only_the_rows_it_needs(options):
     df = varied_table(60_000)
@@ -160,7 +163,7 @@ def test_frames_with_no_pairs_give_empty_results():
         ({"sample": -5}, ValueError, "sample"),
         ({"sample": 0.5}, ValueError, "whole number"),
         ({"cross_validation": 1}, ValueError, "from 2 to"),
-        ({"cross_validation": "time"}, TypeError, "splitter"),
+        ({"cross_validation": "later"}, TypeError, "splitter"),
         ({"cross_validation": GroupKFold(3)}, ValueError, "needs groups="),
         ({"cross_validation": TimeSeriesSplit(3), "groups": "five"}, ValueError, "ignores groups"),
         ({"groups": "fvie"}, ValueError, "Did you mean 'five'"),
@@ -202,7 +205,7 @@ def test_progress_appears_when_asked_or_when_work_is_long(capsys, monkeypatch, s
         assert ("36/36" in capsys.readouterr().err) == shown
 
 
-@pytest.mark.parametrize("options", OPTIONS[:3], ids=str)
+@pytest.mark.parametrize("options", [*OPTIONS[:3], {"metric": "roc_auc"}], ids=str)
 def test_ten_thousand_categories_on_both_sides_stay_in_bounded_memory(options):
     generator = np.random.default_rng(0)
     codes = np.concatenate([np.arange(10_000).repeat(4), generator.integers(0, 12_000, 10_000)])
@@ -218,8 +221,9 @@ def test_ten_thousand_categories_on_both_sides_stay_in_bounded_memory(options):
 def test_scoring_loads_neither_a_ui_library_nor_scikit_learn():
     code = (
         "import sys, pandas as pd; from pref_widgets import pps;"
+        "df = pd.DataFrame({'a': range(9), 'b': list('aabbaabba')}); pps.matrix(df);"
         "assert 'scipy' not in sys.modules;"
-        "print(pps.matrix(pd.DataFrame({'a': range(9), 'b': list('aabbaabba')})).to_string());"
+        "print(pps.matrix(df, learner='tree').to_string());"
         "heavy = {'altair', 'anywidget', 'ipywidgets', 'traitlets', 'sklearn', 'joblib', 'tqdm'};"
         "assert not heavy & set(sys.modules), heavy & set(sys.modules)"
     )

@@ -7,7 +7,8 @@ import pytest
 from sklearn.model_selection import TimeSeriesSplit
 
 from pref_widgets import pps
-from pref_widgets.pps import blocks, dask_frames
+from pref_widgets.pps import blocks
+from pref_widgets.pps.columns import dask_frames
 from tests.cluster import cluster  # noqa: F401
 from tests.pps import tables
 
@@ -21,7 +22,9 @@ def df():
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"cross_validation": TimeSeriesSplit(3)}, {"groups": "five"}], ids=str
+    "options",
+    [{}, {"learner": "tree"}, {"cross_validation": TimeSeriesSplit(3)}, {"groups": "five"}],
+    ids=str,
 )
 def test_a_dask_frame_scores_as_its_pandas_copy(cluster, df, options):  # noqa: F811
     remote = dd.from_pandas(df, npartitions=3)

@@ -2,6 +2,7 @@
 
 import datetime
 from decimal import Decimal
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,10 @@ def test_every_ordered_type_scores_as_its_numbers(stored):
     assert as_target == pytest.approx(score(DF["x"], STEPS), abs=1e-9)
     if column.dtype not in (np.int64, np.uint64):  # pandas would round those to make room for NaN
         column = column.where(keep)
-        assert score(column, DF["y"]) == pytest.approx(score(STEPS[keep], DF["y"][keep]), abs=1e-9)
+        expected = score(STEPS.where(keep), DF["y"])
+        assert score(column, DF["y"]) == pytest.approx(expected, abs=1e-9)
+        expected = score(STEPS[keep], DF["y"][keep], learner="tree")
+        assert score(column, DF["y"], learner="tree") == pytest.approx(expected, abs=1e-9)
     scorer = pps.Scorer(DF.assign(z=column), types={"z": "numeric"})
     rows = scorer.fit("x", "z").rows
     assert rows["y"].dtype.kind in "iufmM"
@@ -87,9 +91,9 @@ def test_every_label_type_scores_as_its_text(dtype):
     stored = df.astype({"five": dtype, "two": dtype})
     if dtype == "category":
         stored["five"] = stored["five"].cat.set_categories(["unused", "L4", "L3", "L2", "L1", "L0"])
-    for missing in ("drop", "category"):
-        expected = pps.matrix(df, missing=missing)
-        pd.testing.assert_frame_equal(pps.matrix(stored, missing=missing), expected)
+    for options in product(["binned", "tree"], ["drop", "category"]):
+        options = dict(zip(["learner", "missing"], options, strict=True))
+        pd.testing.assert_frame_equal(pps.matrix(stored, **options), pps.matrix(df, **options))
 
 
 @pytest.mark.parametrize("dtype", [bool, "boolean", "bool[pyarrow]", object])
@@ -118,7 +122,21 @@ def test_infinity_is_missing(column, dtype):
     df = DF.round().astype({column: dtype})
     spoilt = df.copy()
     spoilt.loc[[5, 9], column] = [np.inf, -np.inf]
-    assert pps.score(spoilt, "x", "y") == pps.score(df.drop([5, 9]), "x", "y")
+    emptied = df.copy()
+    emptied.loc[[5, 9], column] = None
+    assert pps.score(spoilt, "x", "y") == pps.score(emptied, "x", "y")
+    by_tree = pps.score(spoilt, "x", "y", learner="tree")
+    assert by_tree == pps.score(df.drop([5, 9]), "x", "y", learner="tree")
+
+
+@pytest.mark.parametrize("box", [float, np.float32, lambda value: int(value * 1e6)])
+def test_numbers_stored_as_objects_are_numbers_except_to_the_tree(box):
+    boxed = pd.Series([box(value) for value in DF["x"]], dtype=object)
+    df = pd.DataFrame({"x": boxed, "y": 2 * DF["x"]})
+    assert pps.score(df, "x", "y")["ppscore"] > 0.99
+    assert pps.score(df, "y", "x")["ppscore"] > 0.99
+    kinds = [pps.Scorer(df, learner=it).describe("x").inferred for it in ("binned", "tree")]
+    assert kinds == ["numeric", "categorical"]
 
 
 def test_numbers_and_text_can_share_an_object_column():
@@ -154,7 +172,7 @@ TEXT = {
 def test_types_reads_numbers_and_dates_from_text(notation):
     keep = STEPS.index % 50 > 0
     text = STEPS.map(TEXT[notation]).where(keep, "n/a").where(STEPS.index != 0)
-    expected = score(STEPS[keep], DF["y"][keep])
+    expected = score(STEPS.where(keep), DF["y"])
     assert score(text, DF["y"], types={"x": "numeric"}) == pytest.approx(expected, abs=1e-9)
 
 

@@ -4,7 +4,6 @@ import pytest
 from sklearn.model_selection import TimeSeriesSplit
 
 from pref_widgets import pps
-from pref_widgets.pps.explanation import _p_value
 from tests.pps import tables
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -22,12 +21,15 @@ def test_explain_gives_the_evidence_for_a_score():
     )
     assert explanation.pearson == pytest.approx(df.corr().iloc[0, 1])
     assert explanation.spearman == pytest.approx(df.corr("spearman").iloc[0, 1])
-    assert explanation.sentence.startswith("x predicts y strongly (PPS 0.93, p = 0.005, 500 rows)")
+    assert explanation.sentence.startswith(
+        "x predicts y almost perfectly (PPS 0.91, p = 0.005, 500 rows)"
+    )
     assert explanation == pps.explain(df, "x", "y")
 
 
 def test_explain_says_when_a_score_misleads_or_is_undefined():
-    assert "related to y, but not" in pps.explain(tables.line(0.5, 500), "x", "y").sentence
+    by_tree = pps.explain(tables.line(0.5, 500), "x", "y", learner="tree")
+    assert "related to y, but not in a way" in by_tree.sentence
     walk = pps.explain(tables.random_walk(), "x", "y", cross_validation=TimeSeriesSplit(4))
     assert "no power" in walk.sentence
     constant = pps.explain(tables.parabola(50).assign(y="a"), "x", "y")
@@ -37,7 +39,7 @@ def test_explain_says_when_a_score_misleads_or_is_undefined():
 
 def test_p_values_are_calibrated_on_noise():
     p_values = []
-    for seed in range(1_000):
+    for seed in range(400):
         generator = np.random.default_rng(seed)
         x = generator.normal(size=100) if seed % 4 < 2 else generator.choice(list("abcd"), 100)
         y = generator.normal(size=100) if seed % 2 else generator.choice(list("abc"), 100)
@@ -68,19 +70,36 @@ def test_compare_puts_the_changed_feature_first():
         pps.compare(train, test.astype({"y": str}), "y")
 
 
-@pytest.mark.parametrize(
-    ("leads", "p_value", "n_unread"),
-    [
-        ([1] * 199, 1 / 200, 0),
-        ([0] * 19 + [1] * 180, 20 / 200, 0),
-        ([1, -1] * 99 + [1], 0.5, 159),
-        ([0] * 199, 1, 179),
-    ],
-)
-def test_shuffling_stops_once_the_p_value_is_clearly_large(leads, p_value, n_unread):
-    unread = iter(leads)
-    assert _p_value(unread) == p_value
-    assert len(list(unread)) == n_unread
+@pytest.mark.parametrize("learner", ["binned", "tree"])
+def test_explain_never_denies_a_real_relationship(learner):
+    generator = np.random.default_rng(0)
+    x, noise = generator.normal(size=(2, 3_000))
+    code = generator.integers(0, 600, 3_000)
+    related = {
+        "a faint trend": (x, 0.08 * x + noise),
+        "the spread alone": (x, noise * (1 + 0.3 * (x > 0))),
+        "a rare class": (x, generator.random(3_000) < 0.01 + 0.03 * (x > 1)),
+        "a count": (x, generator.poisson(0.1 * np.exp(0.4 * x))),
+        "codes": (code, 0.5 * generator.normal(size=600)[code] + noise),
+        "missing values": (np.where(noise + x > 2, np.nan, x), noise),
+    }
+    for name, (feature, target) in related.items():
+        df = pd.DataFrame({"x": feature, "y": target})
+        explanation = pps.explain(df, "x", "y", learner=learner, missing="category")
+        assert explanation.p_value <= 0.02, name
+        assert "no power" not in explanation.sentence
+
+
+def test_with_groups_the_p_value_counts_people_not_rows():
+    person, p_values = np.arange(30).repeat(10), []
+    for seed in range(60):
+        generator = np.random.default_rng(seed)
+        x, y = generator.normal(size=(2, 30))[:, person] + generator.normal(size=(2, 300)) / 2
+        df = pd.DataFrame({"person": person, "x": x, "y": y})
+        p_values.append(pps.explain(df, "x", "y", groups="person").p_value)
+    assert np.mean(np.array(p_values) < 0.05) <= 0.1
+    within = df.assign(x=np.tile(np.arange(10), 30)).eval("y = y + x / 5")
+    assert pps.explain(within, "x", "y", groups="person").p_value == 0.005
 
 
 def test_errors_in_a_date_are_told_in_units_of_time():

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any, cast
 
 from pref_widgets._names import did_you_mean, findable
+from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns.column import Column
 from pref_widgets.pps.columns.copies import Copies, KnownCopies
-from pref_widgets.pps.columns.rows import Rows, Sampling, first_bits
+from pref_widgets.pps.columns.rows import Rows, Sampling, first_bits, unpack
 from pref_widgets.pps.columns.sources import Frame, Kind
 from pref_widgets.pps.options import Options
 
@@ -101,6 +102,11 @@ class Table:
         if self.options.learner == "binned" and (copies := self.copies.bits(reach) & bits):
             bits = first_bits(bits, self.sampling.size) & ~copies
         return bits, reach
+
+    def first_positions(self) -> Array:
+        """The sample of a column with no missing values, without copies."""
+        copies = self.copies.bits(self.sampling.reaches[0])
+        return unpack((1 << self.sampling.size) - 1 & ~copies)
 
     def cheapest_for(self, feature: Column, target: Column) -> "Table":
         """This table or, if the pair needs no sample, one that does not permute a long frame."""

@@ -12,6 +12,8 @@ from pref_widgets.pps.sentences import short_score
 _LEAK_OF_NUMBERS = 0.95
 _LEAK_OF_CLASSES = 0.9
 _LEAK_THROUGH_MISSING = 0.6
+# With fewer rows outside a target's commonest value, that score could be luck.
+_FEWEST_CASES = 10
 _VISIBLE_WITH_TREE = 0.02
 _WORTH_A_LOOK = 0.05
 
@@ -36,14 +38,14 @@ def missing_values(screen: Screen) -> Finding | None:
     """Targets that are predicted by whether a feature has a value."""
     reach, is_counted = screen.table.sampling.reaches[0], screen.options.keeps_missing
     x = screen.select(screen.features, lambda it: not it.column.present(reach).all())
-    y = np.arange(len(screen.targets))
+    y = screen.select(screen.targets, lambda it: it.n_minority >= _FEWEST_CASES)
     if is_counted:
-        is_high = screen.scores[x] >= _LEAK_THROUGH_MISSING
+        is_high = screen.scores[np.ix_(x, y)] >= _LEAK_THROUGH_MISSING
         x, y = x[is_high.any(axis=1)], y[is_high.any(axis=0)]
     other = screen.rescored(screen.table.varied(missing="drop" if is_counted else "category"), x, y)
     counted, dropped = (screen.scores, other) if is_counted else (other, screen.scores)
     chosen = (counted >= _LEAK_THROUGH_MISSING) & (dropped < counted / 2)
-    if not (places := screen.ranked(chosen & screen.is_real, counted)):
+    if not (places := screen.ranked(chosen, counted)):
         return None
     (feature, target), *_ = pairs = screen.names(places)
     sentence = (

@@ -51,7 +51,7 @@ def find(
     features = table.checked(columns, "columns") if y is None else table.others(columns, y)
     targets = features if y is None else [y]
     return _review(
-        table, score_all(table, features, targets, "df", False, n_jobs, progress), cancelled
+        table, score_all(table, features, targets, "df", y is not None, n_jobs, progress), cancelled
     )
 
 

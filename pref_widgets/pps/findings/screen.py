@@ -16,7 +16,7 @@ from pref_widgets.pps.learners import luck_p_values
 from pref_widgets.pps.results import numbered
 
 # The share of the scores called real that may be luck.
-_FALSE_DISCOVERIES = 0.05
+_FALSE_DISCOVERIES = 0.02
 
 
 class Cancelled(Exception):

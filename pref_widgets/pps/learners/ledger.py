@@ -40,10 +40,8 @@ class Ledger:
             self.settle(place, error)
 
     def settle(self, places: int | Array, reason: NoModel) -> None:
-        if isinstance(reason, Exception):
-            self.scores.error[places] = str(reason)
-            reason = UNKNOWN_ERROR
-        self.scores.case[places] = CASE_NUMBER[reason]
+        self.scores.error[places] = str(reason) if isinstance(reason, Exception) else None
+        self.scores.case[places] = CASE_NUMBER[reason if isinstance(reason, str) else UNKNOWN_ERROR]
 
     def attempt(
         self, prepare: Callable[[Column, Rows], _Result], column: Column, rows: Rows

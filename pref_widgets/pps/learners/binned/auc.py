@@ -16,26 +16,34 @@ def fold_aucs(forecast: Forecast) -> Array:
     panel = forecast.panel
     is_class = panel.scales[:-1] > 0
     is_class[-1] &= ~panel.by_fit(np.array([outcome.has_rest for outcome in panel.outcomes]))
-    probabilities = forecast.probabilities().round(6)
+    probabilities = forecast.probabilities()
+    probabilities.round(6, out=probabilities)  # or rounding errors would break ties
     aucs = []
     for start, stop in pairwise(forecast.hierarchy.leaf_bounds):
-        positives = forecast.tested[start:stop, :-1].astype(float)
-        negatives = forecast.tested[start:stop, -1:] - positives
-        n_positive, n_negative = positives.sum(axis=0), negatives.sum(axis=0)
-        # Leaves that tie keep their order in both sorts, so their pairs cancel.
-        rising, falling = (
-            _pairs_in_order(sign * probabilities[start:stop], positives, negatives)
-            for sign in (1, -1)
+        tested = forecast.tested[start:stop]
+        n_positive = tested[:, :-1].sum(axis=0, dtype=float)
+        n_negative = tested[:, -1].sum(axis=0, dtype=float) - n_positive
+        leads = np.array(
+            [
+                _lead(probabilities[start:stop, event], tested[:, event], tested[:, -1])
+                for event in range(len(is_class))
+            ]
         )
         counts = is_class & (n_negative > 0)
-        weighted = (rising - falling) / np.maximum(n_negative, 1)
-        weight = (n_positive * counts).sum(axis=0)
-        aucs.append(0.5 + (weighted * counts).sum(axis=0) / (2 * np.where(weight, weight, np.nan)))
+        weighted = (counts * leads / np.maximum(n_negative, 1)).sum(axis=0)
+        weight = (counts * n_positive).sum(axis=0)
+        aucs.append(0.5 + weighted / (2 * np.where(weight, weight, np.nan)))
     return np.reshape(aucs, (len(aucs), len(panel.outcomes), -1))
 
 
-def _pairs_in_order(keys: Array, positives: Array, negatives: Array) -> Array:
-    """How many pairs of rows have the negative one no later than the positive, sorted by key."""
-    order = keys.argsort(axis=0, kind="stable")
-    earlier = np.take_along_axis(negatives, order, axis=0).cumsum(axis=0)
-    return (np.take_along_axis(positives, order, axis=0) * earlier).sum(axis=0)
+def _lead(probabilities: Array, positives: Array, sizes: Array) -> Array:
+    """For each fit, the pairs of a positive and a negative row in the right order, less the wrong.
+
+    Leaves that tie keep their order in both sorts, so their pairs cancel.
+    """
+    fits, pairs = np.arange(probabilities.shape[1]), []
+    for keys in (probabilities, -probabilities):
+        order = keys.argsort(axis=0, kind="stable")
+        earlier = (sizes - positives)[order, fits].cumsum(axis=0, dtype=float)
+        pairs.append((positives[order, fits] * earlier).sum(axis=0))
+    return pairs[0] - pairs[1]

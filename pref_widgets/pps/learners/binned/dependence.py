@@ -33,7 +33,7 @@ def dependence_p_value(table: Table, x: Column, y: Column, rows: Rows) -> float:
         ranks[is_present] = coded.ranks()[is_present] - np.count_nonzero(is_present) / 2
 
     generator = np.random.default_rng(table.options.random_seed)
-    groups = table.groups and table.groups.coded(rows).compact().codes
+    groups = table.groups.coded(rows).compact().codes if table.groups else None
     step = max(1, _VALUES_AT_ONCE // (n_rows + hierarchy.n_nodes * len(outcome.sizes)))
     signs = []
     for start in range(0, N_SHUFFLES + 1, step):

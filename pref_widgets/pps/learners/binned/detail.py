@@ -12,8 +12,8 @@ from pref_widgets.pps.learners.binned.bins import Bins, Feature
 from pref_widgets.pps.learners.binned.outcomes import Outcome
 
 _STANDARD_ERRORS = 3
-# A gain in score is worth having from the first of these at 0 to the second at 1.
-_LEAST_GAINS = 0.004, 0.014
+# The least gain worth having at each of these scores. It shows most near 0 and near 1.
+_SCORES, _LEAST_GAINS = (0, 0.85, 0.97), (0.004, 0.014, 0.004)
 # About as many bins as would have to learn the detail.
 _FINE_BINS = 128
 _ROWS_PER_VALUE = 8
@@ -51,7 +51,7 @@ class DetailScreen:
             gains = np.zeros(len(variances))
         gains = np.maximum(gains, _gains_from_neighbours(coordinates, variances, self._noisiness))
         naive, n_rows = self._baselines, [len(outcome.rows) for outcome in self._outcomes]
-        least = np.interp(1 - variances / np.maximum(naive, _TINY), (0, 1), _LEAST_GAINS)
+        least = np.interp(1 - variances / np.maximum(naive, _TINY), _SCORES, _LEAST_GAINS)
         return np.flatnonzero(gains > least * naive * n_rows).tolist()
 
     @cached_property

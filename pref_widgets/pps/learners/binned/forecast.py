@@ -28,12 +28,12 @@ class Panel:
         self.n_bins = n_bins = max(len(outcome.sizes) for outcome in outcomes)
         # Which bins make up each event, and then all of them.
         events = np.tri(n_bins - 1, n_bins) if outcomes[0].is_cumulative else np.eye(n_bins)
-        self.events = np.vstack([events, np.ones(n_bins)]).astype(self.dtype)
+        self.events: Array = np.vstack([events, np.ones(n_bins)]).astype(self.dtype)
         weights = np.zeros((len(self.events), len(outcomes)))
         weights[-1] = 1
         for at, outcome in enumerate(outcomes):
             weights[: len(outcome.weights), at] = outcome.weights
-        self.scales = self.by_fit(np.sqrt(weights)).astype(self.dtype)
+        self.scales: Array = self.by_fit(np.sqrt(weights)).astype(self.dtype)
         self.noisiness = self.by_fit(np.array([outcome.noisiness for outcome in outcomes]))
 
         entries = [outcome.folds.spread(at) for outcome, at in zip(outcomes, rows, strict=True)]
@@ -122,7 +122,9 @@ class Forecast:
         one_row = by_chance / np.maximum(add(freedom), _ROUNDING)
         noise = (add(self._residual[roots:] * is_part) + one_row) / (add(rows - is_part) + 1)
         prior_rows = np.full(signal.shape, np.inf)
-        np.divide(noise * add(freedom * rows), signal, out=prior_rows, where=signal > _ROUNDING)
+        contrast_rows = add(freedom * rows)
+        is_clear = signal > 16 * np.finfo(self.panel.dtype).eps * (contrast_rows + 1)  # of rounding
+        np.divide(noise * contrast_rows, signal, out=prior_rows, where=is_clear)
         prior_rows = np.maximum(prior_rows, _ROUNDING).take(self.hierarchy.split, axis=0)
         return rows / (rows + prior_rows)
 
@@ -131,7 +133,8 @@ class Forecast:
         own = self._inverse_sizes.copy()
         own[roots:] *= trust
         forecasts = self._sums * own.astype(self.panel.dtype)[:, None]
-        below, kept = forecasts[roots:], (1 - trust).astype(self.panel.dtype)[:, None]
+        below = forecasts[roots:]
+        kept: Array = (1 - trust).astype(self.panel.dtype)[:, None]
         for level in hierarchy.levels:
             inherited = forecasts.take(hierarchy.parent[level], axis=0)
             inherited *= kept[level]

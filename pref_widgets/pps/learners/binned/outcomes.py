@@ -120,7 +120,7 @@ class OutcomeMaker:
             return "target_data_type_not_supported"
         coded = column.coded(rows)
         sizes = np.bincount(coded.codes)
-        n_values = np.count_nonzero(sizes)
+        n_values = int(np.count_nonzero(sizes))
         if case := special_target(column, n_values, len(rows)):
             return case
         if coded.ordered and n_values > 2:
@@ -142,7 +142,9 @@ class OutcomeMaker:
         bin_of_code[used] = is_new.cumsum() - 1
         bins = bin_of_code.take(codes)
         bin_sizes = np.add.reduceat(sizes.take(used), np.flatnonzero(is_new))
-        folds = self._folds.folds(rows, codes if self._folds.is_dealt else bins, None)
+        # Values that repeat are each spread over the folds, so that training has seen them.
+        by_value = self._folds.is_dealt and 2 * len(used) <= len(rows)
+        folds = self._folds.folds(rows, codes if by_value else bins, None)
         return Outcome(rows, folds, bins, bin_sizes, ordered=True)
 
     def _pooled(self, classes: Array) -> Array:

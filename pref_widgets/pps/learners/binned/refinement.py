@@ -32,9 +32,10 @@ class Refinement:
         self.outcomes = outcomes
         self._prune = not table.options.shuffles
         # Bins are cut on the first positions, so that a feature's are the same for every target.
-        self._n_reference = table.sampling.size
+        reference = table.first_positions()
+        self._n_reference = len(reference)
         distinct = list(dict.fromkeys(outcome.rows for outcome in outcomes))
-        wanted = [np.arange(self._n_reference), *(rows.positions for rows in distinct)]
+        wanted = [reference, *(rows.positions for rows in distinct)]
         reach = max(rows.reach for rows in distinct)
         positions, places = renumber(np.concatenate(wanted), reach)
         self.rows = Rows(positions, reach)
