@@ -28,6 +28,17 @@ def is_explorable(value: object) -> bool:
     return is_frame(value) or is_dask(value)
 
 
+def is_matrix(value: Any) -> bool:
+    """A NumPy array with rows and columns."""
+    return isinstance(value, getattr(sys.modules.get("numpy"), "ndarray", ())) and value.ndim == 2
+
+
+def is_vector(value: object) -> bool:
+    """A column's values, as in a Series or an array, and so not a column's name."""
+    scalars = getattr(sys.modules.get("numpy"), "generic", ())
+    return hasattr(type(value), "__array__") and not isinstance(value, scalars)
+
+
 def column_names(frame: Any) -> list[Hashable]:
     names = frame.column_names if hasattr(type(frame), "column_names") else frame.columns
     return [findable(name) for name in names]

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_magic, magics_class, needs_local_scope, no_var_expand
 
-from pref_widgets._frames import column_names, is_explorable
+from pref_widgets._frames import column_names, is_explorable, is_matrix, is_vector
 from pref_widgets._names import did_you_mean
 from pref_widgets.widgets.namespace import frames_in
 
@@ -44,16 +44,19 @@ _NAME = {"metavar": "COLUMN"}
 _NAMES = {"metavar": "COLUMN", "nargs": "+", "action": "extend"}
 _NUMBER = {"metavar": "N", "type": _number_or_none}
 _FLAGS: dict[str, tuple[str, Mapping[str, Any]]] = {
-    "--target -t": ("rank this column's predictors, not all pairs", _NAME),
+    "--target -t": ("rank the predictors of this column, or Series", _NAME),
     "--columns -c": ("score only these columns", _NAMES),
     "--sample": ("rows to sample, or 'all' (5000)", _NUMBER),
     "--folds": ("cross-validation folds (4)", {**_NUMBER, "dest": "cross_validation"}),
     "--seed": ("random seed, or 'none' (123)", {**_NUMBER, "dest": "random_seed"}),
     "--numeric": ("treat these columns as numbers", _NAMES),
     "--categorical": ("treat these columns as categories", _NAMES),
-    "--learner": ("binned finds noisy trends that the tree misses", _one_of("tree", "binned")),
-    "--metric": ("for classes; roc_auc suits a rare class", _one_of("f1", "roc_auc")),
-    "--missing": ("category keeps rows whose feature is missing", _one_of("drop", "category")),
+    "--learner": ("tree gives ppscore's numbers (binned)", _one_of("binned", "tree")),
+    "--metric": ("score classes by AUC; f1 means the tree", _one_of("roc_auc", "f1")),
+    "--missing": (
+        "a missing feature value (category; drop for the tree)",
+        _one_of("category", "drop"),
+    ),
     "--split": ("time tests on later rows than it learns from", _one_of("shuffled", "time")),
     "--groups": ("keep rows that share this column's value in one fold", _NAME),
     "--compare": ("show the difference from this second table", {"metavar": "TABLE"}),
@@ -110,14 +113,16 @@ def _evaluate(expression: str, namespace: dict[str, Any]) -> Any:
     except Exception as error:
         reason = f"{type(error).__name__}: {error}".splitlines()[0]
         raise UsageError(f"%pps: `{expression}` failed with {reason}") from None
-    if not is_explorable(table):
+    if not is_explorable(table) and not is_matrix(table):
         raise UsageError(
             f"%pps: `{expression}` is of type {type(table).__name__}, not a DataFrame."
         )
     return table
 
 
-def _resolve_columns(options: dict[str, Any], names: list[Hashable]) -> None:
+def _resolve_columns(
+    options: dict[str, Any], names: list[Hashable], namespace: dict[str, Any]
+) -> None:
     """Turn words into the table's own names, which need not be strings."""
     by_word = {str(name): name for name in names} | {n: n for n in names if isinstance(n, str)}
 
@@ -133,11 +138,21 @@ def _resolve_columns(options: dict[str, Any], names: list[Hashable]) -> None:
         return [column(part if part in by_word else part.strip()) for part in parts if part]
 
     for option in options.keys() & {"target", "groups"}:
-        options[option] = column(options[option])
+        word = options[option]
+        is_given = option == "target" and word not in by_word and is_vector(namespace.get(word))
+        options[option] = namespace[word] if is_given else column(word)
     if "columns" in options:
         options["columns"] = columns(options["columns"])
     kinds = ("numeric", "categorical")
     options["types"] = {name: kind for kind in kinds for name in columns(options.pop(kind, []))}
+
+
+def _resolve_metric(options: dict[str, Any]) -> None:
+    """F1 is the tree's own metric, and no other learner's."""
+    if options.get("metric") == "f1":
+        del options["metric"]
+        if options.setdefault("learner", "tree") != "tree":
+            raise UsageError("%pps: --metric f1 is the tree's, so leave out --learner binned.")
 
 
 @magics_class
@@ -152,6 +167,7 @@ class PPSMagics(Magics):
 
             %pps df
             %pps df[df.age > 30] --target "sale price" --sample 2000
+            %pps X --target y
             explorer = %pps df --columns age fare sex
 
         Returns a PPSExplorer, whose .scores, .selected and .chart hold the result.
@@ -162,9 +178,9 @@ class PPSMagics(Magics):
         options = _parse_options(flags)
         namespace = {**getattr(self.shell, "user_ns", {}), **(local_ns or {})}
         table = _evaluate(expression, namespace)
-        _resolve_columns(options, column_names(table))
-        if options.get("metric") == "f1":
-            options["metric"] = None
+        names = list(range(table.shape[1])) if is_matrix(table) else column_names(table)
+        _resolve_columns(options, names, namespace)
+        _resolve_metric(options)
         if "compare" in options:
             options["compare_name"] = options.pop("compare")
             options["compare_with"] = _evaluate(options["compare_name"], namespace)

@@ -42,7 +42,8 @@ def test_a_table_gives_its_matrix(shell):
         ("--numeric day --categorical 0", {"types": {"day": "numeric", 0: "categorical"}}),
         ("--learner Binned --metric roc_auc", {"learner": "binned", "metric": "roc_auc"}),
         ("--missing category --split time", {"missing": "category", "split": "time"}),
-        ("--groups day --metric f1", {"groups": "day", "metric": None}),
+        ("--groups day --metric f1", {"groups": "day", "metric": None, "learner": "tree"}),
+        ("--learner TREE", {"learner": "tree", "metric": None, "missing": None}),
         ("--compare df[:200]", {"measure": "difference", "compare_name": "df[:200]"}),
     ],
 )
@@ -91,6 +92,7 @@ def test_a_functions_own_variables_are_seen(shell):
         ("df --columns x sied", "Did you mean 'side'?"),
         ("df --sample many", "expected a whole number, not 'many'"),
         ("df --learner bined", "Did you mean 'binned'?"),
+        ("df --metric f1 --learner binned", "--metric f1 is the tree's"),
         ("df --folds 1", "cross_validation"),
         ("df --split time --groups day", "cannot be combined"),
     ],

@@ -13,12 +13,14 @@ COLOURS: dict[str, tuple[str, str]] = {
     "ink": ("#1b2130", "#e7eaf0"),
     "accent": ("#3461e0", "#6f9bff"),
     "highlight": ("#e2790e", "#ffa94d"),
+    "band": ("#f7bd7c", "#b9772f"),
     "danger": ("#cc2f3d", "#ff7b86"),
     "shade-0": ("#f1f4f9", "#20242e"),
     "shade-1": ("#b4cbf7", "#27427f"),
     "shade-2": ("#6f97ee", "#3d6ad1"),
     "shade-3": ("#3159d0", "#7aa3fa"),
     "shade-4": ("#1a2c7d", "#d0e0ff"),
+    "slight": ("#d9e5fc", "#233358"),
     "negative-1": ("#f3a869", "#a85c1b"),
     "negative-2": ("#9c3f08", "#ffd2a3"),
     "series-1": ("#4673e8", "#6b95f7"),
@@ -36,7 +38,7 @@ def _light(*names: str) -> list[str]:
 
 
 SURFACE, LINE, FAINT, MUTED, INK = _light("surface", "line", "faint", "muted", "ink")
-ACCENT, HIGHLIGHT = _light("accent", "highlight")
+ACCENT, HIGHLIGHT, BAND, SLIGHT = _light("accent", "highlight", "band", "slight")
 SEQUENTIAL = _light(*(f"shade-{step}" for step in range(5)))
 DIVERGING = _light("negative-2", "negative-1", "shade-0", "shade-2", "shade-4")
 CATEGORICAL = _light(*(f"series-{number}" for number in range(1, 8)))

@@ -7,12 +7,13 @@ builds it once and the browser updates it.
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pref_widgets.charts import palette
 from pref_widgets.charts.data import inline, labels_for
 from pref_widgets.charts.parts import NAMES_AXIS, band, expr, layered, swatches, tooltip
-from pref_widgets.charts.pps_cells import MEASURES, score_cells
+from pref_widgets.charts.pps_cells import CORRELATIONS, MEASURES, SLIGHTEST, score_cells
 from pref_widgets.charts.pps_order import column_order
 from pref_widgets.charts.spec import Spec, layer
 
@@ -21,6 +22,9 @@ CROSS = "M-1,1L1,-1M-1,-1L1,1"
 CORNER = "M-1,0L0,0L0,1Z"
 IS_SHOWN = "datum.state == 'scored' && abs(datum.value) >= threshold"
 ROW_HEIGHT = 24
+CHANCE = "could be chance"
+# The least end of the bars' axis, so that next to nothing never fills it. As in state.ts.
+LEAST_REACH = 0.05
 
 
 def pps_heatmap(
@@ -55,15 +59,21 @@ def pps_bars(
     if scores["y"].nunique() > 1:
         raise ValueError("These scores have several targets. Keep the rows of one value of 'y'.")
     cells = score_cells(scores, labels_for([*scores["x"], *scores["y"]]), measure)
+    reach = reach_of(cells)
     cells = cells[(cells["state"] != "itself") & (cells["value"].abs() >= threshold)]
     cells = _matching(cells, "feature", search)
     cells = cells.sort_values("value", key=abs, ascending=False, kind="stable")
-    return ranked_bars(cells, measure)
+    return ranked_bars(cells, measure, reach)
 
 
-def ranked_bars(cells: pd.DataFrame, measure: str) -> Spec:
+def reach_of(cells: pd.DataFrame) -> float:
+    """The value of a full bar: that of the strongest cell, whatever the search hides."""
+    return float(np.max(cells["value"].abs().to_numpy(), initial=LEAST_REACH))
+
+
+def ranked_bars(cells: pd.DataFrame, measure: str, reach: float) -> Spec:
     """Bars that hold their own cells, in the order given."""
-    chart = bars(inline(cells), measure, cells["feature"].tolist())
+    chart = bars(inline(cells), measure, cells["feature"].tolist(), reach)
     return {**chart, "width": 420, "height": ROW_HEIGHT * len(cells)}
 
 
@@ -88,8 +98,19 @@ def heatmap(
     }
     side = "bandwidth('x')"
     tiles = {"cornerRadius": expr(f"{side} > 20 ? 3 : 1.5"), **_interactive(measure)}
+    is_firm = f"{IS_SHOWN} && !datum.chance"
+    dark = {"ppscore": 0.38, "difference": 0.45}.get(measure, 0.6)
     layers = [
-        layer("rect", {**grid, "fill": _shade(measure, legend)}, where=IS_SHOWN, **tiles),
+        layer("rect", {**grid, "fill": _shade(measure, legend)}, where=is_firm, **tiles),
+        layer(
+            "rect",
+            grid,
+            where=f"{IS_SHOWN} && datum.chance",
+            fill=palette.SEQUENTIAL[0],
+            stroke=palette.FAINT,
+            strokeDash=[2, 2],
+            **tiles,
+        ),
         layer(
             "rect",
             grid,
@@ -115,15 +136,16 @@ def heatmap(
             layer(
                 "text",
                 grid,
-                where=f"{IS_SHOWN} && abs(datum.value) >= 0.005 && {tone}",
+                where=f"{IS_SHOWN} && datum.value != 0 && datum.text != '0.00' && {tone}",
                 text=expr(f"{side} < 24 ? '' : {_short_number(side)}"),
                 fontSize=expr(f"{side} > 44 ? 12 : 10"),
                 color=colour,
                 aria=False,
             )
             for tone, colour in [
-                ("abs(datum.value) < 0.6", palette.INK),
-                ("abs(datum.value) >= 0.6", palette.SURFACE),
+                (f"!datum.chance && abs(datum.value) < {dark}", palette.INK),
+                (f"!datum.chance && abs(datum.value) >= {dark}", palette.SURFACE),
+                ("datum.chance", palette.MUTED),
             ]
         ),
         layer(
@@ -161,22 +183,42 @@ def overview(data: dict[str, Any], measure: str) -> Spec:
     return _layered([layer("rect", cells, aria=False)], data, features=[], targets=[])
 
 
-def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> Spec:
+def bars(
+    data: dict[str, Any], measure: str, features: Sequence[str] = (), reach: float = 1
+) -> Spec:
     rows = {"y": band("feature", expr("features"), NAMES_AXIS, 0.12)}
-    axis = {"title": MEASURES[measure], "orient": "top", "tickCount": 5, "domain": False}
+    is_signed = measure != "ppscore"
+    title = MEASURES[measure] + ("" if is_signed else " (1 is perfect)")
+    axis = {
+        "title": title,
+        "format": ".3~f",
+        "labelOverlap": True,
+        "orient": "top",
+        "tickCount": 5,
+        "domain": False,
+    }
     value = {
         "field": "value",
         "type": "quantitative",
         "stack": None,
-        "scale": {"domain": [0 if measure == "ppscore" else -1, 1]},
+        "scale": {"domain": expr("[-reach, reach]" if is_signed else "[0, reach]"), "nice": 10},
         "axis": {**axis, "ticks": False, "labelPadding": 6},
     }
     ends = {**rows, "x": value}
-    label = "datum.state == 'scored' ? format(datum.value, '.2f') : datum.note"
-    inside = "abs(datum.value) > 0.8"
-    past_label = f"datum.value < 0 ? ({inside} ? -3 : -38) : {inside} ? 12 : 46"
+    label = (
+        f"datum.state != 'scored' ? datum.note : datum.text + (datum.chance ? ', {CHANCE}' : '')"
+    )
+    inside = "abs(datum.value) > 0.72 * reach"
+    label_width = "(6 * length(datum.text) + (datum.chance ? 96 : 0))"
+    past_label = (
+        f"datum.value < 0 ? ({inside} ? -3 : -14 - {label_width}) : "
+        f"{inside} ? 12 : 22 + {label_width}"
+    )
     layers = [
-        layer("bar", ends, height=14, cornerRadiusEnd=3, color=palette.ACCENT, aria=False),
+        *(
+            layer("bar", ends, where=which, height=14, cornerRadiusEnd=3, color=colour, aria=False)
+            for which, colour in [("!datum.chance", palette.ACCENT), ("datum.chance", palette.LINE)]
+        ),
         *(
             layer(
                 "text",
@@ -192,9 +234,9 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> Sp
                 fontStyle=style,
             )
             for which, colour, style in [
-                (f"datum.state == 'scored' && !({inside})", palette.INK, "normal"),
-                (inside, palette.SURFACE, "normal"),
-                ("datum.state != 'scored'", palette.MUTED, "italic"),
+                (f"datum.state == 'scored' && !datum.chance && !({inside})", palette.INK, "normal"),
+                (f"!datum.chance && {inside}", palette.SURFACE, "normal"),
+                ("datum.state != 'scored' || datum.chance", palette.MUTED, "italic"),
             ]
         ),
         layer(
@@ -215,7 +257,7 @@ def bars(data: dict[str, Any], measure: str, features: Sequence[str] = ()) -> Sp
         layer("rect", rows, fill="transparent", **_interactive(measure)),
         *_outlines(rows),
     ]
-    return _layered(layers, data, features=list(features))
+    return _layered(layers, data, features=list(features), reach=reach)
 
 
 def _layered(layers: list[Spec], data: dict[str, Any], **values: Any) -> Spec:
@@ -241,7 +283,8 @@ def _outlines(grid: Spec) -> list[Spec]:
 
 
 def _interactive(measure: str) -> dict[str, Any]:
-    number = "format(datum.value, '.3f')"
+    exact = "abs(datum.value) < 0.001 ? datum.text : format(datum.value, '.3f')"
+    number = f"(({exact}) + (datum.chance ? ', {CHANCE}' : ''))"
     rows = {
         "Feature": "datum.feature",
         "Target": "datum.target",
@@ -259,20 +302,28 @@ def _interactive(measure: str) -> dict[str, Any]:
 
 
 def _shade(measure: str, legend: bool) -> Any:
-    signed = measure != "ppscore"
-    scale: Spec = {
-        "domain": [-1, -0.5, 0, 0.5, 1] if signed else [0, 0.25, 0.5, 0.75, 1],
-        "range": palette.DIVERGING if signed else palette.SEQUENTIAL,
-        "interpolate": "rgb",
-    }
-    key = swatches(MEASURES[measure], scale["domain"], ".2~f") if legend else None
+    """Scores and differences are small by nature, so go by square roots. No power is set apart."""
+    stops: list[float]
+    if measure in CORRELATIONS:
+        kind, stops, colours = "linear", [-1, -0.5, 0, 0.5, 1], palette.DIVERGING
+        listed = stops
+    elif measure == "difference":
+        kind, stops, colours = "sqrt", [-1, -0.25, 0, 0.25, 1], palette.DIVERGING
+        listed = [-1, -0.25, -0.03, 0, 0.03, 0.25, 1]
+    else:
+        kind, stops = "sqrt", [0, SLIGHTEST, 1 / 16, 1 / 4, 9 / 16, 1]
+        colours = [palette.SEQUENTIAL[0], palette.SLIGHT, *palette.SEQUENTIAL[1:]]
+        listed = [0, 0.03, 0.1, 0.25, 0.5, 1]
+    scale = {"type": kind, "domain": stops, "range": colours, "interpolate": "rgb"}
+    key = swatches(MEASURES[measure], listed, ".2~f") if legend else None
     return {"field": "value", "type": "quantitative", "scale": scale, "legend": key}
 
 
 def _short_number(side: str) -> str:
-    """Two decimals, without the leading zero where the cell is small."""
-    number = "format(datum.value, '.2f')"
-    return f"{side} < 34 ? replace(replace({number}, '0.', '.'), '1.00', '1') : {number}"
+    """Without the leading zero where the cell is small, and nothing where even that is too long."""
+    short = "replace(replace(datum.text, '0.', '.'), '1.00', '1')"
+    fits = f"length(datum.text) * 8 + 2 <= {side}", f"length({short}) * 5.5 <= {side} + 1"
+    return f"({fits[0]} ? datum.text : {fits[1]} ? {short} : '')"
 
 
 def _matching(cells: pd.DataFrame, axis: str, search: str) -> pd.DataFrame:

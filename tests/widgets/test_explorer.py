@@ -47,8 +47,9 @@ def test_scores_are_those_of_the_plain_functions(table):
         ({"cross_validation": 3}, {"cross_validation": 3}),
         ({"columns": ["y", "x"]}, {"columns": ["y", "x"]}),
         ({"types": {"entries": [["day", "numeric"]]}}, {"types": {"day": "numeric"}}),
-        ({"learner": "binned", "metric": "roc_auc"}, {"learner": "binned", "metric": "roc_auc"}),
-        ({"missing": "category"}, {"missing": "category"}),
+        ({"metric": "roc_auc"}, {"metric": "roc_auc"}),
+        ({"learner": "tree"}, {"learner": "tree"}),
+        ({"missing": "drop"}, {"missing": "drop"}),
         ({"split": "time"}, {"cross_validation": TimeSeriesSplit(4)}),
         ({"groups": "day"}, {"groups": "day"}),
     ],
@@ -64,6 +65,13 @@ def test_each_control_changes_the_scores_and_the_code(table, state, options):
     pd.testing.assert_frame_equal(explorer.scores, expected)
     pd.testing.assert_frame_equal(run_code(explorer.code, table=table)["scores"], expected)
     pd.testing.assert_frame_equal(table, before)
+
+
+def test_options_ignore_letter_case_and_reach_the_menus_as_they_spell_them(table):
+    explorer = PPSExplorer(table, "side", learner="Tree", metric="ROC AUC", missing="Category")
+    options = {"learner": "tree", "metric": "roc_auc", "missing": "category"}
+    assert explorer.get_state(list(options)) == options
+    pd.testing.assert_frame_equal(explorer.scores, pps.predictors(table, "side", **options))
 
 
 def test_a_splitter_is_an_option_and_its_code_runs(table):
@@ -124,8 +132,10 @@ def test_a_click_opens_the_pair_in_both_directions(table):
     assert explorer._pair is None
 
 
-@pytest.mark.parametrize("missing", ["drop", "category"])
-def test_every_pair_of_awkward_columns_opens(missing):
+@pytest.mark.parametrize(
+    "options", [{}, {"learner": "tree"}, {"learner": "tree", "missing": "category"}], ids=str
+)
+def test_every_pair_of_awkward_columns_opens(options):
     level = np.arange(40) % 4
     awkward = pd.DataFrame(
         {
@@ -142,7 +152,7 @@ def test_every_pair_of_awkward_columns_opens(missing):
             "lists": [[v] for v in level],
         }
     )
-    explorer = PPSExplorer(awkward, missing=missing)
+    explorer = PPSExplorer(awkward, **options)
     for x in awkward:
         for y in awkward:
             explorer.selected = (x, y)
@@ -279,14 +289,15 @@ def test_the_second_table_can_be_chosen_from_the_notebook(table):
 def test_a_finding_marks_its_pair_and_one_click_fixes_it():
     random = np.random.default_rng(0)
     x = random.normal(size=3000)
-    explorer = PPSExplorer(pd.DataFrame({"x": x, "y": 0.7 * x + 0.71 * random.normal(size=3000)}))
+    table = pd.DataFrame({"x": x, "y": 0.7 * x + 0.71 * random.normal(size=3000)})
+    explorer = PPSExplorer(table, learner="tree")
     (finding,) = explorer.findings
     assert ["x", "y"] in explorer._findings[0]["pairs"]
     assert finding.title in explorer._repr_mimebundle_()[0]["text/html"]
     assert cell(explorer, "x", "y")["value"] < 0.05
     call(explorer, "fix", sentence=finding.sentence)
     assert cell(explorer, "x", "y")["value"] > 0.25
-    assert 'learner="binned"' in explorer.code
+    assert "learner" not in explorer.code
     assert explorer.findings == []
 
 

@@ -45,6 +45,25 @@ def test_refresh_scores_either_new_table_with_the_same_settings(run, opening, ch
     assert_frame_equal(run(explorer.code)["scores"], own)
 
 
+@pytest.mark.parametrize("opening", ["%pps X --target y", "PPSExplorer(X, y)"])
+def test_refresh_takes_up_a_target_that_was_given_as_values(run, opening):
+    run("X, y = scores[['x', 'noise']].to_numpy(), scores['y'].to_numpy()")
+    explorer = run(f"explorer = {opening}")["explorer"]
+    assert explorer.scores["x"].tolist() == [0, 1]
+    notebook = run("y = scores['noise'].to_numpy()")
+    assert explorer._changes == [["y", "has been replaced", True]]
+    call(explorer, "renew")
+    assert_frame_equal(explorer.scores, pps.predictors(notebook["X"], notebook["y"]))
+    assert_frame_equal(run(explorer.code)["scores_2"], explorer.scores)
+
+
+def test_refresh_follows_renamed_columns_with_a_pair_open(run):
+    explorer = run("explorer = PPSExplorer(scores, 'y', selected=('x', 'y'))")["explorer"]
+    run("scores = scores.rename(columns=str.upper)")
+    call(explorer, "renew")
+    assert (explorer.error, explorer.target, explorer.selected) == ("", "Y", ("X", "Y"))
+
+
 def test_the_show_menu_lists_tables_made_before_and_after(run):
     explorer = run("explorer = %pps scores")["explorer"]
     assert explorer._other_tables == ["later", "fresh"]

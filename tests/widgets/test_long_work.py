@@ -61,6 +61,65 @@ def test_scores_stream_in_and_can_be_cancelled_and_resumed(gate):
     pd.testing.assert_frame_equal(asyncio.run(scenario()), pps.matrix(table))
 
 
+def test_a_download_while_scoring_gives_what_is_on_screen_at_once(gate):
+    async def scenario():
+        explorer = PPSExplorer(mixed_table())
+        gate.release(2)
+        await until(lambda: explorer._progress["label"] == "Scored 12 of 36 pairs")
+        assert len(call(explorer, "csv")["result"].splitlines()) == 1 + 12
+        call(explorer, "cancel")
+        assert explorer._cancelled
+
+    asyncio.run(scenario())
+
+
+def test_correlations_do_not_wait_for_the_scores(gate):
+    table = mixed_table()
+
+    async def scenario():
+        explorer = PPSExplorer(table)
+        explorer.measure = "pearson"
+        await until(lambda: len(unpack(explorer._cells)) == 36)
+        assert explorer._progress["label"] == "Scored 0 of 36 pairs"
+        early = unpack(explorer._cells)
+        assert early["value"][1] == round(table["x"].corr(table["y"]), 3)
+        call(explorer, "cancel")
+        assert call(explorer, "csv")["result"].splitlines()[0] == "x,y,pearson"
+        call(explorer, "resume")
+        gate.release(100)
+        assert len(explorer.scores) == 36
+        pd.testing.assert_frame_equal(unpack(explorer._cells), early)
+
+    asyncio.run(scenario())
+
+
+def test_a_difference_streams_in_and_counts_both_tables(gate):
+    async def scenario():
+        explorer = PPSExplorer(mixed_table(), "y", compare_with=mixed_table(seed=1))
+        gate.release(6)
+        await until(lambda: explorer._progress["label"] == "Scored 6 of 10 pairs")
+        call(explorer, "cancel")
+        assert unpack(explorer._cells)["feature"].tolist() == explorer.scores["x"].tolist() == ["x"]
+
+    asyncio.run(scenario())
+
+
+def test_a_cancel_that_a_new_target_overtakes_leaves_its_findings_to_come(gate):
+    table = mixed_table()
+
+    async def scenario():
+        explorer = PPSExplorer(table)
+        gate.release(100)
+        explorer.set_state({"target": "y"})
+        assert len(explorer.scores) == 5
+        call(explorer, "cancel")
+        await until(lambda: explorer._findings is not None)
+        assert not explorer._cancelled
+        assert explorer.findings == pps.find(table, "y") != []
+
+    asyncio.run(scenario())
+
+
 def test_reading_the_scores_waits_for_the_latest_settings(gate):
     table = mixed_table()
 

@@ -5,7 +5,7 @@ import { matches } from "../controls/text";
 import { Chart, type Spec } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
 import { clamp, useWidth } from "../runtime/size";
-import { byStrength, type Cell, describe, type Pair, pairOf } from "./state";
+import { byStrength, type Cell, describe, type Pair, pairOf, reachOf } from "./state";
 
 const ROW_HEIGHT = 26;
 
@@ -26,6 +26,7 @@ export function Bars(props: { cells: Cell[]; search: string; threshold: number }
   );
   const shown = useMemo(() => ranked.slice(0, limit), [ranked, limit]);
   const features = useMemo(() => shown.map((cell) => cell.feature), [shown]);
+  const reach = useMemo(() => reachOf(cells), [cells]);
   const more = Math.min(ranked.length - shown.length, 2 * limit);
 
   return (
@@ -47,6 +48,7 @@ export function Bars(props: { cells: Cell[]; search: string; threshold: number }
               data={{ cells: shown }}
               params={{
                 features,
+                reach,
                 label_room: clamp(width * 0.3, 70, 200),
                 picked: selected ?? [],
                 cursor_at: cursor ? pairOf(shown[cursor[1]]) : [],

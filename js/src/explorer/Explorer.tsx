@@ -79,7 +79,7 @@ function Toolbar(props: { search: Binding<string>; threshold: Binding<number> })
 
 function Results(props: { layout: Layout; search: string; threshold: number }) {
   const { layout, search, threshold } = props;
-  const cells = useCells(layout.target);
+  const cells = useCells(layout);
   const [selected] = useTrait<Pair | null>("selected");
   const [order] = useTrait<string>("order");
   const [orders] = useTrait<Record<string, number[]>>("_orders");
@@ -109,7 +109,7 @@ function Results(props: { layout: Layout; search: string; threshold: number }) {
             <p class="pw-muted">Click a feature to plot it against the target.</p>
           </Section>
         )}
-        {finished && <Findings />}
+        {finished && <Findings cells={cells} />}
       </aside>
     </div>
   );
@@ -123,6 +123,8 @@ export function Explorer() {
   const search = useSettling(useTrait<string>("search"));
   const threshold = useSettling(useTrait<number>("threshold"));
   const [drawer, setDrawer] = useState<string | null>(null);
+  const [progress] = useTrait<object | null>("_progress");
+  const partial = cancelled || progress !== null;
   const usable = useColumns().length > 0;
   const act = useAction();
   const toggle = (name: string) => ({
@@ -136,7 +138,13 @@ export function Explorer() {
         {usable && <Button look="tool" icon="columns" {...toggle("Columns")} />}
         {usable && <Button look="tool" icon="sliders" {...toggle("Settings")} />}
         {layout && <CopyCode code={code} />}
-        {layout && <DownloadCsv label="Download" action="csv" file="scores.csv" />}
+        {layout && (
+          <DownloadCsv
+            label="Download"
+            action="csv"
+            file={partial ? "scores-so-far.csv" : "scores.csv"}
+          />
+        )}
         {layout && <DownloadReport />}
       </Header>
       <Stale />
@@ -150,6 +158,7 @@ export function Explorer() {
           <Button look="link" label="Resume" onClick={() => act("resume")} />
         </Notice>
       )}
+      {layout?.remark && <Notice tone="info">{layout.remark}</Notice>}
       {layout && <Results layout={layout} search={search[0]} threshold={threshold[0]} />}
     </>
   );

@@ -111,7 +111,7 @@ export function Heatmap({ cells, features, targets, threshold, measure }: Props)
       <div class="pw-heatmap-foot">
         {scrolls && width > 0 && (
           <Overview
-            {...{ cells, features, targets, threshold }}
+            {...{ cells, features, targets, threshold, measure }}
             spec={specs.overview}
             corner={[left, top]}
             size={[columns, rows]}

@@ -2,12 +2,13 @@ import { useMemo } from "preact/hooks";
 import type { Position } from "../controls/keyboard";
 import { Chart, type Spec } from "../runtime/Chart";
 import { clamp } from "../runtime/size";
-import type { Cell } from "./state";
+import { type Cell, isCorrelation, type Measure } from "./state";
 
-/** Fainter cells cannot be told from the background, and are most of a wide table. */
-const FAINTEST = 0.03;
+/** Fainter ones cannot be told from the background, and are most of a wide table. */
+const FAINTEST_CORRELATION = 0.03;
 
 interface Props {
+  measure: Measure;
   spec: Spec;
   cells: Cell[];
   features: string[];
@@ -19,13 +20,16 @@ interface Props {
 }
 
 /** The whole matrix as a map, with a frame around the part that the heatmap shows. */
-export function Overview({ spec, cells, features, targets, threshold, ...window }: Props) {
+export function Overview({ spec, cells, features, targets, threshold, measure, ...window }: Props) {
   const side = clamp(features.length, 110, 220);
   const visible = useMemo(() => {
     const rows = new Set(targets);
-    const least = Math.max(threshold, FAINTEST);
-    return cells.filter((cell) => Math.abs(cell.value) >= least && rows.has(cell.target));
-  }, [cells, targets, threshold]);
+    const least = Math.max(threshold, isCorrelation(measure) ? FAINTEST_CORRELATION : 0);
+    return cells.filter(
+      ({ value, chance, target }) =>
+        value && !chance && Math.abs(value) >= least && rows.has(target),
+    );
+  }, [cells, targets, threshold, measure]);
   const map = useMemo(
     () => (
       <Chart

@@ -4,7 +4,7 @@ import { Button } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { Chart } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
-import { type Direction, type Pair, type PairDetail, pairKey } from "./state";
+import { CHANCE, type Direction, type Finding, type Pair, type PairDetail, pairKey } from "./state";
 
 const GLIMPSE = 160;
 
@@ -19,7 +19,7 @@ export function PairName({ pair }: { pair: Pair }) {
 }
 
 function Score(props: { pair: Pair; direction: Direction; open: boolean; onClick: () => void }) {
-  const { score, note } = props.direction;
+  const { text, note } = props.direction;
   return (
     <button
       type="button"
@@ -29,7 +29,7 @@ function Score(props: { pair: Pair; direction: Direction; open: boolean; onClick
       onClick={props.onClick}
     >
       <PairName pair={props.pair} />
-      <strong>{score === null ? "no score" : score.toFixed(2)}</strong>
+      <strong>{text}</strong>
     </button>
   );
 }
@@ -37,6 +37,7 @@ function Score(props: { pair: Pair; direction: Direction; open: boolean; onClick
 export function PairCard({ selected }: { selected: Pair }) {
   const [, select] = useTrait<Pair | null>("selected");
   const [detail] = useTrait<PairDetail | null>("_pair");
+  const [findings] = useTrait<Finding[] | null>("_findings");
   const card = useRef<HTMLDivElement>(null);
   // In a narrow or tall widget, the pair that the user has just clicked can open out of sight.
   useEffect(() => {
@@ -56,11 +57,27 @@ export function PairCard({ selected }: { selected: Pair }) {
     );
   }
   const { pair } = detail;
+  const isChance = findings
+    ?.find(({ kind }) => kind === "chance")
+    ?.pairs.some(([x, y]) => x === pair[0] && y === pair[1]);
   const reverse: Pair = [pair[1], pair[0]];
   return (
     <div class="pw-pair" ref={card} aria-busy={pairKey(...pair) !== pairKey(...selected)}>
       <Section title="Pair" testId="pair" aside={close}>
+        {detail.figures.length > 0 && (
+          <dl class="pw-clicked" data-testid="clicked">
+            {detail.figures.map(({ label, text, note }) => (
+              <div key={label} title={note}>
+                <dt>{label}</dt>
+                <dd>{text}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
         <div class="pw-scores">
+          <span class="pw-caption">
+            {isChance ? `${detail.label}, which ${CHANCE}` : detail.label}
+          </span>
           <Score pair={pair} direction={detail.forward} open onClick={() => select(pair)} />
           <Score
             pair={reverse}

@@ -1,19 +1,54 @@
-import { Field, NumberInput, type Options, Select } from "../controls/inputs";
+import { Button, Field, NumberInput, type Options, Select } from "../controls/inputs";
 import { useSetTraits, useTrait } from "../runtime/model";
 import { useColumns } from "./state";
 
-const LEARNERS: Options<string> = [
-  ["tree", "Decision tree"],
-  ["binned", "Binned"],
-];
-const METRICS: Options<string | null> = [
-  [null, "Weighted F1"],
-  ["roc_auc", "ROC AUC"],
+type Learner = "binned" | "tree";
+
+const FOLDS = 4;
+const LEARNERS: Options<Learner> = [
+  ["binned", "Probability forecast"],
+  ["tree", "ppscore's tree"],
 ];
 const MISSING: Options<string> = [
-  ["drop", "Drop the row"],
   ["category", "Keep as a value"],
+  ["drop", "Drop the row"],
 ];
+/** What each learner does unless it is told otherwise. */
+const OWN_WAYS = {
+  binned: { classes: "Brier score", numbers: "ranked probability score", missing: "category" },
+  tree: { classes: "Weighted F1", numbers: "mean absolute error", missing: "drop" },
+};
+
+function Method() {
+  const [learner, setLearner] = useTrait<Learner>("learner");
+  const [missing, setMissing] = useTrait<string | null>("missing");
+  const own = OWN_WAYS[learner] ?? OWN_WAYS.binned;
+  const metrics: Options<string | null> = [
+    [null, own.classes],
+    ["roc_auc", "ROC AUC"],
+  ];
+  return (
+    <>
+      <Select
+        label="Learner"
+        hint="The tree gives the numbers of the ppscore package, and scores many real predictors as 0."
+        options={LEARNERS}
+        bind={[learner, setLearner]}
+      />
+      <Select
+        label="Metric for classes"
+        hint={`Numbers are scored by the ${own.numbers}.`}
+        options={metrics}
+        bind={useTrait("metric")}
+      />
+      <Select
+        label="Missing feature values"
+        options={MISSING}
+        bind={[missing ?? own.missing, (way) => setMissing(way === own.missing ? null : way)]}
+      />
+    </>
+  );
+}
 
 /** One control for two traits: the split is shuffled, in row order, or by a column's groups. */
 function Split() {
@@ -50,24 +85,15 @@ export function SettingsDrawer() {
         <NumberInput label="Folds" min={2} bind={[folds, (value) => setFolds(value ?? folds)]} />
       ) : (
         <Field label="Folds">
-          <span class="pw-splitter">{folds}</span>
+          <span class="pw-splitter">
+            {folds}{" "}
+            <Button look="link" label={`Use ${FOLDS} folds`} onClick={() => setFolds(FOLDS)} />
+          </span>
         </Field>
       )}
       <NumberInput label="Seed" placeholder="random" min={0} bind={useTrait("random_seed")} />
       {typeof folds === "number" && <Split />}
-      <Select
-        label="Learner"
-        hint="The tree is ppscore's. Binned does not fit noise, so it finds noisy trends."
-        options={LEARNERS}
-        bind={useTrait("learner")}
-      />
-      <Select
-        label="Metric for classes"
-        hint="ROC AUC suits a rare class. Numeric targets use the mean absolute error."
-        options={METRICS}
-        bind={useTrait("metric")}
-      />
-      <Select label="Missing feature values" options={MISSING} bind={useTrait("missing")} />
+      <Method />
     </div>
   );
 }

@@ -10,11 +10,14 @@ export type Measure = "ppscore" | "pearson" | "spearman" | "difference";
 export interface Cell {
   feature: string;
   target: string;
+  /** Rounded for drawing. Show `text`, which is spelt from the score itself. */
   value: number;
+  text: string;
   rows: number;
   state: "scored" | "itself" | "special" | "invalid";
   note: string;
   flag?: string;
+  chance?: boolean;
 }
 
 export interface Column {
@@ -26,6 +29,7 @@ export interface Column {
 }
 
 export interface Finding {
+  kind: string;
   title: string;
   sentence: string;
   pairs: Pair[];
@@ -34,12 +38,16 @@ export interface Finding {
 }
 
 export interface Direction {
-  score: number | null;
+  text: string;
   note: string;
 }
 
 export interface PairDetail {
   pair: Pair;
+  /** Under another measure: the number that was clicked, then those that it comes from. */
+  figures: { label: string; text: string; note: string }[];
+  /** What the two directions are scores of. */
+  label: string;
   forward: Direction;
   backward: Direction;
   facts: string;
@@ -52,31 +60,51 @@ export interface Layout {
   target: string | null;
   measure: Measure;
   names: string[];
+  remark: string;
 }
 
 export const pairKey = (feature: string, target: string) => JSON.stringify([feature, target]);
 export const pairOf = (cell: Cell): Pair => [cell.feature, cell.target];
 export const byStrength = (a: Cell, b: Cell) => Math.abs(b.value) - Math.abs(a.value);
 
+export const isCorrelation = (measure: Measure) => measure === "pearson" || measure === "spearman";
+
+export const CHANCE = "could be chance";
+/** The least value of a full bar, as in charts/pps_scores.py. */
+const LEAST_REACH = 0.05;
+
+/** The value of a full bar: that of the strongest cell. */
+export const reachOf = (cells: Cell[]) =>
+  cells.reduce((most, cell) => Math.max(most, Math.abs(cell.value)), LEAST_REACH);
+
 export function describe(cell: Cell | undefined): string {
-  return cell ? `${cell.feature} to ${cell.target}: ${cell.note || cell.value.toFixed(2)}` : "";
+  if (!cell) return "";
+  const doubt = cell.chance ? `, ${CHANCE}` : "";
+  return `${cell.feature} to ${cell.target}: ${cell.note || cell.text}${doubt}`;
 }
 
-/** The cells, each marked with the first finding that concerns it. A finding about whole columns
- * marks their place on the diagonal, or their bars. */
-export function useCells(target: string | null): Cell[] {
+/** The cells, each marked with the first finding that concerns it, and whether its score could be
+ * chance. A finding about whole columns marks their place on the diagonal, or their bars. */
+export function useCells({ target, measure }: Layout): Cell[] {
   const [packed] = useTrait<PackedTable>("_cells");
   const [findings] = useTrait<Finding[] | null>("_findings");
   return useMemo(() => {
     const cells = unpack<Cell>(packed);
     const flags = new Map<string, string>();
-    for (const { title, pairs, columns } of (findings ?? []).toReversed()) {
+    const chance = new Set<string>();
+    for (const { kind, title, pairs, columns } of (findings ?? []).toReversed()) {
       const marked = pairs.length ? pairs : columns.map((name): Pair => [name, target ?? name]);
-      for (const pair of marked) flags.set(pairKey(...pair), title);
+      for (const pair of marked) {
+        if (kind !== "chance") flags.set(pairKey(...pair), title);
+        else if (measure === "ppscore") chance.add(pairKey(...pair));
+      }
     }
-    if (flags.size) for (const cell of cells) cell.flag = flags.get(pairKey(...pairOf(cell)));
+    for (const cell of flags.size || chance.size ? cells : []) {
+      const key = pairKey(...pairOf(cell));
+      Object.assign(cell, { flag: flags.get(key), chance: chance.has(key) });
+    }
     return cells;
-  }, [packed, findings, target]);
+  }, [packed, findings, target, measure]);
 }
 
 export function useColumns(): Column[] {

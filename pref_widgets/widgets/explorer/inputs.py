@@ -17,8 +17,12 @@ from pref_widgets.widgets.name_traits import (
     Names,
 )
 
+FOLDS = 4
+
 
 def _folds_to_json(folds: Any, _widget: object) -> int | str:
+    if isinstance(folds, str):
+        return folds
     return int(folds) if isinstance(folds, Integral) else type(folds).__name__
 
 
@@ -44,19 +48,25 @@ class ExplorerInputs(traitlets.HasTraits):
     search = traitlets.Unicode().tag(sync=True)
 
     sample = _whole_number(5000)
-    cross_validation = traitlets.Any(4).tag(
+    cross_validation = traitlets.Any(FOLDS).tag(
         sync=True, input=True, option=True, to_json=_folds_to_json, label="number of folds"
     )
     random_seed = _whole_number(123).tag(label="seed")
     invalid_score = traitlets.Any(0).tag(input=True, option=True)
     catch_errors = traitlets.Bool(True).tag(input=True, option=True)
-    learner = traitlets.Unicode("tree").tag(sync=True, input=True, option=True)
+    learner = traitlets.Unicode("binned").tag(sync=True, input=True, option=True)
     metric = traitlets.Unicode(None, allow_none=True).tag(sync=True, input=True, option=True)
-    missing = traitlets.Unicode("drop").tag(sync=True, input=True, option=True)
+    missing = traitlets.Unicode(None, allow_none=True).tag(sync=True, input=True, option=True)
     types = ByName().tag(input=True, option=True)
     groups = Name().tag(input=True, option=True)
     split = traitlets.Enum(["shuffled", "time"], "shuffled").tag(sync=True, input=True)
     n_jobs = traitlets.Int(None, allow_none=True)
+
+    @traitlets.validate("learner", "metric", "missing")
+    def _spelt_as_the_menus_do(self, proposal: Any) -> str | None:
+        """A value that is no choice is left for the engine to refuse."""
+        value = proposal["value"]
+        return value and value.casefold().replace("-", "_").replace(" ", "_")
 
     def _options(self) -> dict[str, Any]:
         """Those that differ from the engine's defaults."""
@@ -78,6 +88,10 @@ class ExplorerInputs(traitlets.HasTraits):
 
     def _apply_fix(self, fix: dict[str, Any]) -> None:
         """Take on the options that a finding suggests."""
+        if fix.keys() & {"cross_validation", "groups"} and not isinstance(
+            self.cross_validation, Integral
+        ):
+            self.cross_validation = FOLDS
         for name, value in fix.items():
             if name == "types":
                 self.types = {**self.types, **value}

@@ -8,8 +8,18 @@ SCORE = (
     "shape, and it takes each column on its own. It does not show that one thing causes another."
 )
 LEARNERS = {
-    "tree": "a decision tree",
-    "binned": "a forecast made from ranges or groups of the feature's values",
+    "tree": "a decision tree, as the ppscore package does",
+    "binned": "a probability forecast made from ranges or groups of the feature's values",
+}
+# For numbers, for classes, and what follows from them.
+LOSSES = {
+    "tree": ("the mean absolute error", "the weighted F1", ""),
+    "binned": (
+        "the ranked probability score",
+        "the Brier score",
+        " Such scores are small by nature: a correlation of 0.4 scores about 0.09, and one of 0.7 "
+        "about 0.3. A column that does no better than chance scores exactly 0.",
+    ),
 }
 MEASURES = {
     "pearson": "Pearson's correlation runs from −1 to 1, and measures only a straight-line trend.",
@@ -32,4 +42,12 @@ def method(options: Any, n_rows: int, measure: str) -> list[str]:
         f"Each pair was scored on {rows}, with {LEARNERS[options.learner]}. That was always tested "
         f"on rows that it had not learnt from, in {folds}."
     )
-    return [SCORE, testing, MEASURES.get(measure, "")]
+    of_numbers, of_classes, remark = LOSSES[options.learner]
+    if options.metric == "roc_auc":
+        of_classes, remark = "the area under the ROC curve", ""
+    gaps = "counted as one more value" if options.keeps_missing else "left its row out"
+    judging = (
+        f"The score is the share of the way from the naive guess to a perfect one, by {of_numbers} "
+        f"for numbers and {of_classes} for classes. A missing feature value {gaps}.{remark}"
+    )
+    return [SCORE, testing, judging, MEASURES.get(measure, "")]

@@ -69,27 +69,11 @@ class Scoring:
         # By their text, since scikit-learn's splitters are equal only to themselves.
         return repr(options) == repr(self.options)
 
-    def measured(
-        self,
-        pairs: Pairs,
-        measure: str,
-        other: "Scoring | None",
-        n_jobs: int | None,
-        report: Callable[[None], None],
-    ) -> pd.DataFrame:
-        """The scores of all `pairs`, with a column for `measure`. A difference is from `other`."""
-        self.complete(pairs, n_jobs, report)
-        scores = self.known(pairs)
-        if other is not None:
-            shared = pairs.among(other.scorer.names)
-            other.complete(shared, n_jobs, report)
-            second = other.known(shared)
-            scores["other"] = pairs.attach(scores, second[second["is_valid_score"]], "ppscore")
-            scores["difference"] = _numbers(scores["ppscore"]) - scores["other"]
-        elif measure != "ppscore":
-            found = self.scorer.correlations(pairs.features, pairs.targets)
-            scores[measure] = pairs.attach(scores, found, measure)
-        return scores
+    @property
+    def settled_options(self) -> dict[str, Any]:
+        """With the seed that was drawn in place of a blank one, so that they give these scores."""
+        drawn = {"random_seed": self.scorer.options.random_seed}
+        return self.options | drawn if "random_seed" in self.options else self.options
 
     def known(self, pairs: Pairs) -> pd.DataFrame:
         """The pairs scored so far, in the order of `pps.matrix` or of `pps.predictors`."""

@@ -18,6 +18,7 @@ WIDEST_TEXT_MATRIX = 20
 LISTED_PAIRS = 25
 STRONGEST_PAIRS = 6
 MOST_BARS = 1000
+PAIRS_OF_A_FINDING = 8
 LONGEST_NAME = 24
 MARKS = {"itself": "·", "special": "/", "invalid": "×"}
 KEY = "Each column predicts each row. / is zero by definition; × has no score."
@@ -69,29 +70,33 @@ class Scene:
     def _listed(self) -> pd.DataFrame:
         return self.strongest(LISTED_PAIRS if self.target is None else min(self.n_bars, MOST_BARS))
 
+    @cached_property
+    def _reach(self) -> float:
+        return pps_scores.reach_of(self.cells)
+
     def parts(self, findings: Sequence[dict[str, Any]]) -> list[Html]:
         """`findings` are cards, which mark the cells that they concern."""
         if self._found.empty:
             return [caption(self._filters())]
         if self.target is not None:
             flagged = self._flagged(self._listed, findings)
-            chart = pps_scores.ranked_bars(flagged, self.measure)
-            remarks = " ".join(filter(None, [_corners(flagged), self._left_out(), self._filters()]))
-            return [figure(chart, _pairs_table(self._listed)), caption(remarks)]
+            chart = pps_scores.ranked_bars(flagged, self.measure, self._reach)
+            remarks = " ".join(filter(None, [_marks(flagged), self._left_out(), self._filters()]))
+            return [figure(chart, _pairs_table(flagged)), caption(remarks)]
         names = self._drawn_names()
         cells = self._found[self._found[["feature", "target"]].isin(names).all(axis=1)]
         flagged = self._flagged(cells, findings)
         chart = pps_scores.cell_grid(flagged, self.measure, names, self.threshold)
-        key = caption(" ".join(filter(None, [KEY, _corners(flagged), self._filters()])))
+        key = caption(" ".join(filter(None, [KEY, _marks(flagged), self._filters()])))
         if len(names) < len(self.names):
             part = (
                 f"These are the {len(names)} of {len(self.names):,} columns in the strongest pairs."
             )
-            listed = heading("Strongest pairs"), _pairs_table(self._listed)
+            listed = heading("Strongest pairs"), _pairs_table(self._flagged(self._listed, findings))
             return [figure(chart), caption(part), key, *listed, caption(self._left_out())]
         grid = self._grid().rename_axis("target \\ feature").reset_index(allow_duplicates=True)
         best = self.strongest(STRONGEST_PAIRS)
-        best = best[best["value"].abs() >= 0.005]
+        best = self._flagged(best[best["value"] != 0], findings)
         listed_best = [heading("Strongest pairs"), _pairs_table(best)] if len(best) else []
         return [figure(chart, table(grid, grid.columns[:1])), key, *listed_best]
 
@@ -109,7 +114,7 @@ class Scene:
             (
                 _short(pair.feature),
                 _short(pair.target),
-                pair.note or f"{pair.value:.2f} {'█' * round(20 * abs(pair.value))}",
+                pair.note or f"{pair.text:5} {'█' * round(20 * abs(pair.value) / self._reach)}",
             )
             for pair in self._listed.itertuples()
         ]
@@ -129,8 +134,7 @@ class Scene:
         """Each cell's text, with targets as rows."""
         texts: dict[str, dict[str, str]] = {}
         for cell in self._found.itertuples():
-            number = f"{cell.value:.2f}" if abs(cell.value) >= 0.005 else "0"
-            shown = number if abs(cell.value) >= self.threshold else ""
+            shown = cell.text if abs(cell.value) >= self.threshold else ""
             texts.setdefault(cell.target, {})[cell.feature] = MARKS.get(cell.state, shown)
         targets = pd.Index([name for name in self.names if name in texts], name="target")
         rows = [[texts[y].get(x, "") for x in self.names] for y in targets]
@@ -139,11 +143,15 @@ class Scene:
     def _flagged(self, cells: pd.DataFrame, findings: Sequence[dict[str, Any]]) -> pd.DataFrame:
         """As `useCells` of js/src/explorer/state.ts marks them."""
         flags: dict[tuple[str, ...], str] = {}
+        chance: set[tuple[str, ...]] = set()
         for one in reversed(findings):
             pairs = one["pairs"] or [(name, self.target or name) for name in one["columns"]]
-            flags |= {tuple(pair): one["title"] for pair in pairs}
-        pairs = zip(cells["feature"], cells["target"], strict=True)
-        return cells.assign(flag=[flags.get(pair) for pair in pairs])
+            if one["kind"] != "chance":
+                flags |= {tuple(pair): one["title"] for pair in pairs}
+            elif self.measure == "ppscore":
+                chance = set(map(tuple, pairs))
+        pairs = list(zip(cells["feature"], cells["target"], strict=True))
+        return cells.assign(flag=[flags.get(p) for p in pairs], chance=[p in chance for p in pairs])
 
     def _left_out(self) -> str:
         listed, total = len(self._listed), len(self._pairs)
@@ -162,12 +170,11 @@ def pair_parts(detail: dict[str, Any]) -> list[Html]:
     """`detail` comes from `pair_detail`."""
     x, y = detail["pair"]
     directions = {f"{x} → {y}": detail["forward"], f"{y} → {x}": detail["backward"]}
-    scores = "; ".join(
-        f"{name}: {'no score' if one['score'] is None else format(one['score'], '.2f')}"
-        for name, one in directions.items()
-    )
+    scores = "; ".join(f"{name}: {one['text']}" for name, one in directions.items())
+    figures = "; ".join(f"{one['label']}: {one['text']}" for one in detail["figures"])
     return [
-        paragraph(f"{MEASURES['ppscore']} of {scores}."),
+        paragraph(figures and f"{figures}."),
+        paragraph(f"{detail['label']} of {scores}."),
         figure(detail["spec"]) if detail["spec"] else Html(),
         paragraph(detail["sentence"]),
         caption(detail["facts"]),
@@ -175,13 +182,17 @@ def pair_parts(detail: dict[str, Any]) -> list[Html]:
 
 
 def finding_parts(findings: Sequence[dict[str, Any]]) -> list[Html]:
-    cards = [paragraph(one["sentence"], f"{one['title']}.") for one in findings]
+    cards = [
+        paragraph(one["sentence"] + _more_pairs(one["pairs"]), f"{one['title']}.")
+        for one in findings
+    ]
     return cards or [paragraph("The checks found nothing that misleads.")]
 
 
 def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, Any]:
     """The `Finding` of js/src/explorer/state.ts."""
     return {
+        "kind": finding.kind,
         "title": finding.title,
         "sentence": finding.sentence,
         "pairs": [[labels[x], labels[y]] for x, y in finding.pairs],
@@ -190,12 +201,27 @@ def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, 
     }
 
 
-def _corners(cells: pd.DataFrame) -> str:
-    return "An orange corner marks a finding." if cells["flag"].notna().any() else ""
+def _more_pairs(pairs: Sequence[Sequence[str]]) -> str:
+    """A finding's sentence is about the first of its pairs."""
+    listed = [f"{x} → {y}" for x, y in pairs[1:PAIRS_OF_A_FINDING]]
+    if len(pairs) > PAIRS_OF_A_FINDING:
+        listed.append(f"and {len(pairs) - PAIRS_OF_A_FINDING:,} more")
+    return f" Likewise {', '.join(listed)}." if listed else ""
+
+
+def _marks(cells: pd.DataFrame) -> str:
+    sentences = {
+        "A grey score could be chance.": cells["chance"].any(),
+        "An orange corner marks a finding.": cells["flag"].notna().any(),
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def _pairs_table(pairs: pd.DataFrame) -> Html:
-    rows = [(p.feature, p.target, p.note or f"{p.value:.2f}") for p in pairs.itertuples()]
+    rows = [
+        (p.feature, p.target, p.note or p.text + (f", {pps_scores.CHANCE}" if p.chance else ""))
+        for p in pairs.itertuples()
+    ]
     headings = ["Feature", "Target", "Score"]
     return table(pd.DataFrame(rows, columns=headings), headings)
 

@@ -1,6 +1,7 @@
 """The PPS explorer."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 import traitlets
 
 from pref_widgets import charts, pps
-from pref_widgets._frames import column_names, is_explorable
+from pref_widgets._frames import column_names, is_explorable, is_matrix, is_vector
 from pref_widgets.charts import pps_scores
 from pref_widgets.charts.pps_cells import MEASURES, score_cells
 from pref_widgets.charts.spec import Chart
@@ -21,6 +22,7 @@ from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, o
 from pref_widgets.widgets.explorer.method import method
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
+from pref_widgets.widgets.explorer.view import View
 from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.name_traits import Labels
@@ -40,6 +42,8 @@ def _specs(measure: str) -> dict[str, Any]:
 
 class PPSExplorer(FollowingWidget, ExplorerInputs):
     """Which columns of `df` predict which: a heatmap, or ranked bars for one `target`.
+
+    `df` is a frame or a NumPy array, and `target` a column's name, a Series or an array.
 
     Takes the options of `pps.matrix`. Each is a trait, as are `target`, `selected`, `measure`,
     `order`, `threshold`, `search`, `split` and `compare_with`: setting one updates the view.
@@ -61,23 +65,33 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
     _scoring: Scoring | None = None
     _failure: Exception | None = None
+    _view: View | None = None
     _drawn: pd.DataFrame
+    _table: Any
 
     def __init__(
-        self, df: Any, target: Hashable | None = None, *, name: str | None = None, **options: Any
+        self, df: Any, target: Any = None, *, name: str | None = None, **options: Any
     ) -> None:
-        if not is_explorable(df):
-            raise TypeError(f"PPSExplorer takes a DataFrame, not a {type(df).__name__}.")
+        if not is_explorable(df) and not is_matrix(df):
+            raise TypeError(
+                f"PPSExplorer takes a DataFrame or a 2-D array, not a {type(df).__name__}."
+            )
         self._origins = {"table": Origin.of_argument(df, name, "df", 0, "df")}
-        self._labels = Labels(column_names(df))
+        if is_vector(target):
+            self._origins["target"] = Origin.of_argument(target, None, "y", 1, "target")
+        self._table, given = self._opened()
+        if given:
+            (target,) = given
+            if self._table is self._origins["table"].held:  # It is one of the table's own columns.
+                del self._origins["target"]
+        self._labels = Labels(column_names(self._table))
         self._second = second_table.SecondTable()
-        self._shown: tuple[Any, ...] = ()
         self._pairs = Pairs((), None)
-        self._scores = no_scores()
+        self._scores = self._on_screen = no_scores()
         self._found: list[pps.Finding] | None = None
         self._detailed: tuple[Any, ...] = ()
         columns = options.get("columns")
-        chosen = column_names(df) if columns is None else list(columns)
+        chosen = list(self._labels.by_name if columns is None else columns)
         if target is None and len(chosen) > WIDEST_OPENING_MATRIX:
             target = chosen[-1]
         if options.get("compare_with") is not None:
@@ -113,22 +127,36 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         self._wait()
         return list(self._found or [])
 
-    @property
-    def _table(self) -> Any:
-        return self._origins["table"].held
+    def _opened(self) -> tuple[Any, list[Hashable]]:
+        """The table to score, with any target that was given as values, and that one's name."""
+        given = {"y": self._origins["target"].held} if "target" in self._origins else {}
+        return pps.with_columns(self._origins["table"].held, **given)
 
     def _adopt(self) -> None:
-        for origin in self._origins.values():
-            if not is_explorable(origin.held):
+        for role, origin in self._origins.items():
+            if role == "target" and not is_vector(origin.held):
+                raise TypeError(f"{origin.name} is no longer a Series or an array.")
+            if role != "target" and not (is_explorable(origin.held) or is_matrix(origin.held)):
                 raise TypeError(f"{origin.name} is no longer a table.")
-        self._relabel(Labels(column_names(self._table)))
+        table, _ = self._opened()
+        labels = Labels(column_names(table))
+        if table is not self._table:
+            self._table, self._scoring = table, None
+        self._relabel(labels)
         if self.compare_with is not None and "second" in self._origins:
             self.compare_with = self._origins["second"].value
-        if self._scoring is not None and self._scoring.table is not self._table:
-            self._scoring = None
+
+    @traitlets.observe("target")
+    def _move_pair(self, _change: object) -> None:
+        """The open pair follows the target, except while a table is being opened or renewed."""
+        if self._scoring is None or self.target is None or not self.selected:
+            return
+        labels = self._labels.by_name
+        others = [name for name in self.selected if labels[name] != labels[self.target]]
+        self.selected = (others[0], self.target) if others else None
 
     def _refresh(self) -> None:
-        shown, self._shown, self._failure = self._shown, (), None
+        shown, self._view, self._failure = self._view, None, None
         pairs = Pairs(self._chosen_columns(), self.target)
         try:
             scoring = self._update_scorings()
@@ -141,19 +169,28 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             self._clear()
             self._publish(error=problem)
             return
-        self._shown = (scoring, pairs, self.measure, self._second.scoring)
-        if self._shown != shown:
-            self._score(scoring, pairs)
-        if self._detailed != (scoring, self.selected):
-            self._detailed = (scoring, self.selected)
-            labels = self._labels.by_name
-            self._publish(
-                _pair=self.selected and pair_detail(scoring.scorer, self.selected, labels)
-            )
+        self._view = view = View(scoring, pairs, self.measure, self._second.scoring)
+        if view != shown:
+            self._score(view)
+        if self._detailed != (subject := (scoring, view.measure, view.other, self.selected)):
+            self._detailed = subject
+            self._publish(_pair=self.selected and self._detail(view, self.selected))
+
+    def _detail(
+        self, view: View, pair: tuple[Hashable, Hashable], coarse: bool = False
+    ) -> dict[str, Any]:
+        roles = {"table": "this table", "second": "the second table"}
+        tables = [
+            second_table.called(self._origins[role], words)
+            for role, words in roles.items()
+            if role in self._origins
+        ]
+        return pair_detail(view, pair, self._labels.by_name, tables, coarse)
 
     def _clear(self) -> None:
         self._stop_job()
-        self._scores, self._found = no_scores(), None
+        self._scores = self._on_screen = no_scores()
+        self._view = self._found = None
         self._publish(_layout=None, _cells={}, _findings=None, _cancelled=False)
         self._show_code("")
 
@@ -162,12 +199,13 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         if self._scoring is None or not self._scoring.has_options(options):
             self._scoring = Scoring(self._table, options)
             self._describe(self._scoring.scorer)
-        table, second = self._origins["table"], self._origins.get("second")
-        self._origins = {"table": table}
+        before = self._origins.get("second")
+        self._origins = {role: one for role, one in self._origins.items() if role != "second"}
         if self.measure == "difference" or self.compare_with is not None:
             given, name = self.compare_with, self.compare_name
-            self._origins["second"] = second_table.origin_of(given, name, self._notebook, second)
+            self._origins["second"] = second_table.origin_of(given, name, self._notebook, before)
         if self.measure == "difference":
+            second_table.require(self._origins["second"], target=self.target, groups=self.groups)
             self._second.use(self._origins["second"].held, self._scoring)
         else:
             self._second.drop()
@@ -185,54 +223,49 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             _subtitle=f"{count(scorer.n_rows, 'row')} × {count(len(info), 'column')}",
         )
 
-    def _score(self, scoring: Scoring, pairs: Pairs) -> None:
-        measure, other, n_jobs = self.measure, self._second.scoring, self.n_jobs
-
-        def work(job: Job) -> pd.DataFrame:
-            return scoring.measured(pairs, measure, other, n_jobs, job.report)
+    def _score(self, view: View) -> None:
+        labels, n_jobs = self._labels.by_name, self.n_jobs
 
         def show_progress(_reports: object = None) -> None:
-            scores = scoring.known(pairs)
-            label = f"Scored {len(scores):,} of {len(pairs):,} pairs"
-            self._show(scores)
-            self._publish(_progress={"label": label, "fraction": len(scores) / len(pairs)})
+            self._show(view, view.scores())
+            done, total = view.progress()
+            label = f"Scored {done:,} of {total:,} pairs"
+            self._publish(_progress={"label": label, "fraction": done / total})
 
         def finish(scores: pd.DataFrame) -> None:
-            self._show(scores)
-            self._publish(_orders=pairs.orders(scores, *({self.order} - {"table"})))
-            self._check(scoring, scores)
+            self._show(view, scores)
+            self._publish(_orders=view.pairs.orders(scores, *({self.order} - {"table"})))
+            self._check(view.scoring, scores)
 
-        self._pairs, self._found = pairs, None
+        def fail(error: Exception) -> None:
+            self._clear()
+            self._failure = error
+            self._show_error(error)
+
+        self._pairs, self._found = view.pairs, None
         self._publish(
             _layout={
-                "target": None if self.target is None else self._labels.by_name[self.target],
-                "measure": measure,
-                "names": [self._labels.by_name[name] for name in pairs.names],
+                "target": None if self.target is None else labels[self.target],
+                "measure": view.measure,
+                "names": [labels[name] for name in view.pairs.names],
+                "remark": second_table.lacking(view, labels),
             },
-            _specs=_specs(measure),
+            _specs=_specs(view.measure),
             _orders={},
             _findings=None,
             _cancelled=False,
             _other_tables=self._table_choices(),
         )
-        self._show_code(self._code(scoring))
-
-        def fail(error: Exception) -> None:
-            self._clear()
-            self._shown, self._failure = (), error
-            self._show_error(error)
-
-        job = self._start_job(work, finish, show_progress, on_error=fail)
+        self._show_code(scores_code(view, self._origins, all_columns=self.columns is None))
+        job = self._start_job(
+            lambda job: view.complete(n_jobs, job.report), finish, show_progress, on_error=fail
+        )
         if not job.ends_quickly():
             show_progress()
 
-    def _show(self, scores: pd.DataFrame) -> None:
-        """Another measure shows only once it is whole."""
-        self._scores, labels = scores, self._labels.by_name
-        if self.measure in scores:
-            self._drawn = score_cells(scores, labels, self.measure)
-        else:
-            self._drawn = score_cells(scores[:0], labels)
+    def _show(self, view: View, scores: pd.DataFrame) -> None:
+        self._scores, self._on_screen = scores, view.on_screen(scores)
+        self._drawn = score_cells(self._on_screen, self._labels.by_name, view.measure)
         self._publish(_cells=pack(self._drawn))
 
     def _check(self, scoring: Scoring, scores: pd.DataFrame) -> None:
@@ -257,22 +290,20 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         own = self._origins["table"].name
         return second_table.choices(self._notebook, self._labels.by_name, own)
 
-    def _code(self, scoring: Scoring) -> str:
-        columns = {} if self.columns is None else {"columns": self.columns}
-        options = {**columns, **scoring.options}
-        other = self._origins["second"].source if self.measure == "difference" else None
-        return scores_code(self._origins["table"].source, self.target, options, other)
-
     @action
     def _cancel(self) -> None:
+        """Cancel is for scoring. One that arrives after the scores leaves their checks running."""
         with self._batch():
-            self._publish(_cancelled=self._progress is not None)
-            super()._cancel()
+            if self._progress is not None or (
+                self._view and self._found is None and not self._working
+            ):
+                self._publish(_cancelled=True)
+                super()._cancel()
 
     @action
     def _resume(self) -> None:
         with self._batch():
-            self._shown, self._inputs_changed = (), True
+            self._view, self._inputs_changed = None, True
 
     @action
     def _fix(self, sentence: str) -> None:
@@ -283,7 +314,8 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
     @action
     def _csv(self) -> str:
-        return export.to_csv(self.scores)
+        """What is on screen, at once: waiting for more would hold up Cancel and the views."""
+        return export.to_csv(self._on_screen)
 
     def _scene(self) -> summary.Scene:
         layout = self._layout
@@ -293,14 +325,18 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
     def _unfinished(self) -> Html:
         return notice(
-            "Not every pair has been scored." if len(self._scores) < len(self._pairs) else ""
+            "Not every pair has been scored." if len(self._on_screen) < len(self._pairs) else ""
         )
 
     def _snapshot(self) -> Snapshot:
         if not self._layout:
             return Snapshot(MEASURES["ppscore"], self._subtitle, [])
         scene = self._scene()
-        parts = [self._unfinished(), *scene.parts(self._findings or [])]
+        parts = [
+            self._unfinished(),
+            notice(self._layout["remark"], "info"),
+            *scene.parts(self._findings or []),
+        ]
         if self.selected and self._pair:
             parts += [heading("Pair"), *summary.pair_parts(self._pair)]
         if self._findings is not None:
@@ -308,30 +344,29 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         return Snapshot(scene.title, self._subtitle, parts)
 
     def _report(self) -> Report:
-        if not self._layout or self._scoring is None:
+        if (view := self._view) is None:
             raise ValueError(self.error)
-        scene, scorer, findings = self._scene(), self._scoring.scorer, self._findings or []
+        scene, scorer, findings = self._scene(), view.scoring.scorer, self._findings or []
         views = [scene.section(findings)]
         if self._findings is not None:
             views.append(Snapshot("Findings", "", summary.finding_parts(findings)))
         best = [(self._labels.name(x), self._labels.name(y)) for x, y in scene.best_pair()]
         for pair in [self.selected] if self.selected else best:
-            detail = pair_detail(scorer, pair, self._labels.by_name, coarse=True)
+            detail = self._detail(view, pair, coarse=True)
             title = "Pair" if self.selected else "The strongest pair"
             views.append(Snapshot(title, "", summary.pair_parts(detail)))
         if scene.target is not None and len(scene.names) <= summary.WIDEST_SAVED_MATRIX:
-            views.append(self._matrix_scene(self._scoring).section([]))
-        name = self._origins["table"].name  # An expression could hold rows, or a password.
-        title = MEASURES["ppscore"] + (f" in {name}" if name.isidentifier() else "")
+            views.append(self._matrix_scene(view).section([]))
+        name = second_table.called(self._origins["table"], "")
+        title = MEASURES["ppscore"] + (name and f" in {name}")
         opening = Snapshot(title, self._subtitle, [self._unfinished()])
         sentences = method(scorer.options, scorer.n_rows, self.measure)
         return Report(opening, views, sentences, self._as_shown())
 
-    def _matrix_scene(self, scoring: Scoring) -> summary.Scene:
+    def _matrix_scene(self, view: View) -> summary.Scene:
         """Of the columns on view and their target."""
         names = tuple(dict.fromkeys([*self._pairs.names, self.target]))
-        other, labels = self._second.scoring, self._labels.by_name
-        scores = scoring.measured(Pairs(names, None), self.measure, other, None, lambda _: None)
+        labels, scores = self._labels.by_name, replace(view, pairs=Pairs(names, None)).complete()
         cells = score_cells(scores, labels, self.measure)
         return summary.Scene(self.measure, None, [labels[name] for name in names], cells)
 
@@ -344,6 +379,6 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the table."""
         super().close()
-        self._scoring = self.compare_with = None
+        self._table = self._view = self._scoring = self.compare_with = None
         self._second.drop()
-        self._shown = self._detailed = ()
+        self._detailed = ()
