@@ -30,7 +30,8 @@ def is_explorable(value: object) -> bool:
 
 def is_matrix(value: Any) -> bool:
     """A NumPy array with rows and columns."""
-    return isinstance(value, getattr(sys.modules.get("numpy"), "ndarray", ())) and value.ndim == 2
+    arrays = getattr(sys.modules.get("numpy"), "ndarray", ())
+    return issubclass(type(value), arrays) and value.ndim == 2
 
 
 def is_vector(value: object) -> bool:

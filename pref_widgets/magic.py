@@ -178,7 +178,7 @@ class PPSMagics(Magics):
         options = _parse_options(flags)
         namespace = {**getattr(self.shell, "user_ns", {}), **(local_ns or {})}
         table = _evaluate(expression, namespace)
-        names = list(range(table.shape[1])) if is_matrix(table) else column_names(table)
+        names: list[Any] = list(range(table.shape[1])) if is_matrix(table) else column_names(table)
         _resolve_columns(options, names, namespace)
         _resolve_metric(options)
         if "compare" in options:

@@ -45,12 +45,12 @@ def key(label: str, colours: Mapping[str, str], **symbols: Any) -> Any:
     """
     scale = {"domain": list(colours), "range": list(colours.values())}
     legend = {**LEGEND, "labelLimit": 240, "symbolOpacity": 1, "symbolStrokeWidth": 0, **symbols}
-    return {"field": label, "type": "nominal", "scale": scale, "legend": legend}
+    return {"field": f"key {label}", "type": "nominal", "scale": scale, "legend": legend}
 
 
 def keyed(frame: pd.DataFrame, labels: Iterable[str]) -> Spec:
     """Chart data with a column for each of our own `labels`, since only a field has a legend."""
-    return inline(frame.assign(**{label: label for label in labels}))
+    return inline(frame.assign(**{f"key {label}": label for label in labels}))
 
 
 def class_colours(classes: pd.Index, pooled: bool) -> Any:

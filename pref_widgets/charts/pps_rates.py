@@ -134,7 +134,13 @@ def _curves(
         layer("line", along | line, data=placed, strokeWidth=2, strokeJoin="round", aria=False),
     ]
     if len(gap):
-        level = {"orient": "horizontal", "size": 20, "thickness": 2, "opacity": 1, "aria": False}
+        level: Spec = {
+            "orient": "horizontal",
+            "size": 20,
+            "thickness": 2,
+            "opacity": 1,
+            "aria": False,
+        }
         layers += [
             *aside(),
             layer("circle", dot, data=keyed(gap, KEYS), x=ASIDE, opacity=0.6),

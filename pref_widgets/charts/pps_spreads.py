@@ -43,14 +43,14 @@ def scatter(x: Variable, y: Variable, predicted: pd.DataFrame) -> Plot:
     )
     has_band = "lower" in curve
     fit, colours = _keys(has_band, "mean prediction")
-    symbol = {"symbolType": "square"} if has_band else {"symbolStrokeWidth": 2}
+    symbol: Spec = {"symbolType": "square"} if has_band else {"symbolStrokeWidth": 2}
     median = {"y": y.position("fit"), "color": key(fit, colours, **symbol)}
     band = {
         "y": y.position("lower"),
         "y2": {"field": "upper"},
         "color": key(BAND, colours, **symbol),
     }
-    faint = {"color": palette.ACCENT, "opacity": 0.35, "aria": False}
+    faint: Spec = {"color": palette.ACCENT, "opacity": 0.35, "aria": False}
 
     line, gap = curve.dropna(subset="x"), curve[curve["x"].isna()]
     layers = [layer("circle", along | dot, data=inline(dots.dropna()), **faint)]
@@ -59,16 +59,16 @@ def scatter(x: Variable, y: Variable, predicted: pd.DataFrame) -> Plot:
             layer("area", along | band, data=keyed(line, colours), opacity=0.4, aria=False)
         )
     if len(line):
-        looks = {"strokeWidth": 2, "strokeJoin": "round", "aria": False}
+        looks: Spec = {"strokeWidth": 2, "strokeJoin": "round", "aria": False}
         layers.append(layer("line", along | median, data=keyed(line, colours), **looks))
     if not known.all():
         unplaced = inline(dots[dots["x"].isna()])
         layers += [*aside(), layer("circle", dot, data=unplaced, x=ASIDE, **faint)]
     if len(gap):
-        place = {"data": keyed(gap, colours), "x": ASIDE, "aria": False}
+        place: Spec = {"data": keyed(gap, colours), "x": ASIDE, "aria": False}
         if has_band:
             layers.append(layer("rule", band, strokeWidth=20, opacity=0.4, **place))
-        level = {"orient": "horizontal", "size": 20, "thickness": 2, "opacity": 1}
+        level: Spec = {"orient": "horizontal", "size": 20, "thickness": 2, "opacity": 1}
         layers.append(layer("tick", median, **level, **place))
     return layers, PLOT_HEIGHT
 

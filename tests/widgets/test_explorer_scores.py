@@ -95,7 +95,7 @@ def test_the_card_leads_with_the_number_that_was_clicked():
     assert figures(explorer) == []
     explorer.measure = "pearson"
     assert figures(explorer) == [("Pearson correlation", f"{train['x'].corr(train['y']):.2f}")]
-    explorer.compare_with, explorer.measure = test, "difference"
+    explorer.compare_name, explorer.compare_with, explorer.measure = "test", test, "difference"
     ours, theirs = (pps.score(table, "x", "y")["ppscore"] for table in (train, test))
     assert figures(explorer) == [
         ("Difference in power", f"{ours - theirs:.2f}"),

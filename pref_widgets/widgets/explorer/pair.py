@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from pref_widgets.charts.pps_cells import CORRELATIONS, MEASURES, score_cells, spelt
 from pref_widgets.charts.pps_pair import pps_pair
@@ -61,9 +61,9 @@ def _figures(view: View, labels: Mapping[Hashable, str], tables: list[str]) -> l
     figures = [{"label": MEASURES[view.measure], "text": text, "note": cell.note}]
     if view.other is not None:
         row = scores.iloc[0]
-        values = (row["ppscore"] if row["is_valid_score"] else None), row["other"]
+        values = (row["ppscore"] if row["is_valid_score"] else np.nan), row["other"]
         for table, value in zip(tables, values, strict=True):
-            text = NO_SCORE if pd.isna(value) else spelt(value)
+            text = NO_SCORE if np.isnan(value) else spelt(value)
             figures.append({"label": f"in {table}", "text": text, "note": ""})
     return figures
 
