@@ -17,7 +17,7 @@ from pref_widgets.charts.pps_pair_parts import (
     rows_height,
 )
 from pref_widgets.charts.pps_variable import Variable
-from pref_widgets.charts.spec import layer
+from pref_widgets.charts.spec import Spec, layer
 
 SCATTER_GRID = 44
 BAND = "80% forecast"
