@@ -69,6 +69,7 @@ class Variable:
 
     def position(self, field: str, **scale: Any) -> Any:
         axis = {"title": self.name, "titleLimit": 220, "tickCount": 5, "labelOverlap": True}
+        axis["labelFlush"] = 14
         if self.is_time:
             return {"field": field, "type": "temporal", "scale": {"type": "utc"}, "axis": axis}
         numbers = self.numbers()

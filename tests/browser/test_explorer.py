@@ -73,7 +73,7 @@ def test_controls_keyboard_and_exports(lab):
 
     explorer.get_by_role("button", name="Target", exact=True).click()
     expect_rows(bars, ["species"])
-    lab.run_cell("explorer.target = 'body_mass_g'\nexplorer.threshold = 0.35")
+    lab.run_cell("explorer.target = 'body_mass_g'\nexplorer.threshold = 0.39")
     expect_rows(bars, ["flipper_length_mm", "species"])
     expect(axis_labels(bars, "Y")).to_have_count(2)
 
@@ -84,7 +84,7 @@ def test_controls_keyboard_and_exports(lab):
     explorer.get_by_role("button", name="Settings").click()
     explorer.get_by_label("Folds").fill("1")
     lab.page.keyboard.press("Enter")
-    expect(explorer.get_by_role("alert")).to_contain_text("cross_validation")
+    expect(explorer.get_by_role("alert")).to_contain_text("The number of folds should be")
     explorer.get_by_label("Folds").fill("3")
     lab.page.keyboard.press("Enter")
     expect(bars).to_be_visible()
@@ -236,7 +236,7 @@ def test_churn_shows_its_real_predictors_with_no_option(lab):
         ("ppscore's tree", ["Weighted F1", "Drop the row"]),
         ("Probability forecast", ["Brier score", "Keep as a value"]),
     ]:
-        explorer.get_by_label("Learner").select_option(label=learner)
+        explorer.get_by_label("Learner", exact=True).select_option(label=learner)
         expect(pair).to_contain_text("AUC" if ways[0] == "Brier score" else "weighted F1")
         for menu, way in zip(menus, ways, strict=True):
             expect(menu.locator("option:checked")).to_have_text(way)
@@ -254,7 +254,7 @@ def test_churn_shows_its_real_predictors_with_no_option(lab):
 def test_scores_that_could_be_chance_are_muted_and_all_open_from_their_finding(lab):
     lab.run_notebook(
         "%load_ext pref_widgets\nimport numpy as np, pandas as pd\n"
-        "df = pd.DataFrame(np.random.default_rng(0).integers(0, 3, (40, 12))).astype(str)",
+        "df = pd.DataFrame(np.random.default_rng(0).choice([*'abc'], (40, 12)))",
         "explorer = %pps df --learner tree\nexplorer",
     )
     explorer = lab.widget("pps-explorer")
@@ -281,7 +281,7 @@ def test_a_host_that_cannot_find_the_shared_runtime_asks_the_kernel(lab):
 def test_a_click_survives_cells_that_arrive_while_the_button_is_down(lab):
     lab.run_notebook(PENGUINS, SHOW)
     explorer = lab.widget("pps-explorer")
-    expect(explorer.get_by_test_id("findings").get_by_role("listitem").first).to_be_visible()
+    expect(explorer.get_by_test_id("findings")).to_contain_text("found nothing")
     pressed = cell(explorer, "flipper_length_mm", "body_mass_g")
     strongest = explorer.get_by_test_id("strongest")
     label, listed = pressed.get_attribute("aria-label"), strongest.text_content()

@@ -109,6 +109,11 @@ def test_what_the_second_table_lacks_is_named_and_leaves_a_way_on():
     train, test = mixed_table(), mixed_table(seed=1).drop(columns="side")
     explorer = PPSExplorer(train, "y", compare_with=test)
     assert "The second table lacks “side”." in saved(explorer).text
+    for explorer.selected in [("side", "y"), ("y", "side")]:
+        assert figures(explorer)[::2] == [
+            ("Difference in power", "no score"),
+            ("in test", "no score"),
+        ]
     explorer.set_state({"target": "side"})
     assert explorer.error.startswith("test has no column 'side' for the target.")
     explorer.set_state({"target": "y", "groups": "side"})

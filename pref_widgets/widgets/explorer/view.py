@@ -51,11 +51,12 @@ class View:
             if len(second) < len(self.shared):
                 both = both[both["other"].notna()].reset_index(drop=True)
             return both
-        if self.measure in CORRELATIONS:
-            found = self.correlate() if len(scores) else scores.assign(**{self.measure: 0.0})
-            scores[self.measure] = self.pairs.attach(scores, found, self.measure)
-            return self._ranked(scores)
-        return scores
+        if self.measure not in CORRELATIONS:
+            return scores
+        if self._correlations is None:
+            return scores[:0].assign(**{self.measure: 0.0})
+        scores[self.measure] = self.pairs.attach(scores, self._correlations, self.measure)
+        return self._ranked(scores)
 
     def on_screen(self, scores: pd.DataFrame) -> pd.DataFrame:
         """The known `scores`, or the correlations alone while those are ahead of them."""
