@@ -227,8 +227,8 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         labels, n_jobs = self._labels.by_name, self.n_jobs
 
         def show_progress(_reports: object = None) -> None:
+            done, total = view.progress()  # First, so that it counts no pair that is not shown.
             self._show(view, view.scores())
-            done, total = view.progress()
             label = f"Scored {done:,} of {total:,} pairs"
             self._publish(_progress={"label": label, "fraction": done / total})
 
