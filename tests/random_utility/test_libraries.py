@@ -3,12 +3,14 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from inspect import signature
+from types import SimpleNamespace
 
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import qmc
 from threadpoolctl import ThreadpoolController
 
+from pref_widgets.random_utility import threads
 from pref_widgets.random_utility.likelihoods.mixed import normal_draws
 from pref_widgets.random_utility.threads import single_threaded
 
@@ -17,17 +19,35 @@ def blas_threads():
     return [pool["num_threads"] for pool in ThreadpoolController().select(user_api="blas").info()]
 
 
+class PoolOfEachThread(threading.local):
+    """As MKL's."""
+
+    size = 4
+
+    def get_num_threads(self):
+        return self.size
+
+    def set_num_threads(self, size):
+        self.size = size
+
+
 @pytest.mark.parametrize("order_of_ending", [(0, 1), (1, 0)])
-def test_overlapping_fits_give_blas_its_threads_back(order_of_ending):
-    before = blas_threads()
+def test_overlapping_fits_each_keep_one_blas_thread_and_give_the_rest_back(
+    order_of_ending, monkeypatch
+):
+    before, own, blas = blas_threads(), PoolOfEachThread(), threads._blas()
+    with_own = SimpleNamespace(lib_controllers=[*blas.lib_controllers, own], limit=blas.limit)
+    monkeypatch.setattr(threads, "_blas", lambda: with_own)
     started, may_end = threading.Semaphore(0), [threading.Event(), threading.Event()]
 
     def fit(number):
         with single_threaded():
-            threads = blas_threads()
             started.release()
             assert may_end[number].wait(30)
-        return threads
+            with single_threaded():
+                pass
+            at_the_end = {*blas_threads(), own.size}
+        return at_the_end, own.size
 
     with ThreadPoolExecutor(2) as pool:
         fits = []
@@ -37,7 +57,7 @@ def test_overlapping_fits_give_blas_its_threads_back(order_of_ending):
         for number in order_of_ending:
             may_end[number].set()
             fits[number].result()
-        assert set(fits[0].result()) == {1}
+        assert [fit.result() for fit in fits] == [({1}, 4)] * 2
         assert blas_threads() == before
 
 
