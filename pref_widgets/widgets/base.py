@@ -215,6 +215,23 @@ class PrefWidget(anywidget.AnyWidget):
         job.start(delay)
         return job
 
+    def _start_fitting(
+        self,
+        work: Callable[[Job], Any],
+        on_result: Callable[[Any], None],
+        on_error: Callable[[Exception], None],
+    ) -> None:
+        """A job that reports as `fit_copies` does, under a progress bar with Cancel."""
+
+        def show_progress(reports: list[Any]) -> None:
+            self._publish(_progress=reports[-1])
+
+        with self._batch():
+            self._publish(error="")
+            job = self._start_job(work, on_result, show_progress, on_error=on_error)
+            if not job.ends_quickly() and self._progress is None:
+                self._publish(_progress={"label": "Fitting", "fraction": None})
+
     def _stop_job(self) -> None:
         if self._job is not None:
             self._job.cancel()

@@ -87,8 +87,12 @@ class FollowingWidget(PrefWidget):
 
     def _take_up(self, roles: Collection[str]) -> None:
         with self._batch():
+            origins = self._origins.items()
+            self._switch_to({r: old.renewed() if r in roles else old for r, old in origins})
+
+    def _switch_to(self, renewed: dict[str, Origin]) -> None:
+        with self._batch():
             before = self._origins
-            renewed = {r: old.renewed() if r in roles else old for r, old in before.items()}
             if renewed != before:
                 self._origins = renewed
                 self._publish(_lost="")

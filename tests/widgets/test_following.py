@@ -1,12 +1,15 @@
 """Widgets follow the notebook: what they were made from, its tables and its names."""
 
+import asyncio
+import threading
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from pandas.testing import assert_frame_equal
 
-from pref_widgets.widgets import codegen, fingerprints
+from pref_widgets.widgets import codegen, fingerprints, job
 from pref_widgets.widgets.code_names import with_free_names
 from tests.widgets.support import call, run_code
 
@@ -213,6 +216,40 @@ def test_a_viewer_keeps_to_the_old_fit_until_refresh(run, given, cell, change):
     assert (said(viewer), viewer.selected, viewer.offer) == ([], "b", None)
     new = notebook["BradleyTerry"]().fit_task(notebook["other"])
     assert_frame_equal(viewer.leaderboard, new.leaderboard(scale="elo"))
+
+
+@pytest.mark.parametrize("ending", ["fitted", "cancelled", "failed"])
+def test_a_refit_leaves_the_kernel_free_and_the_old_fit_until_it_is_whole(run, monkeypatch, ending):
+    run("task = as_task(games); model = BradleyTerry().fit_task(task)")
+    notebook = run("viewer = RankingViewer(model, task, name=None)")
+    run("task = as_task(league(1, 'xyz'))")
+    viewer, may_go_on = notebook["viewer"], threading.Event()
+    fit_task = notebook["BradleyTerry"].fit_task
+
+    def slow_fit(model, task, progress):
+        assert may_go_on.wait(30)
+        if ending == "failed":
+            raise ValueError("Too hard.")
+        return fit_task(model, task, progress)
+
+    async def scenario():
+        for _ in range(2):
+            call(viewer, "renew")
+        viewer.scale = "elo"
+        assert viewer._progress["label"].startswith("Fitting")
+        assert viewer.stale
+        if ending == "cancelled":
+            call(viewer, "cancel")
+        may_go_on.set()
+        return viewer.leaderboard
+
+    monkeypatch.setattr(notebook["BradleyTerry"], "fit_task", slow_fit)
+    monkeypatch.setattr(job, "QUICK_SECONDS", 0)
+    entities, changes = (3, []) if ending == "fitted" else (5, ["task has been replaced"])
+    assert (len(asyncio.run(scenario())), said(viewer)) == (entities, changes)
+    assert (viewer._progress, viewer._cancelled) == (None, False)
+    assert viewer.error == ("Too hard." if ending == "failed" else "")
+    assert "elo" in call(viewer, "csv")["result"].splitlines()[0]
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])

@@ -1,20 +1,17 @@
 """What Fit does with a task, and the code that does the same."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from pref_widgets._problems import quiet
 from pref_widgets.evaluation import hold_out
-from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets import codegen
-from pref_widgets.widgets.builder.stopping import between_steps
 from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.codegen import Source
 from pref_widgets.widgets.estimator_code import estimator_source, import_line
-
-Progress = Callable[[str, float | None], None]
+from pref_widgets.widgets.fitting import fit_copies, gives_strengths
+from pref_widgets.widgets.job import Job
 
 
 @dataclass(frozen=True)
@@ -46,22 +43,11 @@ class Plan:
     models: dict[str, Any]
     split: Split | None
 
-    def run(self, report: Progress, check: Callable[[], None]) -> tuple[dict[str, Any], PrefTask]:
-        """The fitted models, and the task to judge them on. `check` raises to stop the work."""
-        from sklearn.base import clone
-
-        train, test = (self.task, self.task) if self.split is None else self.split.apply(self.task)
-        fitted, several = {}, len(self.models) > 1
-        for done, (title, model) in enumerate(self.models.items()):
-
-            def progress(step: float, steps: float, done: int = done, title: str = title) -> None:
-                fraction = (done + step / steps) / len(self.models)
-                report(f"Fitting {title}", fraction if step or several else None)
-
-            progress(0, 1)
-            with nullcontext() if _gives_strengths(model) else between_steps(check):
-                fitted[title] = clone(model).fit_task(train, progress=progress)
-        return fitted, test
+    def run(self, job: Job) -> tuple[dict[str, Any], PrefTask]:
+        """The fitted models, and the task to judge them on."""
+        with quiet():
+            train, test = self.split.apply(self.task) if self.split else (self.task, self.task)
+        return fit_copies(self.models, train, job), test
 
     def code(self, imports: set[str]) -> list[str]:
         """What follows the making of `task`, up to the fits. Adds to `imports`."""
@@ -84,13 +70,9 @@ class Plan:
     def last_line(self) -> str:
         """A script that shows the result of `code`."""
         (title, model), *others = self.models.items()
-        if not others and _gives_strengths(model):
+        if not others and gives_strengths(model):
             return "model.leaderboard()"
         models = "models" if others else codegen.literal({title: Source("model")})
         test = "task" if self.split is None else "test_task"
         imports = ["from pref_widgets.evaluation import compare"]
         return codegen.script(imports, f"compare({models}, {test})")
-
-
-def _gives_strengths(unfitted: Any) -> bool:
-    return has_strengths(getattr(unfitted, "estimator", unfitted))

@@ -23,7 +23,6 @@ from pref_widgets.widgets.builder.tables import UserTable
 from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.estimator_code import import_line
 from pref_widgets.widgets.following import FollowingWidget
-from pref_widgets.widgets.job import Cancelled, Job
 from pref_widgets.widgets.namespace import frames_in
 from pref_widgets.widgets.origin import REPLACED, Origin
 from pref_widgets.widgets.snapshot import Report, Snapshot
@@ -299,17 +298,6 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         if plan is None:
             raise ValueError(self._obstacle())
 
-        def work(job: Job) -> tuple[dict[str, Any], PrefTask]:
-            def report(label: str, fraction: float | None) -> None:
-                job.report({"label": label, "fraction": fraction})
-
-            def check() -> None:
-                if job.cancelled:
-                    raise Cancelled
-
-            with quiet():
-                return plan.run(report, check)
-
         def finish(result: tuple[dict[str, Any], PrefTask]) -> None:
             models, test = result
             (title, first), *others = models.items()
@@ -325,20 +313,13 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             self._fitted = recipe, models
             self._publish(_viewer=f"anywidget:{self.viewer.model_id}", _stale=False)
 
-        def show_progress(reports: list[Any]) -> None:
-            self._publish(_progress=reports[-1])
-
         def fail(error: Exception) -> None:
             if isinstance(error, TaskError) and error.role in ("split", "day_first"):
                 self._show_split_problem(error)
             else:
                 self._show_error(error)
 
-        with self._batch():
-            self._publish(error="")
-            job = self._start_job(work, finish, show_progress, on_error=fail)
-            if not job.ends_quickly() and self._progress is None:
-                self._publish(_progress={"label": "Fitting", "fraction": None})
+        self._start_fitting(plan.run, finish, fail)
 
     def _obstacle(self) -> str:
         return self.error or " ".join(self.problems.values()) or self._prompt

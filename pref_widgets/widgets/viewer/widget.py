@@ -16,6 +16,7 @@ from pref_widgets.widgets import codegen, export
 from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.codegen import Source
 from pref_widgets.widgets.estimator_code import estimator_source
+from pref_widgets.widgets.fitting import fit_copies
 from pref_widgets.widgets.following import FollowingWidget
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.mapping_trait import Mapped
@@ -64,6 +65,8 @@ class RankingViewer(FollowingWidget):
     _record = output()
     _cancelled = output(False)
 
+    _refitting = False
+
     def __init__(
         self,
         model_or_dict_of_models: Any,
@@ -87,20 +90,21 @@ class RankingViewer(FollowingWidget):
         self._take_subject()
         super().__init__(**{**(carried_settings(like, self._subject) if like else {}), **options})
 
+    def _subject_of(self, origins: dict[str, Origin]) -> Subject:
+        models, task = origins["models"].held, origins.get("task")
+        if self._title and not isinstance(models, Mapping):
+            models = {self._title: models}
+        return Subject(models, task.held if task else None)
+
     def _take_subject(self) -> None:
-        models, task = self._origins["models"].held, self._origins.get("task")
-        several = isinstance(models, Mapping)
-        titled = {self._title: models} if self._title and not several else models
-        self._subject: Any = Subject(titled, task.held if task else None)
-        self._labels, self._several = self._subject.entities, several
+        self._subject: Any = self._subject_of(self._origins)
+        self._labels = self._subject.entities
+        self._several = isinstance(self._origins["models"].held, Mapping)
         # The page that the controls ask for, and that page once its work is done.
         self._wanted: Page | None = None
         self._shown: Shown | None = None
 
     def _adopt(self) -> None:
-        task = self._origins.get("task")
-        if self._includes_fit and task and task.held is not self._subject.task:
-            self._origins["models"] = self._refitted(task.held)
         chosen = [] if self.selected is None else [self.selected]
         self._take_subject()
         settings = carried_settings(self, self._subject)
@@ -108,16 +112,43 @@ class RankingViewer(FollowingWidget):
             setattr(self, name, value)
         self._note_lost([entity for entity in chosen if entity != self.selected])
 
-    def _refitted(self, task: PrefTask) -> Origin:
-        from sklearn.base import clone
+    def refresh(self) -> None:
+        """Show the task or models as they are now, with the same settings. Waits for any fit."""
+        super().refresh()
+        self._wait(until=lambda: not self._refitting)
 
-        origin = self._origins["models"]
-        with quiet():
-            fits = {
-                self._subject.keys[label]: clone(model).fit_task(task, progress=False)
-                for label, model in self._subject.models.items()
-            }
-        return Origin(fits if self._several else fits.popitem()[1], origin.name)
+    @action
+    def _renew(self) -> None:
+        super().refresh()
+
+    def _switch_to(self, renewed: dict[str, Origin]) -> None:
+        if self._includes_fit and renewed.get("task") is not self._origins.get("task"):
+            self._refit(renewed)
+        else:
+            self._abandon_refit()
+            super()._switch_to(renewed)
+
+    def _refit(self, renewed: dict[str, Origin]) -> None:
+        """The old fit stays on view, as stale, until the new one is whole."""
+        subject, given, task = self._subject_of(renewed), renewed["models"], renewed["task"].held
+        switch_to = super()._switch_to
+
+        def finish(fits: dict[str, Any]) -> None:
+            by_key = {subject.keys[label]: fit for label, fit in fits.items()}
+            models = by_key if isinstance(given.held, Mapping) else fits.popitem()[1]
+            switch_to({**renewed, "models": Origin(models, given.name)})
+
+        def fail(error: Exception) -> None:
+            self._refresh()
+            self._show_error(error)
+
+        self._refitting = True
+        self._start_fitting(lambda job: fit_copies(subject.models, task, job), finish, fail)
+
+    def _abandon_refit(self) -> None:
+        if self._refitting:
+            self._refitting = False
+            self._resume()
 
     @traitlets.default("model_name")
     def _first_with_strengths(self) -> str:
@@ -134,6 +165,7 @@ class RankingViewer(FollowingWidget):
     @property
     def model(self) -> Any:
         """The model on view."""
+        self._wait(until=lambda: not self._refitting)
         given = self._origins["models"].value
         if not self._origins["models"].changes():
             return given[self._subject.keys[self.model_name]] if self._several else given
@@ -178,6 +210,9 @@ class RankingViewer(FollowingWidget):
         return {view: kind for view, kind in PAGES.items() if kind.suits(model)}
 
     def _refresh(self) -> None:
+        self._refitting &= self._working
+        if self._refitting:  # Its end takes up the settings.
+            return
         self._stop_job()
         subject, at, pages = self._subject, self._settings(), self._pages()
         view = self.view if self.view in pages else next(iter(pages))
@@ -243,7 +278,9 @@ class RankingViewer(FollowingWidget):
     @action
     def _cancel(self) -> None:
         with self._batch():
-            if self._working:
+            if self._refitting:
+                self._abandon_refit()
+            elif self._working:
                 # The page on screen is of other settings.
                 self._publish(_cancelled=True, _page=None, _record=None, _notes=[])
             super()._cancel()
