@@ -43,6 +43,12 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(word.casefold() for word in _WORD.findall(_CAMEL.sub(" ", text)))
 
 
+def a_kind(value: object) -> str:
+    """Such as "a list" or "an int"."""
+    kind = type(value).__name__
+    return "None" if value is None else f"{'an' if kind[0] in 'aeioAEIO' else 'a'} {kind}"
+
+
 def in_prose(names: Sequence[Hashable]) -> str:
     """Such as "a, b and c", or "a, b, c and 5 more"."""
     shown = [str(name) for name in names]

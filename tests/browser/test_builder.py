@@ -57,7 +57,8 @@ def test_from_a_raw_table_to_two_compared_models_by_clicks_alone(lab):
 
     builder.get_by_label("Davidson").check()
     pick(builder, "Hold out", "At random")
-    fit.click()
+    fit.dblclick()
+    assert lab.page.evaluate("String(getSelection())") == ""
     viewer = builder.get_by_test_id("ranking-viewer")
     rows = viewer.get_by_test_id("standings").get_by_role("button")
     expect(rows).to_have_count(5)

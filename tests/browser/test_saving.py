@@ -240,3 +240,18 @@ def test_a_report_works_offline_on_a_phone_and_in_print(browser, exported, name)
             expect(charts.first.locator("svg")).to_be_visible()
         assert page.locator("img").count() == 0
         assert (complaints.errors, complaints.outside_requests) == ([], [page.url])
+
+
+def test_a_reports_table_shows_when_it_goes_on_past_the_edge(browser, exported):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((exported / "viewer.html").as_uri())
+        table = page.locator(".pw-still-table").first
+
+        def is_shaded(width):
+            page.set_viewport_size({"width": width, "height": 740})
+            return table.screenshot() != table.screenshot(
+                style="div { background: none !important }"
+            )
+
+        assert (is_shaded(300), is_shaded(1000)) == (True, False)

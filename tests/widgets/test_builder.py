@@ -418,6 +418,8 @@ def test_closing_lets_go_of_everything():
 def test_bad_arguments():
     with pytest.raises(TypeError, match="takes DataFrames, not a list"):
         TaskBuilder([])
+    with pytest.raises(TypeError, match=r"not an int \(games\)"):
+        TaskBuilder(3, name="games")
     with pytest.raises(TypeError, match="Did you mean 'features'"):
         TaskBuilder(league(), featurs=[])
     with pytest.raises(ValueError, match="no column 'hom'"):

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from pref_widgets._frames import is_frame
+from pref_widgets._names import a_kind
 from pref_widgets.task.files import as_frame
 from pref_widgets.task.guess import Roles, Sample, guess
 from pref_widgets.widgets.builder.preparation import Preparation
@@ -19,8 +20,7 @@ class UserTable:
 
     def __init__(self, origin: Origin, secondary: bool = False) -> None:
         if not is_frame(table := origin.held):
-            kind = type(table).__name__
-            raise TypeError(f"TaskBuilder takes DataFrames, not a {kind} such as {origin.name}.")
+            raise TypeError(f"TaskBuilder takes DataFrames, not {a_kind(table)} ({origin.name}).")
         self.origin, self.name = origin, origin.name
         self._is_pandas = isinstance(table, pd.DataFrame)
         self._plain = Traced(as_frame(table, "table", []), origin.source)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets import base, evaluation, model_selection
+from pref_widgets._names import a_kind
 from pref_widgets.charts.data import labels_for
 from pref_widgets.evaluation.abilities import has_strengths, predicts_draws, unwrapped
 from pref_widgets.task import PrefTask
@@ -77,8 +78,7 @@ def _title(model: Any) -> str:
 def _require_fitted(model: Any) -> None:
     if not isinstance(model, base.Model | model_selection.GridSearchCV):
         raise TypeError(
-            "RankingViewer takes a fitted model, or a dictionary of them, "
-            f"not a {type(model).__name__}."
+            f"RankingViewer takes a fitted model, or a dictionary of them, not {a_kind(model)}."
         )
     best = unwrapped(model)
     if not (isinstance(best, base.Model) and best.__sklearn_is_fitted__()):
