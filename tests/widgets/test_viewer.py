@@ -108,6 +108,16 @@ def test_with_no_name_the_code_includes_the_fit(name):
     np.testing.assert_allclose(found["model"].predict_scores(task), model.predict_scores(task))
 
 
+def test_head_to_head_says_which_entities_and_which_data_it_shows():
+    task = games([(f"e{at}", f"e{at + 1}", share) for at in range(14) for share in (1, 1, 0)])
+    viewer = RankingViewer(BradleyTerry().fit_task(task), task, view="head_to_head")
+    assert "the share in the fitted data" in viewer._page["caption"]
+    for selected, added in [("e11", ""), ("e14", ", and e14")]:
+        viewer.selected = selected
+        assert viewer._page["whichOnes"] == f"These are the strongest of 15{added}."
+        assert viewer._page["whichOnes"] in saved_html(viewer)
+
+
 def test_unbeaten_entities_and_separate_groups_are_marked():
     task = games([("a", "b", 1), ("b", "c", 1), ("c", "b", 1), ("x", "y", 0.5)])
     viewer = RankingViewer(BradleyTerry().fit_task(task))

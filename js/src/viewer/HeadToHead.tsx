@@ -3,7 +3,7 @@ import { KeyboardGrid } from "../controls/keyboard";
 import { Chart } from "../runtime/Chart";
 import { useTrait } from "../runtime/model";
 import { clamp, useWidth } from "../runtime/size";
-import { percent, tally } from "./numbers";
+import { percent } from "./numbers";
 import { RecordCard } from "./RecordCard";
 import { type Pages, useRows, useSteady } from "./state";
 
@@ -73,8 +73,7 @@ export function HeadToHead({ page }: { page: Pages["head_to_head"] }) {
         </div>
         <p class="pw-small pw-centred">
           {page.caption} Click a row for its record.
-          {page.total > names.length &&
-            ` These are the strongest of ${tally(page.total)}; select another in the leaderboard to add it.`}
+          {page.whichOnes && ` ${page.whichOnes} Select another in the leaderboard to add it.`}
         </p>
       </div>
       <RecordCard />

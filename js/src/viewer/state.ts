@@ -43,7 +43,7 @@ export interface FeatureInput {
 
 interface Contents {
   leaderboard: Drawn & { scale: Scale; heading: string; heldOut: string };
-  head_to_head: Drawn & { names: string[]; total: number };
+  head_to_head: Drawn & { names: string[]; whichOnes: string };
   what_if: Drawn & { offer: string[]; sides: string[]; inputs: FeatureInput[] };
   coefficients: Drawn;
   evaluation: {

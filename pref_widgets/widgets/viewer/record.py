@@ -31,10 +31,9 @@ def record_card(subject: Subject, label: str, entity: Any) -> dict[str, Any]:
         for one in found.surprises.itertuples()
     ]
     meetings = found.won + found.drew + found.lost
-    data = "fitted" if task.truth is subject.trained(label).truth else "test"
     return {
         "name": labels[entity],
-        "title": f"Record in the {data} data",
+        "title": f"Record in {subject.evidence_name(label)}",
         "figures": [[name, spelling.tally(value)] for name, value in figures.items()],
         "verdict": _verdict(found, meetings),
         "surprises": surprises if meetings else None,

@@ -45,6 +45,10 @@ class Subject:
             return self.task
         return evaluation.fitted_task(self.models[label], self.models)
 
+    def evidence_name(self, label: str) -> str:
+        is_fitted = self.evidence(label).truth is self.trained(label).truth
+        return "the fitted data" if is_fitted else "the test data"
+
     def overlap(self, trained: PrefTask, task: PrefTask) -> str:
         key = id(trained.truth), id(task.truth)
         if key not in self._overlaps:

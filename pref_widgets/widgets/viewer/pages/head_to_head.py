@@ -68,14 +68,14 @@ class HeadToHead(Page):
             "spec": ranking_wins.win_grid(ROWS, 1, legend=False),
             "rows": pack(ranking_wins.head_to_head_rows(self._labelled)),
             "names": [self.labels[entity] for entity in self._entities(self.at)],
-            "total": len(self._ranked),
+            "whichOnes": self._which_ones(),
         }
 
     def caption(self) -> str:
-        data = "fitted" if self.subject.task is None else "test"
+        data = self.subject.evidence_name(self.at.model)
         return (
-            "A square is the row's predicted share of the wins, and its dot the share in the "
-            f"{data} data. A dot that stands out differs from the prediction."
+            "A square is the row's predicted share of the wins, and its dot the share in "
+            f"{data}. A dot that stands out differs from the prediction."
         )
 
     def code(self, sources: Sources, listing: Listing) -> str:
@@ -99,5 +99,11 @@ class HeadToHead(Page):
         )
 
     def left_out(self, listing: Listing) -> str:
-        total = len(self._ranked)
-        return f"These are the strongest of {total:,}." if total > MOST_ENTITIES else ""
+        return self._which_ones()
+
+    def _which_ones(self) -> str:
+        if (total := len(self._ranked)) <= MOST_ENTITIES:
+            return ""
+        last = self._entities(self.at)[-1]
+        added = "" if last == self._ranked[MOST_ENTITIES - 1] else f", and {self.labels[last]}"
+        return f"These are the strongest of {total:,}{added}."
