@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
@@ -9,6 +10,9 @@ from typing import Any
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
+
+# Vega keys its marks in plain objects, which cannot hold this one key. The space is invisible.
+RESERVED = {"__proto__": "__proto__\N{ZERO WIDTH SPACE}"}
 
 
 def did_you_mean(name: Hashable, known: Iterable[Hashable]) -> str:
@@ -55,3 +59,13 @@ def in_prose(names: Sequence[Hashable]) -> str:
     if len(shown) > 4:
         shown[3:] = [f"{len(shown) - 3:,} more"]
     return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)
+
+
+def labels_for(names: Iterable[Hashable]) -> dict[Hashable, str]:
+    """Distinct text for each name. Names that print alike, such as 0 and "0", show their type."""
+    texts = {name: RESERVED.get(str(name), str(name)) for name in names}
+    uses = Counter(texts.values())
+    return {
+        name: text if uses[text] == 1 else f"{text} ({type(name).__name__})"
+        for name, text in texts.items()
+    }

@@ -13,7 +13,7 @@ from IPython.core.magic import Magics, line_magic, magics_class, needs_local_sco
 
 from pref_widgets._frames import column_names, is_explorable, is_matrix, is_vector
 from pref_widgets._names import did_you_mean
-from pref_widgets.widgets.namespace import frames_in
+from pref_widgets.widgets.notebook import frames_in
 
 
 class _Parser(argparse.ArgumentParser):

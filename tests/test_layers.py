@@ -9,7 +9,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "pref_widgets"
 LAYERS = [
-    {"data_processing", "utils"},
+    {"data_processing", "utils", "codegen"},
     {"task", "metrics"},
     {"base"},
     {"random_utility", "pps"},

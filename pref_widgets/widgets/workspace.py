@@ -11,8 +11,8 @@ from typing import Any
 
 from IPython import get_ipython
 
-from pref_widgets.widgets.inventory import inventory
 from pref_widgets.widgets.job import Job
+from pref_widgets.widgets.notebook import inventory
 
 PROTOCOL = 2
 REQUEST_KEY = "pref_widgets"
@@ -126,7 +126,7 @@ def _fit_and_show(view: _View, task: Any, create: Any) -> None:
     """On a thread of its own: the control thread also serves interrupts and shutdown."""
     from pref_widgets._problems import quiet
     from pref_widgets.widgets.builder.catalogue import usual_model
-    from pref_widgets.widgets.origin import Origin
+    from pref_widgets.widgets.following import Origin
 
     # Taken now, so that a task that changes during the fit shows as stale.
     origin = Origin(task, view.name)

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from pref_widgets.charts.data import RESERVED
+from pref_widgets._names import RESERVED
 from tests.browser.hosts import wait_for
 from tests.widgets.support import HOSTILE_NAMES, ODD_NAMES, named_table
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from pref_widgets.charts.palette import COLOURS
+from pref_widgets.charts.spec import COLOURS
 from tests.browser.hosts import Complaints, wait_for
 from tests.browser.lab import NOTEBOOK, write_notebook
 from tests.browser.test_builder import pick, press

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from pref_widgets import PPSExplorer, charts, pps
-from pref_widgets.charts.palette import COLOURS
-from pref_widgets.charts.pps_order import column_order
+from pref_widgets.charts.pps import column_order
+from pref_widgets.charts.spec import COLOURS
 from tests.widgets.support import mixed_table, named_table
 
 

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.model_selection import KFold
 
 from pref_widgets import PPSExplorer, pps
-from pref_widgets.charts.pps_cells import MEASURES, spelt
+from pref_widgets.charts.pps import MEASURES, spelt
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
 from tests.widgets.pages import result_of
 from tests.widgets.support import call, mixed_table, unpack

@@ -9,8 +9,10 @@ import polars as pl
 import pytest
 from pandas.testing import assert_frame_equal
 
-from pref_widgets.widgets import codegen, fingerprints, job
-from pref_widgets.widgets.code_names import with_free_names
+from pref_widgets import codegen
+from pref_widgets.codegen import with_free_names
+from pref_widgets.widgets import job
+from pref_widgets.widgets.following import fingerprints
 from tests.widgets.support import call, run_code
 
 NOTEBOOK = """
@@ -98,7 +100,7 @@ def test_a_deleted_or_unusable_table_leaves_the_view_as_it_is(run):
     run("kept = games; del games")
     assert builder._changes == [["games", "has been deleted", False]]
     run("games = 3")
-    assert "not a int such as games" in call(builder, "renew")["error"]
+    assert "not an int (games)" in call(builder, "renew")["error"]
     assert builder.stale and len(builder.task) == 200
     run("games = kept")
     assert said(builder) == []

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.evaluation import hold_out
 from pref_widgets.random_utility import BradleyTerry
-from pref_widgets.widgets.export import to_csv
+from pref_widgets.widgets.core import to_csv
 from pref_widgets.widgets.viewer.pages import PAGES
 from tests.preferences import games
 from tests.widgets.pages import result_of, saved

@@ -1,4 +1,4 @@
-/** Dictionary traits, as `widgets/mapping_trait.py` sends them. */
+/** Dictionary traits, as `widgets/traits/mappings.py` sends them. */
 import { useTrait } from "../runtime/model";
 
 export interface Mapped<T> {

@@ -70,7 +70,7 @@ export const byStrength = (a: Cell, b: Cell) => Math.abs(b.value) - Math.abs(a.v
 export const isCorrelation = (measure: Measure) => measure === "pearson" || measure === "spearman";
 
 export const CHANCE = "could be chance";
-/** The least value of a full bar, as in charts/pps_scores.py. */
+/** The least value of a full bar, as in charts/pps/scores.py. */
 const LEAST_REACH = 0.05;
 
 /** The value of a full bar: that of the strongest cell. */

@@ -1,4 +1,4 @@
-/** A frame as `widgets/transport.py` packs it: by column, with repeated text sent once. */
+/** A frame as `widgets/core/transport.py` packs it: by column, with repeated text sent once. */
 export type PackedTable = Record<string, unknown[] | { values: unknown[]; codes: number[] }>;
 
 export function unpack<Row>(table: PackedTable): Row[] {

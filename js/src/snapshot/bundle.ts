@@ -1,4 +1,4 @@
-/** A widget's snapshot, as `widgets/base.py` keeps it in the trait `_saved`. */
+/** A widget's snapshot, as `widgets/core/widget.py` keeps it in the trait `_saved`. */
 import type { AnyModel } from "@anywidget/types";
 
 export const WIDGET_MIME = "application/vnd.jupyter.widget-view+json";

@@ -21,7 +21,7 @@ from pref_widgets.widgets.builder.recipe import Recipe
 from pref_widgets.widgets.builder.survey import Verdict, survey
 from pref_widgets.widgets.builder.tables import UserTable
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.name_traits import BadValue
+from pref_widgets.widgets.traits import BadValue
 
 Result = TypeVar("Result")
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pref_widgets.charts.data import labels_for
+from pref_widgets._names import labels_for
 from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 import traitlets
 
+from pref_widgets._names import labels_for
 from pref_widgets._problems import BadRows, TaskError, listing
-from pref_widgets.charts.data import labels_for
 from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.task.guess.roles import LIST_ROLES
@@ -16,8 +16,7 @@ from pref_widgets.task.table import as_list
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
 from pref_widgets.widgets.builder.plan import Plan, Split
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.mapping_trait import Mapped
-from pref_widgets.widgets.name_traits import Labels, Name, Names
+from pref_widgets.widgets.traits import Labels, Mapped, Name, Names
 
 ROLE_TRAITS = [field.name for field in fields(Roles) if field.name != "layout"]
 # With fewer decisions or groups, what a split leaves to fit may limit the number of folds.

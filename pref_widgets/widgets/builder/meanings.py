@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pref_widgets.charts.data import labels_for
+from pref_widgets._names import labels_for
 from pref_widgets.task import TaskError
 from pref_widgets.task.guess import Roles, Sample, wide
 from pref_widgets.task.guess.outcomes import DRAW, FIRST, SECOND, read_meanings

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pref_widgets import codegen
 from pref_widgets._problems import quiet
+from pref_widgets.codegen import Code, estimator_source, import_line
 from pref_widgets.evaluation import hold_out
 from pref_widgets.task import PrefTask
-from pref_widgets.widgets import codegen
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.codegen import Source
-from pref_widgets.widgets.estimator_code import estimator_source, import_line
 from pref_widgets.widgets.fitting import fit_copies, gives_strengths
 from pref_widgets.widgets.job import Job
 
@@ -29,8 +28,8 @@ class Split:
 
     @property
     def source(self) -> str:
-        column = {} if self.column is None else {self.by: Source(self.column.source)}
-        return codegen.call("hold_out", Source("task"), self.share, **column, **self._options)
+        column = {} if self.column is None else {self.by: Code(self.column.source)}
+        return codegen.call("hold_out", Code("task"), self.share, **column, **self._options)
 
     @property
     def _options(self) -> dict[str, Any]:
@@ -72,7 +71,7 @@ class Plan:
         (title, model), *others = self.models.items()
         if not others and gives_strengths(model):
             return "model.leaderboard()"
-        models = "models" if others else codegen.literal({title: Source("model")})
+        models = "models" if others else codegen.literal({title: Code("model")})
         test = "task" if self.split is None else "test_task"
         imports = ["from pref_widgets.evaluation import compare"]
         return codegen.script(imports, f"compare({models}, {test})")

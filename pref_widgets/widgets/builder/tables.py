@@ -8,8 +8,8 @@ from pref_widgets.task.files import as_frame
 from pref_widgets.task.guess import Roles, Sample, guess
 from pref_widgets.widgets.builder.preparation import Preparation
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.name_traits import Labels
-from pref_widgets.widgets.origin import Origin
+from pref_widgets.widgets.following import Origin
+from pref_widgets.widgets.traits import Labels
 
 
 class UserTable:

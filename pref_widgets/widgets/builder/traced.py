@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
 
-from pref_widgets.widgets import codegen
-from pref_widgets.widgets.codegen import Source
+from pref_widgets import codegen
+from pref_widgets.codegen import Code
 
 _COMPARISONS = {"!=": operator.ne, "<": operator.lt}
 
@@ -48,5 +48,5 @@ def _value(item: Any) -> Any:
 def _source(item: Any) -> Any:
     if isinstance(item, dict) and len(codegen.literal(item)) > codegen.LINE_LENGTH - 20:
         lines = (f"{codegen.literal(k)}: {codegen.literal(_source(v))}," for k, v in item.items())
-        return Source("{\n" + indent("\n".join(lines), "    ") + "\n}")
-    return Source(item.source) if isinstance(item, Traced) else item
+        return Code("{\n" + indent("\n".join(lines), "    ") + "\n}")
+    return Code(item.source) if isinstance(item, Traced) else item

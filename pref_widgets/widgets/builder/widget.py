@@ -7,11 +7,11 @@ from typing import Any
 
 import traitlets
 
+from pref_widgets import codegen
 from pref_widgets._problems import quiet
+from pref_widgets.codegen import import_line
 from pref_widgets.task import PrefTask, TaskError, without_bad_rows
 from pref_widgets.task.guess import LAYOUTS
-from pref_widgets.widgets import codegen
-from pref_widgets.widgets.base import action, output
 from pref_widgets.widgets.builder import form
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from pref_widgets.widgets.builder.drafts import Draft, Drafter, Wishes
@@ -21,10 +21,9 @@ from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.builder.summary import Summary
 from pref_widgets.widgets.builder.tables import UserTable
 from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.estimator_code import import_line
-from pref_widgets.widgets.following import FollowingWidget
-from pref_widgets.widgets.namespace import frames_in
-from pref_widgets.widgets.origin import REPLACED, Origin
+from pref_widgets.widgets.core import action, output
+from pref_widgets.widgets.following import REPLACED, FollowingWidget, Origin
+from pref_widgets.widgets.notebook import frames_in
 from pref_widgets.widgets.snapshot import Report, Snapshot
 from pref_widgets.widgets.viewer import RankingViewer
 

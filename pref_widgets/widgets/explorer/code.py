@@ -3,12 +3,11 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from pref_widgets.charts.pps_cells import CORRELATIONS
-from pref_widgets.widgets import codegen
-from pref_widgets.widgets.codegen import Source, call
-from pref_widgets.widgets.estimator_code import import_line
+from pref_widgets import codegen
+from pref_widgets.charts.pps import CORRELATIONS
+from pref_widgets.codegen import Code, call, import_line
 from pref_widgets.widgets.explorer.view import View
-from pref_widgets.widgets.origin import Origin
+from pref_widgets.widgets.following import Origin
 
 
 def scores_code(view: View, origins: Mapping[str, Origin], all_columns: bool) -> str:
@@ -19,7 +18,7 @@ def scores_code(view: View, origins: Mapping[str, Origin], all_columns: bool) ->
     if hasattr(splitter, "get_n_splits") and splitter.__module__ != "__main__":
         imports.insert(0, import_line(splitter))
 
-    def scores(of: Source, names: tuple[Hashable, ...], options: dict[str, Any]) -> Source:
+    def scores(of: Code, names: tuple[Hashable, ...], options: dict[str, Any]) -> Code:
         columns = {} if all_columns else {"columns": list(names)}
         if target is None:
             return call("pps.matrix", of, **columns, **options)
@@ -28,7 +27,7 @@ def scores_code(view: View, origins: Mapping[str, Origin], all_columns: bool) ->
     table, lines = origins["table"].source, []
     if "target" in origins:
         lines.append(f"table = {call('pps.with_columns', table, y=origins['target'].source)}[0]")
-        table = Source("table")
+        table = Code("table")
     lines.append(f"scores = {scores(table, view.pairs.names, options)}")
     if view.other is not None:
         second = scores(origins["second"].source, view.shared.names, view.other.options)
@@ -45,6 +44,6 @@ def _correlation_lines(view: View) -> list[str]:
             'names = scores["x"].drop_duplicates()',
             f"scores[{measure}] = scorer.correlations(names, names)[{measure}]",
         ]
-    found = call("scorer.correlations", Source('scores["x"]'), [target])
+    found = call("scorer.correlations", Code('scores["x"]'), [target])
     order = f'{measure}, key=abs, ascending=False, kind="stable", ignore_index=True'
     return [f"scores[{measure}] = {found}[{measure}]", f"scores = scores.sort_values({order})"]

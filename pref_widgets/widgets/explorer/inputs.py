@@ -6,9 +6,8 @@ from typing import Any
 
 import traitlets
 
-from pref_widgets.charts.pps_cells import MEASURES
-from pref_widgets.charts.pps_order import ORDERS
-from pref_widgets.widgets.name_traits import (
+from pref_widgets.charts.pps import MEASURES, ORDERS
+from pref_widgets.widgets.traits import (
     BadValue,
     ByName,
     Labels,

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pref_widgets.charts.pps_cells import CORRELATIONS, MEASURES, score_cells, spelt
-from pref_widgets.charts.pps_pair import pps_pair
+from pref_widgets.charts.pps import CORRELATIONS, MEASURES, pps_pair, score_cells, spelt
 from pref_widgets.charts.spec import Spec
 from pref_widgets.pps import CASE_REASONS, Fit
 from pref_widgets.widgets.explorer.coarse import coarsened

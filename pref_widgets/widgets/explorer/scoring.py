@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts.pps_order import column_order
+from pref_widgets.charts.pps import column_order
 from pref_widgets.pps import Scorer, matrix
 
 

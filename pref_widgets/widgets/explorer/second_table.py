@@ -7,8 +7,8 @@ from pref_widgets._frames import column_names, is_explorable
 from pref_widgets._names import in_prose
 from pref_widgets.widgets.explorer.scoring import Scoring
 from pref_widgets.widgets.explorer.view import View
-from pref_widgets.widgets.namespace import frames_in
-from pref_widgets.widgets.origin import Origin
+from pref_widgets.widgets.following import Origin
+from pref_widgets.widgets.notebook import frames_in
 
 KEYWORD_ONLY = 99
 MOST_NAMED = 5

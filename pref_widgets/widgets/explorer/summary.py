@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets.charts import pps_scores
-from pref_widgets.charts.pps_cells import MEASURES
+from pref_widgets.charts import pps as pps_charts
+from pref_widgets.charts.pps import MEASURES
 from pref_widgets.pps import Finding
 from pref_widgets.widgets.snapshot import Html, Snapshot, caption, figure, heading, paragraph, table
 
@@ -72,7 +72,7 @@ class Scene:
 
     @cached_property
     def _reach(self) -> float:
-        return pps_scores.reach_of(self.cells)
+        return pps_charts.reach_of(self.cells)
 
     def parts(self, findings: Sequence[dict[str, Any]]) -> list[Html]:
         """`findings` are cards, which mark the cells that they concern."""
@@ -80,13 +80,13 @@ class Scene:
             return [caption(self._filters())]
         if self.target is not None:
             flagged = self._flagged(self._listed, findings)
-            chart = pps_scores.ranked_bars(flagged, self.measure, self._reach)
+            chart = pps_charts.ranked_bars(flagged, self.measure, self._reach)
             remarks = " ".join(filter(None, [_marks(flagged), self._left_out(), self._filters()]))
             return [figure(chart, _pairs_table(flagged)), caption(remarks)]
         names = self._drawn_names()
         cells = self._found[self._found[["feature", "target"]].isin(names).all(axis=1)]
         flagged = self._flagged(cells, findings)
-        chart = pps_scores.cell_grid(flagged, self.measure, names, self.threshold)
+        chart = pps_charts.cell_grid(flagged, self.measure, names, self.threshold)
         key = caption(" ".join(filter(None, [KEY, _marks(flagged), self._filters()])))
         if len(names) < len(self.names):
             part = (
@@ -219,7 +219,7 @@ def _marks(cells: pd.DataFrame) -> str:
 
 def _pairs_table(pairs: pd.DataFrame) -> Html:
     rows = [
-        (p.feature, p.target, p.note or p.text + (f", {pps_scores.CHANCE}" if p.chance else ""))
+        (p.feature, p.target, p.note or p.text + (f", {pps_charts.CHANCE}" if p.chance else ""))
         for p in pairs.itertuples()
     ]
     headings = ["Feature", "Target", "Score"]

@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from pref_widgets import pps
-from pref_widgets.charts.pps_cells import CORRELATIONS
+from pref_widgets.charts.pps import CORRELATIONS
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring
 
 

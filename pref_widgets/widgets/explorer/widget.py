@@ -10,11 +10,10 @@ import traitlets
 
 from pref_widgets import charts, pps
 from pref_widgets._frames import column_names, is_explorable, is_matrix, is_vector
-from pref_widgets.charts import pps_scores
-from pref_widgets.charts.pps_cells import MEASURES, score_cells
+from pref_widgets.charts import pps as pps_charts
+from pref_widgets.charts.pps import MEASURES, score_cells
 from pref_widgets.charts.spec import Chart
-from pref_widgets.widgets import export
-from pref_widgets.widgets.base import action, output
+from pref_widgets.widgets.core import action, output, pack, to_csv
 from pref_widgets.widgets.explorer import second_table, summary
 from pref_widgets.widgets.explorer.code import scores_code
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
@@ -23,12 +22,10 @@ from pref_widgets.widgets.explorer.method import method
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
 from pref_widgets.widgets.explorer.view import View
-from pref_widgets.widgets.following import FollowingWidget
+from pref_widgets.widgets.following import FollowingWidget, Origin
 from pref_widgets.widgets.job import Job
-from pref_widgets.widgets.name_traits import Labels
-from pref_widgets.widgets.origin import Origin
 from pref_widgets.widgets.snapshot import Html, Report, Snapshot, heading, notice
-from pref_widgets.widgets.transport import pack
+from pref_widgets.widgets.traits import Labels
 
 # Leaves the browser time to paint before the checks compete for the processor.
 FINDINGS_DELAY = 0.3
@@ -36,7 +33,7 @@ FINDINGS_DELAY = 0.3
 
 @cache
 def _specs(measure: str) -> dict[str, Any]:
-    templates = (pps_scores.heatmap, pps_scores.overview, pps_scores.bars)
+    templates = (pps_charts.heatmap, pps_charts.overview, pps_charts.bars)
     return {draw.__name__: draw({"name": "cells"}, measure) for draw in templates}
 
 
@@ -315,7 +312,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     @action
     def _csv(self) -> str:
         """What is on screen, at once: waiting for more would hold up Cancel and the views."""
-        return export.to_csv(self._on_screen)
+        return to_csv(self._on_screen)
 
     def _scene(self) -> summary.Scene:
         layout = self._layout

@@ -10,15 +10,27 @@ from pref_widgets.widgets.snapshot.markup import (
     paragraph,
     table,
 )
+from pref_widgets.widgets.snapshot.outputs import (
+    OUTPUT_MIME,
+    OUTPUT_VERSION,
+    Bundle,
+    Output,
+    is_unattended,
+)
 from pref_widgets.widgets.snapshot.report import Report
 
 __all__ = [
+    "OUTPUT_MIME",
+    "OUTPUT_VERSION",
+    "Bundle",
     "Html",
+    "Output",
     "Report",
     "Snapshot",
     "caption",
     "figure",
     "heading",
+    "is_unattended",
     "notice",
     "paragraph",
     "table",

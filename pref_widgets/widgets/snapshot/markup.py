@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pref_widgets.charts.palette import COLOURS
-from pref_widgets.charts.spec import Spec
+from pref_widgets.charts.spec import COLOURS, Spec
 
 MARK = "Still view: run the cell to use its controls"
 # A chart that is taller than this would be cut in print, where its table takes its place.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts.data import labels_for
+from pref_widgets._names import labels_for
 from pref_widgets.task import PrefTask
 
 MOST_INPUTS = 40

@@ -6,12 +6,11 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets import base, evaluation, model_selection
-from pref_widgets._names import a_kind
-from pref_widgets.charts.data import labels_for
+from pref_widgets._names import a_kind, labels_for
 from pref_widgets.evaluation.abilities import has_strengths, predicts_draws, unwrapped
 from pref_widgets.task import PrefTask
 from pref_widgets.task.core import require_task
-from pref_widgets.widgets.name_traits import Labels
+from pref_widgets.widgets.traits import Labels
 
 
 class Subject:

@@ -6,23 +6,20 @@ from typing import Any
 import pandas as pd
 import traitlets
 
+from pref_widgets import codegen
 from pref_widgets._names import did_you_mean, in_prose
 from pref_widgets._problems import quiet
-from pref_widgets.charts.ranking_intervals import SCALES
+from pref_widgets.charts.ranking import SCALES
 from pref_widgets.charts.spec import Chart, Spec, to_altair
+from pref_widgets.codegen import Code, estimator_source
 from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
-from pref_widgets.widgets import codegen, export
-from pref_widgets.widgets.base import action, output
-from pref_widgets.widgets.codegen import Source
-from pref_widgets.widgets.estimator_code import estimator_source
+from pref_widgets.widgets.core import action, output, to_csv
 from pref_widgets.widgets.fitting import fit_copies
-from pref_widgets.widgets.following import FollowingWidget
+from pref_widgets.widgets.following import FollowingWidget, Origin
 from pref_widgets.widgets.job import Job
-from pref_widgets.widgets.mapping_trait import Mapped
-from pref_widgets.widgets.name_traits import BadValue, Name, Names
-from pref_widgets.widgets.origin import Origin
 from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
+from pref_widgets.widgets.traits import BadValue, Mapped, Name, Names
 from pref_widgets.widgets.viewer.carried import carried_settings
 from pref_widgets.widgets.viewer.pages import PAGES, SORTS, Listing, Page, Settings, Sources
 from pref_widgets.widgets.viewer.subject import Subject
@@ -191,7 +188,7 @@ class RankingViewer(FollowingWidget):
 
     @action
     def _csv(self) -> str:
-        return export.to_csv(self._finished_page().download(self._listing()))
+        return to_csv(self._finished_page().download(self._listing()))
 
     def _finished_page(self) -> Page:
         self._wait()
@@ -258,17 +255,17 @@ class RankingViewer(FollowingWidget):
             imports: set[str] = set()
             data = task or codegen.theirs(self._task_name)
             fits = {
-                subject.keys[label]: Source(f"{estimator_source(model, imports)}.fit_task({data})")
+                subject.keys[label]: Code(f"{estimator_source(model, imports)}.fit_task({data})")
                 for label, model in subject.models.items()
             }
-            source = Source("models" if self._several else "model")
+            source = Code("models" if self._several else "model")
             made = codegen.literal(fits) if self._several else fits.popitem()[1]
             fit = codegen.script(imports, f"{source} = {made}")
         key = subject.keys[self.model_name]
         if self._several:
-            sources = Sources(Source(f"{source}[{codegen.literal(key)}]"), source, task)
+            sources = Sources(Code(f"{source}[{codegen.literal(key)}]"), source, task)
         else:
-            sources = Sources(source, Source(codegen.literal({key: source})), task)
+            sources = Sources(source, Code(codegen.literal({key: source})), task)
         with quiet():
             scripts = [page.code(sources, listing) for page in pages]
         if len(pages) > 1:

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets import evaluation
-from pref_widgets.charts import ranking_intervals
+from pref_widgets import codegen, evaluation
+from pref_widgets.charts import ranking
 from pref_widgets.charts.spec import Spec
 from pref_widgets.evaluation.abilities import has_strengths, unwrapped
-from pref_widgets.widgets import codegen, snapshot
-from pref_widgets.widgets.transport import pack
+from pref_widgets.widgets import snapshot
+from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import spelling
 from pref_widgets.widgets.viewer.pages.page import (
     IMPORT_EVALUATION,
@@ -44,10 +44,10 @@ class Coefficients(Page):
 
     @cached_property
     def content(self) -> dict[str, Any]:
-        rows = ranking_intervals.coefficient_rows(self._terms).drop(columns="text")
+        rows = ranking.coefficient_rows(self._terms).drop(columns="text")
         rows = pd.concat([rows, self._terms.reset_index(drop=True)], axis=1)
         return {
-            "spec": ranking_intervals.intervals(ROWS, 1, None, labelled=False),
+            "spec": ranking.intervals(ROWS, 1, None, labelled=False),
             "rows": pack(rows),
         }
 
@@ -62,7 +62,7 @@ class Coefficients(Page):
         return codegen.script([IMPORT_EVALUATION], line)
 
     def chart(self, listing: Listing) -> Spec:
-        return ranking_intervals.coefficients(self._terms.head(MOST_ROWS))
+        return ranking.coefficients(self._terms.head(MOST_ROWS))
 
     def readable(self, listing: Listing) -> pd.DataFrame:
         terms = self._terms.head(MOST_ROWS)

@@ -5,13 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets import evaluation
-from pref_widgets.charts import ranking_wins
+from pref_widgets import codegen, evaluation
+from pref_widgets.charts import ranking
 from pref_widgets.charts.spec import Spec
+from pref_widgets.codegen import Code
 from pref_widgets.evaluation.abilities import has_probabilities
-from pref_widgets.widgets import codegen
-from pref_widgets.widgets.codegen import Source
-from pref_widgets.widgets.transport import pack
+from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import spelling
 from pref_widgets.widgets.viewer.pages.page import (
     IMPORT_EVALUATION,
@@ -65,8 +64,8 @@ class HeadToHead(Page):
     @cached_property
     def content(self) -> dict[str, Any]:
         return {
-            "spec": ranking_wins.win_grid(ROWS, 1, legend=False),
-            "rows": pack(ranking_wins.head_to_head_rows(self._labelled)),
+            "spec": ranking.win_grid(ROWS, 1, legend=False),
+            "rows": pack(ranking.head_to_head_rows(self._labelled)),
             "names": [self.labels[entity] for entity in self._entities(self.at)],
             "whichOnes": self._which_ones(),
         }
@@ -79,12 +78,12 @@ class HeadToHead(Page):
         )
 
     def code(self, sources: Sources, listing: Listing) -> str:
-        task = sources.task or Source(f"{sources.model}.task_")
+        task = sources.task or Code(f"{sources.model}.task_")
         line = codegen.call("evaluation.head_to_head", sources.model, task, self._entities(self.at))
         return codegen.script([IMPORT_EVALUATION], line)
 
     def chart(self, listing: Listing) -> Spec:
-        return ranking_wins.head_to_head(self._labelled)
+        return ranking.head_to_head(self._labelled)
 
     def readable(self, listing: Listing) -> pd.DataFrame:
         pairs = self._labelled

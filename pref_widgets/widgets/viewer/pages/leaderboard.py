@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets.charts import ranking_intervals
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.ranking_intervals import SCALES
-from pref_widgets.charts.spec import Spec
+from pref_widgets import codegen
+from pref_widgets.charts import ranking
+from pref_widgets.charts.ranking import SCALES
+from pref_widgets.charts.spec import Spec, inline
 from pref_widgets.evaluation.abilities import has_strengths, unwrapped
 from pref_widgets.evaluation.screening import screened_check
 from pref_widgets.evaluation.terms import nests_of
-from pref_widgets.widgets import codegen, snapshot
-from pref_widgets.widgets.transport import pack
+from pref_widgets.widgets import snapshot
+from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import spelling
 from pref_widgets.widgets.viewer.pages.page import (
     MOST_ROWS,
@@ -70,7 +70,7 @@ class Leaderboard(Page):
     @cached_property
     def _rows(self) -> pd.DataFrame:
         """What is drawn, in the rows of `table`."""
-        rows = ranking_intervals.leaderboard_rows(self.table).round(9)
+        rows = ranking.leaderboard_rows(self.table).round(9)
         rows["name"] = [self.labels[entity] for entity in self.table["entity"].tolist()]
         for field in ("rank", "rank_best", "rank_worst", "comparisons"):
             rows[field] = self.table[field]
@@ -79,7 +79,7 @@ class Leaderboard(Page):
     @cached_property
     def content(self) -> dict[str, Any]:
         return {
-            "spec": ranking_intervals.intervals(ROWS, 1, self.at.scale, labelled=False),
+            "spec": ranking.intervals(ROWS, 1, self.at.scale, labelled=False),
             "rows": pack(self._rows),
             "heading": SCALE_WORDS[self.at.scale][0],
             "scale": self.at.scale,
@@ -140,7 +140,7 @@ class Leaderboard(Page):
 
     def chart(self, listing: Listing) -> Spec:
         rows = self._shown(listing).drop(columns=["comparisons", "marks"])
-        return ranking_intervals.intervals(inline(rows), len(rows), self.at.scale)
+        return ranking.intervals(inline(rows), len(rows), self.at.scale)
 
     def readable(self, listing: Listing) -> pd.DataFrame:
         rows, digits = self._shown(listing), SCALES[self.at.scale].digits

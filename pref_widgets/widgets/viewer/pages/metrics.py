@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets import evaluation
-from pref_widgets.charts import ranking_models
+from pref_widgets import codegen, evaluation
+from pref_widgets.charts import ranking
 from pref_widgets.charts.spec import Spec
+from pref_widgets.codegen import Code
 from pref_widgets.evaluation.scores import blind_guess, count_draws
 from pref_widgets.task import PrefTask
-from pref_widgets.widgets import codegen, snapshot
-from pref_widgets.widgets.codegen import Source
+from pref_widgets.widgets import snapshot
 from pref_widgets.widgets.viewer import spelling
 from pref_widgets.widgets.viewer.pages.page import IMPORT_EVALUATION, Listing, Page, Sources
 
@@ -87,9 +87,9 @@ class Evaluation(Page):
             "cells": self._metrics.to_numpy().tolist(),
             "overlap": overlap,
             "basis": OVERLAPS[overlap].format(decisions),
-            "calibration": ranking_models.calibration(calibration) if len(calibration) else None,
+            "calibration": ranking.calibration(calibration) if len(calibration) else None,
             "calibrationCaption": CALIBRATION,
-            "moves": ranking_models.rank_moves(moves) if moves["model"].nunique() > 1 else None,
+            "moves": ranking.rank_moves(moves) if moves["model"].nunique() > 1 else None,
         }
 
     def caption(self) -> str:
@@ -109,14 +109,14 @@ class Evaluation(Page):
         return " ".join(sentences)
 
     def code(self, sources: Sources, listing: Listing) -> str:
-        task = sources.task or Source(f"{sources.model}.task_")
+        task = sources.task or Code(f"{sources.model}.task_")
         if sources.task is None and self._task is not self.subject.trained(self.at.model):
             task = codegen.call("evaluation.fitted_task", sources.model, sources.models)
         scores = codegen.call("evaluation.compare", sources.models, task)
         return codegen.script([IMPORT_EVALUATION], f"{scores}.reset_index()")
 
     def chart(self, listing: Listing) -> Spec:
-        return ranking_models.calibration(self._calibration)
+        return ranking.calibration(self._calibration)
 
     def readable(self, listing: Listing) -> pd.DataFrame:
         return self._metrics

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 import pandas as pd
 
 from pref_widgets.charts.spec import Spec
+from pref_widgets.codegen import Code
 from pref_widgets.widgets import snapshot
-from pref_widgets.widgets.codegen import Source
 from pref_widgets.widgets.viewer.subject import Subject
 
 # The data of a chart that the browser feeds.
@@ -37,9 +37,9 @@ class Listing(NamedTuple):
 class Sources(NamedTuple):
     """What generated code calls the model on view, all of them, and any task to judge them on."""
 
-    model: Source
-    models: Source
-    task: Source | None
+    model: Code
+    models: Code
+    task: Code | None
 
 
 class Page:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets import model_selection
-from pref_widgets.charts import ranking_models
+from pref_widgets.charts import ranking
 from pref_widgets.charts.spec import Spec
 from pref_widgets.widgets import snapshot
 from pref_widgets.widgets.viewer import spelling
@@ -31,7 +31,7 @@ class Tuning(Page):
     @cached_property
     def content(self) -> dict[str, Any]:
         best = ", ".join(f"{name} = {value}" for name, value in self.model.best_params_.items())
-        return {"spec": ranking_models.grid_search(self.table), "best": best}
+        return {"spec": ranking.grid_search(self.table), "best": best}
 
     def caption(self) -> str:
         scoring = "the negative log loss" if self.model.scoring is None else "the chosen scoring"

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts import ranking_wins
+from pref_widgets import codegen
+from pref_widgets.charts import ranking
 from pref_widgets.charts.spec import Spec
 from pref_widgets.evaluation.abilities import has_probabilities
-from pref_widgets.widgets import codegen, snapshot
-from pref_widgets.widgets.transport import pack
+from pref_widgets.widgets import snapshot
+from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import spelling
 from pref_widgets.widgets.viewer.pages.page import ROWS, Listing, Page, Settings, Sources
 from pref_widgets.widgets.viewer.scenario import Scenario
@@ -51,15 +52,15 @@ class WhatIf(Page):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        rows = ranking_wins.with_draw(list(self._chances.items()))
+        rows = ranking.with_draw(list(self._chances.items()))
         return pd.DataFrame(rows, columns=["entity", "probability"])
 
     @cached_property
     def content(self) -> dict[str, Any]:
         trained = self.subject.trained(self.at.model)
         return {
-            "spec": ranking_wins.chance_bars(ROWS, 1),
-            "rows": pack(ranking_wins.chance_rows(self._labelled)),
+            "spec": ranking.chance_bars(ROWS, 1),
+            "rows": pack(ranking.chance_rows(self._labelled)),
             "offer": self._labelled.index.tolist(),
             "sides": [str(side) for side in trained.truth.columns] if trained.has_sides else [],
             "inputs": self._scenario.inputs(),
@@ -70,15 +71,15 @@ class WhatIf(Page):
         chances = codegen.call(f"{sources.model}.what_if", self._offer, *given)
         if len(self.table) == len(self._offer):
             return codegen.script([], f"{chances}.reset_index()")
-        draw = f"chances.loc[{codegen.literal(ranking_wins.DRAW)}] = 1 - chances.sum()"
+        draw = f"chances.loc[{codegen.literal(ranking.DRAW)}] = 1 - chances.sum()"
         last = "chances.iloc[[0, 2, 1]].reset_index()"
         return codegen.script([], f"chances = {chances}", draw, last)
 
     def chart(self, listing: Listing) -> Spec:
-        return ranking_wins.what_if(self._labelled)
+        return ranking.what_if(self._labelled)
 
     def readable(self, listing: Listing) -> pd.DataFrame:
-        rows = ranking_wins.chance_rows(self._labelled)
+        rows = ranking.chance_rows(self._labelled)
         chances = spelling.each(rows["chance"], ".1%")
         return pd.DataFrame({"Entity": rows["name"], "Chance of winning": chances})
 

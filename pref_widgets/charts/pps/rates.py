@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline, labels_for
-from pref_widgets.charts.parts import expr
-from pref_widgets.charts.pps_pair_parts import (
+from pref_widgets._names import labels_for
+from pref_widgets.charts.pps.pair_parts import (
     ASIDE,
     MOST_CATEGORIES,
     MOST_CLASSES,
@@ -22,8 +20,8 @@ from pref_widgets.charts.pps_pair_parts import (
     keyed,
     rows_height,
 )
-from pref_widgets.charts.pps_variable import Variable
-from pref_widgets.charts.spec import Spec, layer
+from pref_widgets.charts.pps.variable import Variable
+from pref_widgets.charts.spec import Spec, expr, inline, layer, palette
 
 MOST_BINS = 20
 ROWS_IN_A_BIN = 25

@@ -6,9 +6,8 @@ from typing import Any
 
 import traitlets
 
-from pref_widgets._names import did_you_mean, findable
-from pref_widgets.charts.data import labels_for
-from pref_widgets.widgets import mapping_trait
+from pref_widgets._names import did_you_mean, findable, labels_for
+from pref_widgets.widgets.traits import mappings
 
 
 class BadValue(traitlets.TraitError, ValueError):
@@ -82,8 +81,8 @@ class ByName(Name):
         super().__init__()
         labelled, named = self.metadata["to_json"], self.metadata["from_json"]
         self.tag(
-            to_json=lambda value, w: mapping_trait.to_json(labelled(value, w)),
-            from_json=lambda value, w: named(mapping_trait.from_json(value), w),
+            to_json=lambda value, w: mappings.to_json(labelled(value, w)),
+            from_json=lambda value, w: named(mappings.from_json(value), w),
         )
 
     def make_dynamic_default(self) -> dict[Hashable, Any]:

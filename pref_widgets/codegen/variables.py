@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pref_widgets.widgets.codegen import THEIRS, unused_variable
+from pref_widgets.codegen.source import THEIRS, unused_variable
 
 # These keep their meaning before a dot or a bracket, without parentheses.
 _TIGHT = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Dict, ast.List)

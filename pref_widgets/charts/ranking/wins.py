@@ -4,20 +4,21 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.parts import (
+from pref_widgets.charts.spec import (
     NAMES_AXIS,
     ROW_HEIGHT,
+    Spec,
     as_labels,
     band,
     expr,
+    inline,
+    layer,
     layered,
     number,
+    palette,
     swatches,
     tooltip,
 )
-from pref_widgets.charts.spec import Spec, layer
 
 DRAW = "(draw)"
 _DOT_WIDTH = "bandwidth('x') * (0.3 + 0.42 * sqrt(datum.often))"

@@ -5,10 +5,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.parts import expr
-from pref_widgets.charts.spec import Spec, layer
+from pref_widgets.charts.spec import Spec, expr, inline, layer, palette
 
 # The layers, and their height.
 Plot: TypeAlias = tuple[list[Spec], int]

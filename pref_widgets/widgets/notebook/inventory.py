@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pref_widgets._frames import frame_types
-from pref_widgets.widgets.namespace import is_public
+from pref_widgets.widgets.notebook.namespace import is_public
 
 
 def inventory(namespace: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -7,9 +7,9 @@ from collections.abc import Hashable
 
 import pandas as pd
 
-from pref_widgets.charts import pps_classes, pps_spreads
-from pref_widgets.charts.pps_rates import rates_plot
-from pref_widgets.charts.pps_variable import Variable
+from pref_widgets.charts.pps import classes, spreads
+from pref_widgets.charts.pps.rates import rates_plot
+from pref_widgets.charts.pps.variable import Variable
 from pref_widgets.charts.spec import Spec
 
 
@@ -33,13 +33,11 @@ def pps_pair(
     if rates is not None:
         layers, height = rates_plot(x, y, rates)
     elif not y.is_categorical:
-        layers, height = (pps_spreads.boxes if x.is_categorical else pps_spreads.scatter)(
-            x, y, rows
-        )
+        layers, height = (spreads.boxes if x.is_categorical else spreads.scatter)(x, y, rows)
     elif x.is_categorical:
-        layers, height = pps_classes.shares(x, y, rows["prediction"])
+        layers, height = classes.shares(x, y, rows["prediction"])
     elif x.values.isna().any():
-        layers, height = pps_classes.shares(x.in_ranges(), y, rows["prediction"])
+        layers, height = classes.shares(x.in_ranges(), y, rows["prediction"])
     else:
-        layers, height = pps_classes.histogram(x, y, rows["prediction"])
+        layers, height = classes.histogram(x, y, rows["prediction"])
     return {"layer": layers, "width": 360, "height": height}

@@ -1,4 +1,4 @@
-"""Python source that does what a widget shows."""
+"""Literals, calls and scripts."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
@@ -12,13 +12,13 @@ LINE_LENGTH = 88
 THEIRS = "_theirs"
 
 
-class Source(str):
+class Code(str):
     """Text that is already code, such as a variable's name."""
 
 
-def theirs(expression: str) -> Source:
-    """An expression of the user's. It is marked, so that `code_names` tells it from our own."""
-    return Source(f"{THEIRS}({expression})")
+def theirs(expression: str) -> Code:
+    """An expression of the user's. It is marked, so that `variables` tells it from our own."""
+    return Code(f"{THEIRS}({expression})")
 
 
 def unused_variable(name: str, taken: Container[str]) -> str:
@@ -29,7 +29,7 @@ def unused_variable(name: str, taken: Container[str]) -> str:
 
 def literal(value: Any) -> str:
     """Source for a value. Users' text goes through `repr`, so it can only ever be a string."""
-    if isinstance(value, Source):
+    if isinstance(value, Code):
         return str(value)
     if isinstance(value, Mapping):
         return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
@@ -50,15 +50,15 @@ def literal(value: Any) -> str:
     return text
 
 
-def call(function: str, *args: Any, **kwargs: Any) -> Source:
+def call(function: str, *args: Any, **kwargs: Any) -> Code:
     """`function(args)`, with an argument a line if it is long."""
     parts = [*map(literal, args), *(f"{key}={literal(value)}" for key, value in kwargs.items())]
     line = f"{function}({', '.join(parts)})"
     marks = line.count(f"{THEIRS}(") * len(theirs(""))
     if len(line) - marks <= LINE_LENGTH and "\n" not in line:
-        return Source(line)
+        return Code(line)
     indented = (part.replace("\n", "\n    ") for part in parts)
-    return Source(f"{function}(\n" + "".join(f"    {part},\n" for part in indented) + ")")
+    return Code(f"{function}(\n" + "".join(f"    {part},\n" for part in indented) + ")")
 
 
 def script(imports: Iterable[str], *statements: str) -> str:

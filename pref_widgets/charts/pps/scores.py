@@ -10,12 +10,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline, labels_for
-from pref_widgets.charts.parts import NAMES_AXIS, band, expr, layered, swatches, tooltip
-from pref_widgets.charts.pps_cells import CORRELATIONS, MEASURES, SLIGHTEST, score_cells
-from pref_widgets.charts.pps_order import column_order
-from pref_widgets.charts.spec import Spec, layer
+from pref_widgets._names import labels_for
+from pref_widgets.charts.pps.cells import CORRELATIONS, MEASURES, SLIGHTEST, score_cells
+from pref_widgets.charts.pps.order import column_order
+from pref_widgets.charts.spec import (
+    NAMES_AXIS,
+    Spec,
+    band,
+    expr,
+    inline,
+    layer,
+    layered,
+    palette,
+    swatches,
+    tooltip,
+)
 
 SLASH = "M-1,1L1,-1"
 CROSS = "M-1,1L1,-1M-1,-1L1,1"

@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.pps_pair_parts import (
+from pref_widgets.charts.pps.pair_parts import (
     ASIDE,
     MOST_CATEGORIES,
     PLOT_HEIGHT,
@@ -16,8 +14,8 @@ from pref_widgets.charts.pps_pair_parts import (
     keyed,
     rows_height,
 )
-from pref_widgets.charts.pps_variable import Variable
-from pref_widgets.charts.spec import Spec, layer
+from pref_widgets.charts.pps.variable import Variable
+from pref_widgets.charts.spec import Spec, inline, layer, palette
 
 SCATTER_GRID = 44
 BAND = "80% forecast"

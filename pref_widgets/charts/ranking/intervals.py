@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._problems import option
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.parts import (
+from pref_widgets.charts.spec import (
     NAMES_AXIS,
     ROW_HEIGHT,
+    Spec,
     as_labels,
     band,
     expr,
+    inline,
+    layer,
     layered,
     number,
+    palette,
     tooltip,
 )
-from pref_widgets.charts.spec import Spec, layer
 
 
 class Scale(NamedTuple):

@@ -13,18 +13,21 @@ import anywidget
 import traitlets
 
 from pref_widgets._names import did_you_mean
-from pref_widgets.charts.palette import COLOURS
+from pref_widgets.charts.spec import COLOURS
 from pref_widgets.widgets import runtime
 from pref_widgets.widgets.job import Job
-from pref_widgets.widgets.refusals import reworded, with_label
-from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
-from pref_widgets.widgets.snapshot.outputs import (
+from pref_widgets.widgets.snapshot import (
     OUTPUT_MIME,
     OUTPUT_VERSION,
     Bundle,
+    Html,
     Output,
+    Report,
+    Snapshot,
     is_unattended,
+    notice,
 )
+from pref_widgets.widgets.traits import reworded, with_label
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

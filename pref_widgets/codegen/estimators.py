@@ -4,8 +4,7 @@ from importlib import import_module
 from inspect import signature
 from typing import Any
 
-from pref_widgets.widgets import codegen
-from pref_widgets.widgets.codegen import Source
+from pref_widgets.codegen.source import call
 
 
 def import_line(thing: Any) -> str:
@@ -17,7 +16,7 @@ def import_line(thing: Any) -> str:
 
 
 def estimator_source(value: Any, imports: set[str]) -> Any:
-    """`value`, with each estimator or splitter in it as `Source`. Adds to `imports`."""
+    """`value`, with each estimator or splitter in it as `Code`. Adds to `imports`."""
     if type(value) in (list, tuple):
         return type(value)(estimator_source(item, imports) for item in value)
     if not (hasattr(value, "get_params") or hasattr(value, "get_n_splits")):
@@ -35,4 +34,4 @@ def estimator_source(value: Any, imports: set[str]) -> Any:
         elif repr(setting) != repr(parameter.default):
             options[name] = setting
     options = {name: estimator_source(setting, imports) for name, setting in options.items()}
-    return Source(codegen.call(kind.__name__, *args, **options))
+    return call(kind.__name__, *args, **options)

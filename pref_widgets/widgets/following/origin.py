@@ -3,9 +3,9 @@
 import copy
 from typing import Any, NamedTuple
 
-from pref_widgets.widgets import codegen
-from pref_widgets.widgets.fingerprints import Fingerprint, fingerprint
-from pref_widgets.widgets.namespace import notebook, variable_name, variables_in, written_argument
+from pref_widgets import codegen
+from pref_widgets.widgets.following.fingerprints import Fingerprint, fingerprint
+from pref_widgets.widgets.notebook import notebook, variable_name, variables_in, written_argument
 
 _SCALARS = (bool, int, float, str, bytes)
 DELETED, REPLACED = "has been deleted", "has been replaced"
@@ -26,7 +26,7 @@ class Origin:
     def __init__(self, value: Any, name: str, setup: str = "") -> None:
         """With `setup`, a script that makes the value, `name` is a variable of that script."""
         self.name, self.setup = name, setup
-        self.source = codegen.Source(name) if setup else codegen.theirs(name)
+        self.source = codegen.Code(name) if setup else codegen.theirs(name)
         self._notebook = notebook()
         self._take(value, None if setup else name)
 

@@ -3,14 +3,15 @@
 from collections.abc import Collection, Hashable
 from typing import Any
 
+from pref_widgets import codegen
 from pref_widgets._names import in_prose
-from pref_widgets.widgets import codegen, watcher
-from pref_widgets.widgets.base import PrefWidget, action, output
-from pref_widgets.widgets.code_names import with_free_names
-from pref_widgets.widgets.name_traits import ByName, Labels, Name, NamePair, Names
-from pref_widgets.widgets.namespace import notebook
-from pref_widgets.widgets.origin import DELETED, Change, Origin
+from pref_widgets.codegen import with_free_names
+from pref_widgets.widgets.core import PrefWidget, action, output
+from pref_widgets.widgets.following import watcher
+from pref_widgets.widgets.following.origin import DELETED, Change, Origin
+from pref_widgets.widgets.notebook import notebook
 from pref_widgets.widgets.snapshot import Html, notice
+from pref_widgets.widgets.traits import ByName, Labels, Name, NamePair, Names
 
 
 class FollowingWidget(PrefWidget):

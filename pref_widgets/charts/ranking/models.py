@@ -5,18 +5,19 @@ from typing import Any
 
 import pandas as pd
 
-from pref_widgets.charts import palette
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.parts import (
+from pref_widgets.charts.spec import (
+    Spec,
     as_labels,
     band,
     expr,
+    inline,
+    layer,
     layered,
     number,
+    palette,
     series,
     tooltip,
 )
-from pref_widgets.charts.spec import Spec, layer
 
 PLOT_HEIGHT = 240
 RANK_HEIGHT = 19

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets.charts.data import inline
-from pref_widgets.charts.pps_pair_parts import (
+from pref_widgets.charts.pps.pair_parts import (
     MOST_CATEGORIES,
     MOST_CLASSES,
     PLOT_HEIGHT,
@@ -16,8 +15,8 @@ from pref_widgets.charts.pps_pair_parts import (
     fields_tooltip,
     rows_height,
 )
-from pref_widgets.charts.pps_variable import Variable
-from pref_widgets.charts.spec import layer
+from pref_widgets.charts.pps.variable import Variable
+from pref_widgets.charts.spec import inline, layer
 
 HISTOGRAM_BINS = 24
 

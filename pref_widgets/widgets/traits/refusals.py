@@ -6,7 +6,7 @@ from typing import Any
 
 import traitlets
 
-from pref_widgets.widgets.name_traits import BadValue
+from pref_widgets.widgets.traits.names import BadValue
 
 _ONLY_IN_CODE = re.compile(r'(, "time")? or a scikit-learn splitter')
 
