@@ -89,8 +89,5 @@ def _fixes(group: Profile, other: Profile) -> bool | None:
     one_value[codes] = values
     if (one_value.take(codes) != values).any():
         return False
-    return (
-        None
-        if other.column.kind == "categorical" and len(other.sizes) == len(group.sizes)
-        else True
-    )
+    is_another_name = other.column.kind == "categorical" and len(other.sizes) == len(group.sizes)
+    return None if is_another_name else True

@@ -82,11 +82,13 @@ def _score(table: Table, ledger: Ledger, x: list[int], outcomes: dict[int, Outco
             places.append(own_places)
             wanted.append(is_wanted)
     if features:
-        models, baselines = validate(table, refinement, features, np.array(wanted))
-        for at, outcome in enumerate(outcomes.values()):
-            chosen = [i for i, is_wanted in enumerate(wanted) if is_wanted[at]]
-            own = np.array([places[i][at] for i in chosen], np.intp)
-            ledger.record(own, outcome.ordered, models[chosen, at], baselines[at])
+        chosen, grid = np.array(wanted), np.array(places)
+        models, baselines = _validate(table, refinement, features, chosen)
+        baselines = np.broadcast_to(baselines, chosen.shape)
+        is_ordered = np.array([outcome.ordered for outcome in outcomes.values()])
+        for is_regression in (True, False):
+            pairs = chosen & (is_ordered == is_regression)
+            ledger.record(grid[pairs], is_regression, models[pairs], baselines[pairs])
 
 
 def _names_rows(feature: Feature, refinement: Refinement) -> Array:
@@ -100,7 +102,7 @@ def _names_rows(feature: Feature, refinement: Refinement) -> Array:
     )
 
 
-def validate(
+def _validate(
     table: Table, refinement: Refinement, features: list[Feature], wanted: Array
 ) -> tuple[Array, Array]:
     """The model's score, as features by outcomes, and each outcome's baseline.

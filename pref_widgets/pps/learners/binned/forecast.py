@@ -84,11 +84,8 @@ class Forecast:
         self._sums, self.sizes = trained[:, :-1], trained[:, -1].astype(float)
         self._inverse_sizes = 1 / np.maximum(self.sizes, 1)
         self._explained = _dot(self._sums, self._sums) * self._inverse_sizes
-        self._residual = np.maximum(self._squares(self._sums) - self._explained, 0)
-
-    def _squares(self, sums: Array) -> Array:
-        """Each node's sum of its rows' squared events."""
-        return np.einsum("nkf,kf->nf", sums, self.panel.scales[:-1])
+        squares = np.einsum("nkf,kf->nf", self._sums, panel.scales[:-1])
+        self._residual = np.maximum(squares - self._explained, 0)
 
     @cached_property
     def _shares(self) -> Array:
@@ -150,8 +147,11 @@ class Forecast:
         tested = hierarchy.totals(self.tested)[roots:]
         forecasts = self._node_forecasts(trust)
         before, after = forecasts.take(hierarchy.parent, axis=0), forecasts[roots:]
-        change = self._losses(after, tested) - self._losses(before, tested)
-        change, n_outcomes = hierarchy.by_split(change) / self._n_tested, len(self.panel.outcomes)
+        change = self._gains(before, tested) - self._gains(after, tested)
+        change, n_outcomes = (
+            hierarchy.by_split(change) / self._all_tested[-1],
+            len(self.panel.outcomes),
+        )
         where = hierarchy.split_level, hierarchy.split_owner
         by_level = np.zeros((hierarchy.split_level.max() + 1, roots, n_outcomes))
         by_level[where] = change.reshape(len(change), n_outcomes, -1).sum(axis=2)
@@ -166,11 +166,10 @@ class Forecast:
         trust = self._trust * self._helpful(self._trust) if self._prune else self._trust
         return self._node_forecasts(trust).take(self.hierarchy.node_of_leaf, axis=0)
 
-    def _losses(self, forecasts: Array, tested: Array) -> Array:
-        """The sum of squared errors in each row of `tested`."""
-        sums = tested[:, :-1] * self.panel.scales[:-1]
-        errors = tested[:, -1] * _dot(forecasts, forecasts).astype(float)
-        return errors - 2 * _dot(forecasts, sums) + self._squares(sums)
+    def _gains(self, forecasts: Array, tested: Array) -> Array:
+        """For each row of `tested`, the squared error that a forecast saves against one of 0."""
+        overlap = _dot(forecasts, tested[:, :-1] * self.panel.scales[:-1])
+        return 2 * overlap - tested[:, -1] * _dot(forecasts, forecasts).astype(float)
 
     def _by_pair(self, of_leaves: Array) -> Array:
         """Features by outcomes by folds: the sum over each feature's leaves."""
@@ -178,12 +177,16 @@ class Forecast:
         return totals.reshape(len(totals), len(self.panel.outcomes), -1)
 
     @cached_property
-    def _n_tested(self) -> Array:
-        return self.tested[: self.hierarchy.leaf_bounds[1], -1].sum(axis=0, dtype=float)
+    def _all_tested(self) -> Array:
+        """The sum over any one feature's leaves."""
+        return self.tested[: self.hierarchy.leaf_bounds[1]].sum(axis=0, dtype=float)
 
     def losses(self) -> Array:
         """Features by outcomes by folds: the mean loss on the test rows."""
-        return self._by_pair(self._losses(self._leaf_forecasts, self.tested) / self._n_tested)
+        events, n_rows = self._all_tested[:-1], self._all_tested[-1]
+        squares = (events * self.panel.scales[:-1].astype(float) ** 2).sum(axis=0)
+        gains = self.hierarchy.by_feature(self._gains(self._leaf_forecasts, self.tested))
+        return ((squares - gains) / n_rows).reshape(len(gains), len(self.panel.outcomes), -1)
 
     def probabilities(self) -> Array:
         """Leaves by events by fits."""
