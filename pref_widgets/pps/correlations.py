@@ -48,6 +48,21 @@ def coefficients(table: Table, features: Sequence[Hashable], targets: Sequence[H
     return result.clip(-1, 1)
 
 
+def correlation_of_changes(table: Table, x: Hashable, y: Hashable) -> tuple[float, int]:
+    """Spearman's coefficient of two columns' steps from row to row, or 0, and how many steps.
+
+    Any two columns that drift are correlated, but their steps are only if they move together.
+    """
+    columns = table.column(x), table.column(y)
+    rows = table.sampling.rows(*table.complete(*columns, keep_missing=False), shuffled=False)
+    if len(rows) < 3 or not all(column.is_ordered for column in columns):
+        return 0.0, 0
+    ranks = [pd.Series(np.diff(column.numbers(rows))).rank().to_numpy() for column in columns]
+    if min(each.std() for each in ranks) == 0:
+        return 0.0, 0
+    return float(np.corrcoef(ranks)[0, 1]), len(rows) - 1
+
+
 def _alike(table: Table, names: Sequence[Hashable]) -> list[tuple[Array, list[Column]]]:
     """The ordered columns, in sets that share their missing values: positions and columns."""
     sets = defaultdict(list)

@@ -2,14 +2,17 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from math import erfc, sqrt
 from typing import Any
 
 import numpy as np
 
 from pref_widgets.pps.columns import Table, open_table, with_columns
-from pref_widgets.pps.correlations import coefficients
+from pref_widgets.pps.correlations import coefficients, correlation_of_changes
 from pref_widgets.pps.pair import Pair
 from pref_widgets.pps.sentences import report_sentence
+
+_LEAST_P_VALUE = 0.005
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ def explain(df: Any, x: Any, y: Any, **options: Any) -> Explanation:
     p_value = np.nan
     if pair.model is not None:
         fold_scores = tuple(pair.model.fold_scores().tolist())
-        p_value = 1.0 if _fails_on_later_rows(table, x, y) else pair.p_value()
+        p_value = _p_value(table, pair, x, y)
     return Explanation(
         x=x,
         y=y,
@@ -57,8 +60,12 @@ def explain(df: Any, x: Any, y: Any, **options: Any) -> Explanation:
     )
 
 
-def _fails_on_later_rows(table: Table, x: Hashable, y: Hashable) -> bool:
-    """Any two columns that drift are related, so in time order only a better forecast counts."""
-    if type(table.options.cross_validation).__name__ != "TimeSeriesSplit":
-        return False
-    return bool(Pair(table.varied(learner="binned", metric=None), x, y).result["ppscore"] == 0)
+def _p_value(table: Table, pair: Pair, x: Hashable, y: Hashable) -> float:
+    """Any two columns that drift seem related. So in time order they must also help a forecast of
+    later rows, or else move together from one row to the next.
+    """
+    in_time = type(table.options.cross_validation).__name__ == "TimeSeriesSplit"
+    if not in_time or Pair(table.varied(learner="binned", metric=None), x, y).result["ppscore"]:
+        return pair.p_value()
+    correlation, n_steps = correlation_of_changes(table, x, y)
+    return max(erfc(abs(correlation) * sqrt(n_steps / 2)), _LEAST_P_VALUE)

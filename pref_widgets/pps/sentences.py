@@ -27,6 +27,8 @@ def performance_phrase(performance: Performance, is_time: bool) -> str:
     if metric == MAE:
         spell = _duration if is_time else _number
         scores = f"is off by {spell(model)} on average, against {spell(baseline)}"
+    elif metric in (BRIER, RPS):
+        scores = f"has a {metric} of {model:.3g}, against {baseline:.3g}"
     else:
         name = "an AUC" if metric == AUC else "a weighted F1"
         scores = f"reaches {name} of {model:.2f}, against {baseline:.2f}"
@@ -54,7 +56,7 @@ def report_sentence(result: dict[str, Any], performance: str, p_value: float) ->
     if p_value >= _SIGNIFICANCE:
         verdict = f"{x} shows no power to predict {y} beyond chance"
     elif is_skill and score == 0:
-        verdict = f"{x} is related to {y}, but not enough to improve a forecast"
+        verdict = f"{x} is related to {y}, but not in a way that improves a forecast"
     elif not is_skill and score < 0.005:
         verdict = f"{x} is related to {y}, but not in a way that this model can use"
     else:

@@ -10,8 +10,9 @@ def ascending_from_first_change(values):
     return -values if present[present != present.iloc[0]].iloc[0] < present.iloc[0] else values
 
 
-def quantile_bins(values, n_bins, cap=np.inf):
-    sizes = values.value_counts().sort_index().clip(upper=cap)
+def quantile_bins(values, n_bins):
+    sizes = values.value_counts().sort_index()
+    sizes = sizes.clip(upper=max(1, sizes.sum() - sizes.max()))
     return values.map((sizes.cumsum() - sizes / 2) * n_bins // sizes.sum())
 
 
@@ -33,9 +34,8 @@ def levels(x, depth, most_values):
     found = [x.isna()]
     if x.dtype.kind in "iuf":
         x = ascending_from_first_change(x)
-        others = max(1, x.count() - x.value_counts().max())
         for power in range(1, depth + 4):
-            bins, wide = quantile_bins(x, 2**power, others), quantile_bins(x, 2**depth, others)
+            bins, wide = quantile_bins(x, 2**power), quantile_bins(x, 2**depth)
             found.append(bins.where((power <= depth) | wide.isin([0, 2**depth - 1]), -wide))
         found += [x] if x.nunique() <= most_values else []
     else:

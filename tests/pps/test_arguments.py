@@ -38,6 +38,14 @@ def test_an_array_is_a_table_of_numbered_columns():
     assert pps.score(array, 1, 0)["ppscore"] == pps.score(DF, "grid", "fine")["ppscore"]
 
 
+def test_groups_categoricals_and_masks_keep_their_meaning():
+    person = pd.Series(np.arange(300) // 10)
+    expected = pps.score(DF.assign(person=person), "grid", "fine", groups="person")
+    assert pps.score(DF, "grid", "fine", groups=person) == expected
+    assert pps.score(X, "grid", pd.Categorical(DF["few"]))["case"] == "classification"
+    assert pps.score(X, "grid", np.ma.masked_less(Y.to_numpy(), 0))["n_rows"] == (Y >= 0).sum()
+
+
 def test_a_changed_column_does_not_replace_the_one_of_its_name():
     result = pps.score(DF, "fine", np.abs(Y))
     assert (result["y"], result["case"]) == ("fine (given)", "regression")

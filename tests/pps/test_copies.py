@@ -38,6 +38,13 @@ def test_copies_are_named_and_do_not_make_noise_a_predictor():
     assert (finding.pairs[0], finding.fix) == (("MonthlyRate", "Attrition"), {"learner": "binned"})
 
 
+def test_a_new_index_does_not_hide_copies():
+    df = tables.real("modeldata", "attrition")
+    indexed = pd.concat([df, df], ignore_index=True).reset_index()
+    result = pps.score(indexed, "MonthlyRate", "Attrition")
+    assert (result["ppscore"], result["n_rows"]) == (0, len(df))
+
+
 @pytest.mark.parametrize("times", [2, 5])
 @pytest.mark.parametrize("learner", ["binned", "tree"])
 def test_two_repeated_measurements_are_not_duplicates(times, learner):

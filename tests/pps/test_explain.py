@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import TimeSeriesSplit
+from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit
 
 from pref_widgets import pps
 from tests.pps import tables
@@ -80,6 +80,7 @@ def test_explain_never_denies_a_real_relationship(learner):
         "the spread alone": (x, noise * (1 + 0.3 * (x > 0))),
         "a rare class": (x, generator.random(3_000) < 0.01 + 0.03 * (x > 1)),
         "a count": (x, generator.poisson(0.1 * np.exp(0.4 * x))),
+        "the size of a rare amount": (x, (noise > 1.7) * np.exp(x)),
         "codes": (code, 0.5 * generator.normal(size=600)[code] + noise),
         "missing values": (np.where(noise + x > 2, np.nan, x), noise),
     }
@@ -88,6 +89,16 @@ def test_explain_never_denies_a_real_relationship(learner):
         explanation = pps.explain(df, "x", "y", learner=learner, missing="category")
         assert explanation.p_value <= 0.02, name
         assert "no power" not in explanation.sentence
+
+
+def test_a_sentence_quotes_the_loss_where_familiar_terms_are_silent():
+    visits = pps.explain(tables.real("AER", "DoctorVisits"), "illness", "visits").sentence
+    assert "has a ranked probability score of" in visits
+    df = tables.mixed(60)
+    assert (
+        "has a Brier score of"
+        in pps.explain(df, "fine", "two", cross_validation=LeaveOneOut()).sentence
+    )
 
 
 def test_with_groups_the_p_value_counts_people_not_rows():

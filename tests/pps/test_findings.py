@@ -146,6 +146,9 @@ def test_sorted_dates_are_noticed_but_a_table_sorted_by_class_is_not_a_time_seri
         ("wooldridge", "wagepan", "lwage", "nr"),
         ("lme4", "sleepstudy", "Reaction", "Subject"),
         ("mlmRev", "Exam", "normexam", "school"),
+        ("AER", "TeachingRatings", "eval", "prof"),
+        ("AER", "Guns", "violent", "state"),
+        ("Ecdat", "Cigar", "sales", "state"),
     ],
 )
 def test_a_column_of_people_or_sites_offers_groups(package, item, target, column):
@@ -174,6 +177,43 @@ def test_a_finding_holds_every_pair_that_it_speaks_of():
     finding = review(df, "number 0")[0]["leak"]
     assert finding.pairs == [(f"copy {i}", "number 0") for i in range(9)]
     assert str(finding).endswith("Its .pairs lists all 9 pairs like this.")
+
+
+@pytest.mark.parametrize(
+    ("package", "item"), [("Ecdat", "Computers"), ("modeldata", "ames"), ("ISLR", "Caravan")]
+)
+def test_months_and_categories_are_not_people(package, item):
+    df = tables.real(package, item)
+    assert "groups" not in {finding.kind for finding in pps.find(df, df.columns[-1])}
+
+
+def test_a_shuffled_join_to_many_rows_offers_groups():
+    generator = np.random.default_rng(0)
+    people = tables.real("modeldata", "attrition").assign(emp=range(1_470))
+    df = people.iloc[generator.integers(0, 1_470, 4_000)].assign(grade=generator.random(4_000))
+    assert review(df, "Attrition")[0]["groups"].fix == {"groups": "emp"}
+
+
+def test_amounts_that_are_zero_together_are_not_duplicates():
+    generator = np.random.default_rng(0)
+    amounts = generator.lognormal(size=(5_000, 2)) * (generator.random((5_000, 1)) < 0.05)
+    df = pd.DataFrame(amounts, columns=["a", "b"])
+    assert review(df.assign(cents=100 * df["a"]))[0]["duplicate"].columns == ["a", "cents"]
+
+
+def test_a_leak_in_a_trending_series_is_not_put_down_to_time():
+    df = tables.real("ggplot2", "economics")
+    df["leak"] = df["pce"] * np.random.default_rng(0).normal(1, 0.002, len(df))
+    assert ("leak", "pce") in review(df, "pce")[0]["leak"].pairs
+    assert pps.explain(df, "leak", "pce", cross_validation="time").p_value == 0.005
+
+
+@pytest.mark.parametrize("n_cases", [1, 100])
+def test_a_sample_that_misses_a_rare_class_offers_more_rows(n_cases):
+    y = np.arange(100_000) < n_cases
+    df = pd.DataFrame({"x": np.random.default_rng(0).normal(size=len(y)) + 3 * y, "y": y})
+    assert review(df, "y")[0]["few_cases"].fix == {"sample": 100_000}
+    assert "few_cases" not in review(df.assign(y=False), "y")[0]
 
 
 def test_cancelling_stops_the_search():

@@ -24,6 +24,17 @@ def test_auc_finds_a_rare_class(seed):
     assert score(shuffled, metric="roc_auc") < 0.15
 
 
+def test_auc_counts_where_a_class_is_too_rare_for_the_brier_score():
+    generator = np.random.default_rng(4)
+    y = generator.random(5_000) < 0.004
+    assert (
+        score(pd.DataFrame({"x": generator.normal(size=5_000) + 1.2 * y, "y": y}), metric="roc_auc")
+        > 0.45
+    )
+    noise = pd.concat(pps.matrix(tables.noise(500, seed), metric="roc_auc") for seed in range(8))
+    assert (noise.query("x != y and metric == 'ROC AUC'")["ppscore"] == 0).mean() > 0.95
+
+
 @pytest.mark.parametrize("learner", ["tree", "binned"])
 def test_auc_applies_to_any_two_values(learner):
     df = tables.rare_class()

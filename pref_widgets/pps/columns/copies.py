@@ -13,20 +13,21 @@ import pandas as pd
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns.column import Column
 from pref_widgets.pps.columns.encoding import Coded
-from pref_widgets.pps.columns.rows import Rows, pack
+from pref_widgets.pps.columns.rows import Rows, Sampling, pack
 
 _FEWEST_REPEATED = 3
 _FEWEST_DISTINCT = 30
 _WIDEST_LOOKUP = 5
 _ROWS_PER_CODE = 3
+_SPARSEST_COUNTER = 1.05
 
 
 class Copies:
-    """Judges a table by its first `reach` positions. `columns` yields all of its columns."""
+    """Judges a table by its first positions. `columns` yields all of its columns."""
 
-    def __init__(self, columns: Callable[[], Iterator[Column]], reach: int) -> None:
+    def __init__(self, columns: Callable[[], Iterator[Column]], sampling: Sampling) -> None:
         self._columns = columns
-        self._first_reach = reach
+        self._sampling = sampling
         self._bits: dict[int, int] = {}
 
     def bits(self, reach: int) -> int:
@@ -40,7 +41,7 @@ class Copies:
         return self._bits[reach]
 
     def _coded(self, reach: int) -> Iterator[tuple[int, Coded]]:
-        """Each column that varies, with its number."""
+        """Each column that varies and does not just count the rows, with its number."""
         rows = Rows(np.arange(reach), reach)
         for number, column in enumerate(self._columns()):
             if column.kind == "unsupported":
@@ -49,13 +50,22 @@ class Copies:
                 coded = column.coded(rows)
             except (TypeError, ValueError, OverflowError):
                 continue  # lists or the like, which their own scores report
-            if coded.codes.min() < coded.codes.max():
+            if coded.codes.min() < coded.codes.max() and not self._counts_rows(coded):
                 yield number, coded
+
+    def _counts_rows(self, column: Coded) -> bool:
+        """As an index does that was reset, or saved to a file, after the rows were copied."""
+        if not column.ordered or len(column.levels) < len(column.codes):
+            return False
+        levels = column.levels
+        is_dense = levels[-1] - levels[0] < _SPARSEST_COUNTER * self._sampling.n_original_rows
+        is_whole = is_dense and (levels == levels.round()).all()
+        return bool(is_whole and np.bincount(column.codes).max() == 1)
 
     @cached_property
     def _natural_rows(self) -> Array | None:
         """Which distinct rows, numbered as they appear, repeat naturally. None if all do."""
-        n_rows = self._first_reach
+        n_rows = self._sampling.reaches[0]
         if n_rows < _FEWEST_DISTINCT:
             return None
         columns, hashes = [], np.zeros(n_rows, np.uint64)

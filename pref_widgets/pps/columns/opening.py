@@ -15,7 +15,8 @@ from pref_widgets.pps.options import Options
 
 def open_table(df: Any, options: dict[str, Any], wanted: Iterable[Any] | None = None) -> Table:
     """`wanted` names the columns that will be scored, where that is known."""
-    df = _as_frame(df)
+    df, (groups,) = with_columns(df, groups=options.get("groups"))
+    options = options if groups is None else {**options, "groups": groups}
     if isinstance(df, pd.DataFrame):
         return Table(PandasFrame(df), Options.from_keywords(options))
     if is_dask(df):
@@ -79,7 +80,9 @@ def _with_column(df: Any, values: Any, argument: str) -> tuple[Any, Hashable]:
 
 
 def _as_series(values: Any, argument: str) -> pd.Series:
-    array = np.asarray(values)
+    if isinstance(values, pd.api.extensions.ExtensionArray):
+        return pd.Series(values)
+    array = np.asanyarray(values)
     if array.ndim == 0 or array.size != len(array):
         raise ValueError(f"{argument!r} should be one column, but its shape is {array.shape}.")
     return pd.Series(array.ravel())

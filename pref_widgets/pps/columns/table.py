@@ -25,7 +25,7 @@ class Table:
         self._positions = {name: position for position, name in enumerate(frame.names)}
         self._occurrences = Counter(frame.names)
         self._columns: dict[Hashable, Column] = {}
-        self.copies: Copies | KnownCopies = Copies(self._every_column, self.sampling.reaches[0])
+        self.copies: Copies | KnownCopies = Copies(self._every_column, self.sampling)
         for name in options.types or ():
             self.check(name, "types")
             self.column(name)

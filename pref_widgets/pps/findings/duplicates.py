@@ -44,7 +44,9 @@ def _sets(screen: Screen, explained: set[NamePair]) -> list[list[Hashable]]:
             alike[_fingerprint(profile)].append(name)
     set_of = {name: names for names in alike.values() for name in names}
     close = set(screen.names(screen.ranked(screen.scores >= _MUTUAL_SCORE, screen.scores)))
-    close -= explained
+    # Two amounts that are mostly 0 together score that high whatever their other values are.
+    lopsided = {name for name, it in screen.profiles.items() if _is_mostly_one_of_many(it)}
+    close = {pair for pair in close - explained if lopsided.isdisjoint(pair)}
     for x, y in close:
         if (y, x) in close and x in set_of and y in set_of and set_of[x] is not set_of[y]:
             merged = set_of[x] + set_of[y]
@@ -54,6 +56,11 @@ def _sets(screen: Screen, explained: set[NamePair]) -> list[list[Hashable]]:
         if len(set_of.get(name, ())) > 1:
             in_table_order[id(set_of[name])].append(name)
     return list(in_table_order.values())
+
+
+def _is_mostly_one_of_many(profile: Profile) -> bool:
+    is_number = profile.column.kind == "numeric" and len(profile.sizes) > 2
+    return is_number and 2 * profile.n_minority < len(profile.codes)
 
 
 def _fingerprint(profile: Profile) -> Hashable:

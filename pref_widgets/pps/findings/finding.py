@@ -9,6 +9,7 @@ NamePair: TypeAlias = tuple[Hashable, Hashable]
 TITLES = {
     "missing_leak": "Leak through missing values",
     "leak": "Likely leak",
+    "few_cases": "Few cases in the sample",
     "repeated_rows": "Repeated rows",
     "groups": "Rows in groups",
     "time_order": "Rows in time order",

@@ -12,7 +12,7 @@ from pref_widgets.pps.sentences import short_score
 _LEAK_OF_NUMBERS = 0.95
 _LEAK_OF_CLASSES = 0.9
 _LEAK_THROUGH_MISSING = 0.6
-# With fewer rows outside a target's commonest value, that score could be luck.
+# With fewer rows outside a target's commonest value, such scores could be luck.
 _FEWEST_CASES = 10
 _VISIBLE_WITH_TREE = 0.02
 _WORTH_A_LOOK = 0.05
@@ -23,6 +23,8 @@ def leaks(screen: Screen, explained: set[NamePair], ids: set[Hashable]) -> Findi
     is_numeric = np.array([screen.table.column(name).kind == "numeric" for name in screen.targets])
     chosen = screen.scores >= np.where(is_numeric, _LEAK_OF_NUMBERS, _LEAK_OF_CLASSES)
     chosen[[name in ids for name in screen.features]] = False
+    telling = screen.select(screen.targets, lambda it: it.n_minority >= _FEWEST_CASES)
+    chosen &= np.isin(np.arange(len(screen.targets)), telling)
     chosen[:, [name in ids for name in screen.targets]] = False
     if not (places := screen.ranked(chosen & screen.is_real, screen.scores, explained)):
         return None

@@ -71,6 +71,7 @@ def _review(table: Table, scores: pd.DataFrame, cancelled: Callable[[], bool]) -
         of_types = column_types.check(screen, in_groups.columns if in_groups else [])
         ids = {name for finding in of_types if finding.kind == "id" for name in finding.columns}
         findings = [
+            rows.few_cases(screen),
             through_missing,
             relationships.leaks(screen, explained, ids),
             repeated,

@@ -1,10 +1,13 @@
-"""Rows that are not independent: copies of whole rows, and several for each person or site."""
+"""Rows that say less than they seem to: copies, several for each person, or too few cases."""
 
 from collections.abc import Hashable
 
 import numpy as np
+import pandas as pd
 
 from pref_widgets._names import words
+from pref_widgets.pps.arrays import Array, stable_order
+from pref_widgets.pps.columns import Rows
 from pref_widgets.pps.findings.finding import Finding
 from pref_widgets.pps.findings.screen import Profile, Screen
 
@@ -13,10 +16,15 @@ GROUP_WORDS = {
     *("household", "site", "store", "shop", "clinic", "centre", "center", "school", "hospital"),
     *("firm", "company", "farm"),
 }
+_TIME_WORDS = {"year", "yr", "month", "week", "day", "date", "time", "period", "wave", "trend"}
 _FEWEST_GROUPS = 8
 _FEWEST_UNNAMED_GROUPS = 20
 _ROWS_PER_GROUP = 1.5
+_FEWEST_TRAITS = 3
+_COMPARED_ROWS = 200
 _FLATTERED = 0.05
+_FEWEST_CASES = 30
+_LARGEST_SAMPLE = 1_000_000
 
 
 def copies(screen: Screen) -> Finding | None:
@@ -37,11 +45,31 @@ def copies(screen: Screen) -> Finding | None:
     return Finding("repeated_rows", sentence, pairs, [], {"learner": "binned"}, "Count each once")
 
 
+def few_cases(screen: Screen) -> Finding | None:
+    """One target whose rare values the sample has all but missed."""
+    sampling, profile = screen.table.sampling, screen.profiles.get(screen.targets[0])
+    larger = min(sampling.n_original_rows, _LARGEST_SAMPLE)
+    if len(screen.targets) > 1 or profile is None or profile.n_minority >= _FEWEST_CASES:
+        return None
+    if len(profile.codes) < sampling.size or larger < 2 * sampling.size:
+        return None
+    name, source = profile.column.name, profile.column.source
+    if profile.n_minority == 0 and pd.Series(source.take(slice(None))).nunique() == 1:
+        return None
+    sentence = (
+        f"Only {profile.n_minority} of the {sampling.size:,} sampled rows differ from the commonest "
+        f"value of {name}, which is too few for steady scores."
+    )
+    return Finding("few_cases", sentence, [], [name], {"sample": larger}, f"Use {larger:,} rows")
+
+
 def groups(screen: Screen) -> Finding | None:
     """A column that names people or sites, whose rows shuffled folds put on both sides."""
     if not screen.options.shuffles:
         return None
-    evidence = {name: _evidence(screen, profile) for name, profile in screen.profiles.items()}
+    rows = Rows(screen.table.first_positions(), screen.table.sampling.reaches[0])
+    codes = np.array([it.column.coded(rows).codes for it in screen.profiles.values()], np.int32)
+    evidence = {name: _evidence(screen, it, codes) for name, it in screen.profiles.items()}
     name: Hashable = max(evidence, key=evidence.__getitem__, default=None)
     if not evidence or evidence[name] == (False, 0):
         return None
@@ -57,37 +85,43 @@ def groups(screen: Screen) -> Finding | None:
     )
 
 
-def _evidence(screen: Screen, profile: Profile) -> tuple[bool, int]:
-    """Whether the column's name says that it holds groups, and how many columns they fix."""
+def _evidence(screen: Screen, profile: Profile, codes: Array) -> tuple[bool, int]:
+    """Whether a column's name says that it holds groups, and how many other signs there are."""
     screen.checkpoint()
-    column, sizes, codes = profile.column, profile.sizes, profile.codes
+    column, sizes = profile.column, profile.sizes
     is_whole = column.kind == "numeric" and not (profile.levels % 1).any()
-    repeats = len(sizes) >= _FEWEST_GROUPS and len(codes) >= _ROWS_PER_GROUP * len(sizes)
-    if not repeats or not (is_whole or column.kind == "categorical") or profile.holds_years:
+    repeats = len(sizes) >= _FEWEST_GROUPS and len(profile.codes) >= _ROWS_PER_GROUP * len(sizes)
+    if not repeats or not (is_whole or column.kind == "categorical") or _tells_time(profile):
+        return False, 0
+    profiles = list(screen.profiles.values())
+    own = profiles.index(profile)
+    varies, is_fixed = _within_groups(codes, own)
+    if not varies.any():  # a lookup, where nothing is measured twice
         return False, 0
     said = [word for word in words(column.name) if word.isalpha() and word != "name"]
     is_named = not GROUP_WORDS.isdisjoint(said[-1:]) and not profile.looks_counted
-    is_regular = profile.is_in_blocks or sizes.min() == sizes.max()
-    is_panel = is_regular and len(sizes) >= _FEWEST_UNNAMED_GROUPS
-    if not (is_named or is_panel):
-        return False, 0
-    fixes = [_fixes(profile, other) for other in screen.profiles.values() if other is not profile]
-    if all(fixed is not False for fixed in fixes):  # a lookup, where nothing is measured twice
-        return False, 0
-    return is_named, fixes.count(True)
+    if len(sizes) < _FEWEST_UNNAMED_GROUPS:
+        return is_named, 0
+    # Another name for each group, or a function of a number, is no trait of theirs.
+    n_traits = sum(len(profiles[at].sizes) < len(sizes) for at in np.flatnonzero(is_fixed))
+    if profile.is_in_blocks or sizes.min() == sizes.max():
+        is_followed = any(_tells_time(profiles[at]) for at in np.flatnonzero(varies))
+        return is_named, n_traits + is_followed
+    is_many = n_traits >= _FEWEST_TRAITS and not profile.looks_counted
+    return is_named, n_traits if is_many else 0
 
 
-def _fixes(group: Profile, other: Profile) -> bool | None:
-    """Whether `other` is constant within each group. None if it hardly varies, or is the groups."""
-    _, ours, theirs = np.intersect1d(
-        group.rows.positions, other.rows.positions, assume_unique=True, return_indices=True
-    )
-    if 20 * other.n_minority < len(other.codes) or 2 * len(ours) < len(group.codes):
-        return None
-    codes, values = group.codes.take(ours), other.codes.take(theirs)
-    one_value = np.zeros(len(group.sizes), np.intp)
-    one_value[codes] = values
-    if (one_value.take(codes) != values).any():
-        return False
-    is_another_name = other.column.kind == "categorical" and len(other.sizes) == len(group.sizes)
-    return None if is_another_name else True
+def _tells_time(profile: Profile) -> bool:
+    is_named = not _TIME_WORDS.isdisjoint(words(profile.column.name))
+    return is_named or profile.holds_years or profile.column.kind == "datetime"
+
+
+def _within_groups(codes: Array, group: int) -> tuple[Array, Array]:
+    """Which rows of `codes` vary within the groups of one of them, and which only between them."""
+    order = stable_order(codes[group])
+    mates = np.flatnonzero(np.diff(codes[group].take(order)) == 0)
+    mates = mates[:: max(1, len(mates) // _COMPARED_ROWS)]
+    first, second = codes[:, order.take(mates)], codes[:, order.take(mates + 1)]
+    varies = (first != second).any(axis=1)
+    strangers = np.roll(first, len(mates) // 2, axis=1)
+    return varies, ~varies & (np.count_nonzero(first != strangers, axis=1) >= _FEWEST_GROUPS)

@@ -23,7 +23,7 @@ class Cancelled(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Profile:
     """A column's present values in the sample, in table order."""
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pref_widgets.pps.columns import Coded
+from pref_widgets.pps.correlations import correlation_of_changes
 from pref_widgets.pps.findings.column_types import is_named_as_code, stored_as_text
 from pref_widgets.pps.findings.finding import Finding, about_pairs
 from pref_widgets.pps.findings.screen import Profile, Screen
@@ -13,6 +14,7 @@ _DRIFTS = 0.7
 _WANDERS = 0.97
 _CLOCK_ERROR = 0.04
 _WORTH_CHECKING = 0.15
+_IN_STEP = 0.5
 _FIX = {"cross_validation": "time"}
 _FIX_LABEL = "Test on later rows"
 
@@ -37,7 +39,8 @@ def check(screen: Screen) -> Finding | None:
         splitter = TimeSeriesSplit(screen.options.cross_validation)
         scores = screen.rescored(screen.table.varied(cross_validation=splitter), x, y)
         collapses = (screen.scores >= _WORTH_CHECKING) & (scores < screen.scores / 2)
-        if places := screen.ranked(collapses, screen.scores - scores):
+        places = screen.ranked(collapses, screen.scores - scores)
+        if places := [place for place in places if not _move_together(screen, place)]:
             (feature, target), *_ = pairs = screen.names(places)
             sentence = (
                 "The rows seem to be sorted or in time order, and "
@@ -51,6 +54,12 @@ def check(screen: Screen) -> Finding | None:
         )
         return Finding("time_order", sentence, [], [name], dict(_FIX), _FIX_LABEL)
     return None
+
+
+def _move_together(screen: Screen, place: tuple[int, int]) -> bool:
+    """Then the pair fails on later rows only because those lie beyond the values seen so far."""
+    screen.checkpoint()
+    return abs(correlation_of_changes(screen.table, *screen.pair(place))[0]) >= _IN_STEP
 
 
 def _is_clock(profile: Profile) -> bool:

@@ -50,6 +50,8 @@ def runs_downward(codes: Array, n_values: int) -> bool:
 
 def quantile_bins(sizes: Array, n_bins: int) -> Array:
     """Each value's bin, by its middle rank, given how many rows hold it."""
+    # One dominant value, such as the zero of an amount, must leave bins for the others.
+    sizes = np.minimum(sizes, max(int(sizes.sum() - sizes.max(initial=0)), 1))
     twice_rank = 2 * sizes.cumsum() - sizes
     return np.minimum(twice_rank * n_bins // max(2 * int(sizes.sum()), 1), n_bins - 1)
 
@@ -76,10 +78,8 @@ def bin_feature(feature: Feature, n_reference: int, depth: int, most_values: int
 
 def _ordered_leaves(sizes: Array, depth: int, most_values: int) -> tuple[Array, Array, Array]:
     """Each value's leaf, and each leaf's path and whether it is mixed."""
-    # One dominant value, such as the zero of an amount, must leave bins for the others.
-    others = int(sizes.sum() - sizes.max(initial=0))
     n_paths, n_tail = 1 << depth + TAIL_HALVINGS, 1 << TAIL_HALVINGS
-    paths = quantile_bins(np.minimum(sizes, max(others, 1)), n_paths)
+    paths = quantile_bins(sizes, n_paths)
     paths = np.where((paths < n_tail) | (paths >= n_paths - n_tail), paths, paths & -n_tail)
     is_seen = sizes > 0
     is_new = run_starts(paths)

@@ -9,7 +9,7 @@ from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns import Coded, Table
 from pref_widgets.pps.learners.binned.auc import fold_aucs
 from pref_widgets.pps.learners.binned.bins import Feature
-from pref_widgets.pps.learners.binned.chance import design_effects, lucky_score
+from pref_widgets.pps.learners.binned.chance import design_effects, lucky_auc, lucky_score
 from pref_widgets.pps.learners.binned.outcomes import Outcome, OutcomeMaker
 from pref_widgets.pps.learners.binned.refinement import Refinement
 from pref_widgets.pps.learners.learner import Names, Region
@@ -117,12 +117,14 @@ def _validate(
         if uses_auc[y].any():
             aucs[np.ix_(x, y)] = mean_of_folds(fold_aucs(forecast))
     baselines = np.array([outcome.baselines.mean() for outcome in outcomes])
-    lucky = np.tile([lucky_score(outcome) for outcome in outcomes], (len(features), 1))
+    effects = np.ones(wanted.shape)
     if table.groups is not None:
         for at, (outcome, rows) in enumerate(zip(outcomes, refinement.rows_of, strict=True)):
-            lucky[:, at] *= design_effects(table.groups, features, outcome, rows)
+            effects[:, at] = design_effects(table.groups, features, outcome, rows)
     shares = np.divide(losses, baselines, out=np.ones(losses.shape), where=baselines > 0)
-    is_real = 1 - shares > lucky
+    is_real = 1 - shares > effects * [lucky_score(outcome) for outcome in outcomes]
     models = np.where(is_real, np.abs(shares).round(_DECIMALS), 1) * baselines
-    aucs = np.where(is_real | np.isnan(aucs), aucs.round(_DECIMALS), 0.5)
+    if uses_auc.any():
+        is_real |= aucs - 0.5 > np.sqrt(effects) * [lucky_auc(outcome) for outcome in outcomes]
+        aucs = np.where(is_real | np.isnan(aucs), aucs.round(_DECIMALS), 0.5)
     return np.where(uses_auc, aucs, models), np.where(uses_auc, 0.5, baselines)

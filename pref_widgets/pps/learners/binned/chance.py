@@ -11,13 +11,25 @@ from pref_widgets.pps.learners.binned.outcomes import Outcome, OutcomeMaker
 
 # An unrelated feature removes more than this many rows' worth of loss once in about 50 tries.
 _LUCKY_ROWS = 4.0
+_LUCKY_DEVIATIONS = 2.5
 _LUCK = 0.02
 _FEATURE_DEPTH = 3
 
 
 def lucky_score(outcome: Outcome) -> float:
     """What an unrelated feature exceeds about once in 50 tries."""
-    return _LUCKY_ROWS * outcome.noisiness / len(outcome.rows)
+    return _LUCKY_ROWS * outcome.noisiness / _n_tested(outcome)
+
+
+def lucky_auc(outcome: Outcome) -> float:
+    """The same for an AUC's lead over 0.5, from the variance of Mann and Whitney's statistic."""
+    rare = 1 - outcome.sizes.max() / len(outcome.rows)
+    return _LUCKY_DEVIATIONS / np.sqrt(12 * _n_tested(outcome) * rare * (1 - rare))
+
+
+def _n_tested(outcome: Outcome) -> int:
+    folds = outcome.folds
+    return min(len(outcome.rows), int(np.count_nonzero(folds.parts < folds.scheme.n_folds)))
 
 
 def luck_p_values(table: Table, target: Column, scores: Array, n_rows: Array | int) -> Array:

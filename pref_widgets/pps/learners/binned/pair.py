@@ -18,6 +18,7 @@ from pref_widgets.pps.results import AUC, MAE, normalise
 
 # A quantile in the target's own units needs finer cuts than a score does.
 _N_QUANTILES = 64
+_NO_GAIN = 0.995
 _QUANTILES = {"lower": 0.1, "prediction": 0.5, "upper": 0.9}
 
 
@@ -42,6 +43,15 @@ class BinnedPair:
         return gains / max(outcome.baselines.mean(), np.finfo(float).tiny)
 
     def performance(self) -> Performance:
+        familiar, result = self._familiar_performance(), self._result
+        # A fold with one class has no AUC, and the median of a mostly zero amount never moves.
+        is_silent = familiar.metric == MAE and familiar.model >= _NO_GAIN * familiar.baseline
+        if np.isnan(familiar.model) or is_silent:
+            scores = result["model_score"], result["baseline_score"]
+            return Performance(result["metric"], *scores, "without it")
+        return familiar
+
+    def _familiar_performance(self) -> Performance:
         outcome, forecast, leaf = self._fit(self._maker(holdout=True))
         if not outcome.ordered:
             return Performance(
