@@ -1,19 +1,37 @@
-"""How every benchmark measures and reports."""
+"""How every benchmark is sized, measured and reported."""
 
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 PEAK = "VmHWM"
 _STATUS = "/proc/self/status"
+# `python -m benchmarks` sets this, to show that each benchmark runs. Its figures mean nothing.
+TOY = "TOY_BENCHMARKS" in os.environ
+
+T = TypeVar("T")
+
+
+def sized(full: T, toy: T) -> T:
+    return toy if TOY else full
+
+
+def installed(peer: str) -> bool:
+    """A peer that is absent loses its rows, with a line that says so."""
+    if is_absent := find_spec(peer) is None:
+        print(f"{peer} is not installed, so its rows are left out.")
+    return not is_absent
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The shortest of several runs: other load on the machine only ever adds time."""
     seconds = []
-    for _ in range(repeats):
+    for _ in range(sized(repeats, 1)):
         start = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - start)

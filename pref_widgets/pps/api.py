@@ -60,6 +60,8 @@ def score(
         Maps a column to "numeric" or "categorical". "numeric" reads numbers and dates from text.
     groups
         A column whose groups, such as patients, are never split between training and testing.
+    **unknown
+        Refused, with the name of the nearest option.
 
     Returns
     -------
@@ -93,7 +95,21 @@ def predictors(
     progress: bool | None = None,
     **options: Any,
 ) -> Any:
-    """Score every other column as a predictor of `y`, best first. See `matrix` for the rest."""
+    """Score every other column as a predictor of `y`, best first.
+
+    Parameters
+    ----------
+    df, y
+        The frame and the target, as for `score`.
+    output, sorted, columns, n_jobs, progress
+        As for `matrix`.
+    **options
+        As for `score`.
+
+    Returns
+    -------
+    A row for each feature, with the fields that `score` gives.
+    """
     columns = listed(columns)
     df, (y,) = with_columns(df, y=y)
     table = open_table(df, options, columns and [*columns, y])
@@ -114,6 +130,8 @@ def matrix(
 
     Parameters
     ----------
+    df
+        A frame, as for `score`.
     output
         "df" for a pandas frame, or "list" for a list of dicts.
     sorted
@@ -124,8 +142,12 @@ def matrix(
         The number of joblib workers; -1 is one for each core. It never changes a score.
     progress
         Whether to show a progress bar. By default one appears after two seconds.
-    options
+    **options
         As for `score`.
+
+    Returns
+    -------
+    A row for each pair, with the fields that `score` gives.
     """
     columns = listed(columns)
     table = open_table(df, options, columns)

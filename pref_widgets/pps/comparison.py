@@ -24,9 +24,22 @@ def compare(
 ) -> pd.DataFrame:
     """Each feature's score for `y` in two frames, largest change first.
 
-    The columns are x, train, test and difference (train minus test). By default the features are
-    all the columns that both frames have. See `differences` for a feature that has no score in one
-    of them. The rest is as for `predictors`.
+    See `differences` for a feature that has no score in one of them.
+
+    Parameters
+    ----------
+    train, test
+        The frames, as for `score`.
+    y
+        The target's name.
+    columns
+        The features. The default is all the columns that both frames have.
+    n_jobs, progress, **options
+        As for `matrix`.
+
+    Returns
+    -------
+    A row for each feature: x, train, test and difference (train minus test).
     """
     columns = listed(columns)
     wanted = columns and [*columns, y]
@@ -51,13 +64,20 @@ def compare(
 
 
 def differences(scores: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-    """`scores` with the columns other, the same pair's valid score in `other`, and difference.
-
-    Both come from `matrix` or `predictors`. One target's rows come largest change first.
+    """Set each score beside the same pair's in another table.
 
     A pair that only one table can score, such as a feature that is all missing in the other, has
     no power in that other. The difference is NaN where neither can, where `other` lacks the pair,
     and where the target is numbers in one and classes in the other.
+
+    Parameters
+    ----------
+    scores, other
+        Results of `matrix` or `predictors`.
+
+    Returns
+    -------
+    `scores` with the columns other and difference. One target's rows come largest change first.
     """
     at = _matches(scores, other)
     second = other.reset_index(drop=True).reindex(at)

@@ -17,15 +17,29 @@ _LEAST_P_VALUE = 0.005
 
 @dataclass(frozen=True)
 class Explanation:
-    """Numbers that do not apply to the pair are NaN."""
+    """A score with its evidence. Numbers that do not apply to the pair are NaN.
+
+    Attributes
+    ----------
+    x, y, ppscore, case, n_rows
+        As from `score`.
+    fold_scores
+        Each fold's own score.
+    p_value
+        How often shuffled columns seem as related; at least 0.005.
+    pearson, spearman
+        The correlations, where both columns have an order.
+    sentence
+        All of that in words.
+    """
 
     x: Hashable
     y: Hashable
     ppscore: Any
     case: str
     n_rows: int
-    fold_scores: tuple[float, ...]  # each fold's own PPS
-    p_value: float  # how often shuffled columns seem as related; at least 0.005
+    fold_scores: tuple[float, ...]
+    p_value: float
     pearson: float
     spearman: float
     sentence: str
@@ -35,7 +49,17 @@ class Explanation:
 
 
 def explain(df: Any, x: Any, y: Any, **options: Any) -> Explanation:
-    """Score `x` as a predictor of `y`, with the evidence. The arguments are those of `score`."""
+    """Score `x` as a predictor of `y`, with the evidence.
+
+    Parameters
+    ----------
+    df, x, y, **options
+        As for `score`.
+
+    Returns
+    -------
+    An `Explanation`, which prints as a sentence.
+    """
     df, (x, y) = with_columns(df, x=x, y=y)
     table = open_table(df, options, [x, y])
     pair = Pair(table, x, y)

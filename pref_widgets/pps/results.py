@@ -1,10 +1,8 @@
 """Scores as arrays, and their public form: ppscore's nine fields, then `n_rows` and `error`."""
 
 import math
-import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -81,41 +79,6 @@ class Scores:
         return np.where(self.is_fitted, fitted, _FIXED_SCORES[self.case, 0])
 
 
-class _UnfittedTree:
-    """Stands in for the scikit-learn tree that ppscore reports as `model`.
-
-    Importing scikit-learn takes longer than scoring most tables, so it waits for the first use.
-    """
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._estimator = None
-
-    def __repr__(self) -> str:
-        return f"{self._name}()"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _tree_named, (self._name,)
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        return getattr(sys.modules.get("sklearn.tree"), self._name, _UnfittedTree)
-
-    def __getattr__(self, attribute: str) -> Any:
-        if attribute.startswith("_") and "sklearn.tree" not in sys.modules:
-            raise AttributeError(attribute)  # pandas and IPython probe for such names
-        if self._estimator is None:
-            self._estimator = getattr(import_module("sklearn.tree"), self._name)()
-        return getattr(self._estimator, attribute)
-
-
-_TREES = {name: _UnfittedTree(name) for name in ("DecisionTreeRegressor", "DecisionTreeClassifier")}
-
-
-def _tree_named(name: str) -> _UnfittedTree:
-    return _TREES[name]
-
-
 def as_frame(
     scores: Scores, names: Sequence[Hashable], x: Array, y: Array, options: Options
 ) -> pd.DataFrame:
@@ -156,6 +119,15 @@ def numbered(names: Array) -> tuple[Array, list[Hashable]]:
     return numbers, names[np.unique(numbers, return_index=True)[1]].tolist()
 
 
+def _models(learner: str) -> tuple[object, object]:
+    """For numbers, and for classes. ppscore reports the unfitted tree."""
+    if learner != "tree":
+        return learner, learner
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+    return DecisionTreeRegressor(), DecisionTreeClassifier()
+
+
 def _fields(scores: Scores, options: Options) -> dict[str, Any]:
     case, is_fitted = scores.case, scores.is_fitted
     is_valid = case < len(VALID_CASES)
@@ -173,7 +145,6 @@ def _fields(scores: Scores, options: Options) -> dict[str, Any]:
     def if_fitted(regression: object, classification: object) -> Array:
         return np.fromiter((regression, classification, None), object).take(np.minimum(case, 2))
 
-    models = _TREES.values() if options.learner == "tree" else (options.learner,) * 2
     return {
         "ppscore": or_invalid(scores.ppscore),
         "case": np.array(CASES, object).take(case),
@@ -181,7 +152,7 @@ def _fields(scores: Scores, options: Options) -> dict[str, Any]:
         "metric": if_fitted(*metric_names(options)),
         "baseline_score": or_invalid(np.where(is_fitted, scores.baseline, _FIXED_SCORES[case, 1])),
         "model_score": or_invalid(np.where(is_fitted, scores.model, _FIXED_SCORES[case, 2])),
-        "model": if_fitted(*models),
+        "model": if_fitted(*_models(options.learner)),
         "n_rows": scores.n_rows,
         "error": np.where(scores.error.astype(bool), scores.error, _REASONS.take(case)),
     }

@@ -15,7 +15,17 @@ _SECONDS = {"years": 31_557_600, "days": 86_400, "hours": 3_600, "minutes": 60}
 
 
 def short_score(score: float) -> str:
-    """Two decimals, or three where two would hide it."""
+    """A score as the explorer writes it.
+
+    Parameters
+    ----------
+    score
+        From 0 to 1.
+
+    Returns
+    -------
+    Two decimals, or three where two would hide it.
+    """
     if 0 < score < 0.0005:
         return "<0.001"
     return f"{score:.3f}" if 0 < score < 0.0095 else f"{score:.2f}"

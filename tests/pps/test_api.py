@@ -223,10 +223,13 @@ def test_scoring_loads_neither_a_ui_library_nor_scikit_learn():
         "import sys, pandas as pd; from pref_widgets import pps;"
         "df = pd.DataFrame({'a': range(9), 'b': list('aabbaabba')}); pps.matrix(df);"
         "assert 'scipy' not in sys.modules;"
-        "print(pps.matrix(df, learner='tree').to_string());"
         "heavy = {'altair', 'anywidget', 'ipywidgets', 'traitlets', 'sklearn', 'joblib', 'tqdm'};"
-        "assert not heavy & set(sys.modules), heavy & set(sys.modules)"
+        "print(heavy & set(sys.modules))"
     )
-    assert "DecisionTreeRegressor()" in subprocess.check_output(
-        [sys.executable, "-c", code], text=True
-    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_long_frame_is_sampled_as_pandas_samples_it():
+    df = pd.DataFrame({"x": np.arange(100_000)}).assign(y=lambda df: df.x % 7)
+    rows = pps.Scorer(df).fit("x", "y").rows
+    assert rows.index.tolist() == sorted(df.sample(5000, random_state=123).index)

@@ -23,10 +23,22 @@ _EXAMPLES = 500
 
 @dataclass(frozen=True)
 class ColumnInfo:
+    """How a column is read.
+
+    Attributes
+    ----------
+    dtype
+        Its data type in the frame.
+    inferred, kind
+        The kind that its values suggest, and the one that it is scored as after `types=`.
+    choices
+        What `types=` may say about it.
+    """
+
     dtype: str
     inferred: Kind
-    kind: Kind  # after `types=`
-    choices: tuple[str, ...]  # what `types=` may say about this column
+    kind: Kind
+    choices: tuple[str, ...]
 
 
 class Column:

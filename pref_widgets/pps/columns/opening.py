@@ -35,7 +35,19 @@ def open_table(df: Any, options: dict[str, Any], wanted: Iterable[Any] | None = 
 
 
 def with_columns(df: Any, **given: Any) -> tuple[Any, list[Any]]:
-    """A frame with the Series and arrays among `given` as columns, and the names of all `given`."""
+    """A frame with the Series and arrays among `given` as columns, and the names of all `given`.
+
+    Parameters
+    ----------
+    df
+        A frame, as for `score`. It is never changed.
+    **given
+        By role, such as `y=`: a column's name, or a Series or array of values.
+
+    Returns
+    -------
+    A frame that has them all as columns, and their names in it.
+    """
     df, names = _as_frame(df), []
     for argument, value in given.items():
         if hasattr(type(value), "__array__") and not isinstance(value, np.generic):

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.columns.permutations import leading, permutation
+from pref_widgets.pps.columns.permutations import permutation, sampling_order
 
 _Positions = TypeVar("_Positions", bound=Array | slice)
 _Kept = TypeVar("_Kept")
@@ -50,7 +50,7 @@ class Sampling:
         self.size = min(sample or n_rows, n_rows)
         self._seed = seed
         self._is_permuted = self.size < n_rows
-        self._order: Array = np.empty(0, np.intp)  # each position's row, as far as it is known
+        self._order: Array | None = None  # each position's row
         self._shuffles: _Cache[Array] = _Cache()
         self._rows: _Cache[Rows] = _Cache()
         # How far to look for complete rows. The first reach has room for some missing values.
@@ -68,12 +68,9 @@ class Sampling:
     def frame_rows(self, positions: _Positions) -> _Positions | Array:
         if not self._is_permuted:
             return positions
-        order = self._order
-        if len(order) < self.n_rows:
-            count = positions.stop if isinstance(positions, slice) else positions.max(initial=0) + 1
-            if count > len(order):
-                order = self._order = leading(count, self.n_rows, self._seed)
-        return order[positions]
+        if self._order is None:
+            self._order = sampling_order(self.n_rows, self._seed)
+        return self._order[positions]
 
     def row_numbers(self, positions: Array) -> Array:
         """Where the positions lie in the frame that the user passed."""

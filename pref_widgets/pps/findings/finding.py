@@ -25,11 +25,27 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Finding:
+    """Something that a table's scores may hide or invent.
+
+    Attributes
+    ----------
+    kind
+        A short name, such as "leak".
+    sentence
+        What was found, in words.
+    pairs
+        The (x, y) that it is about. The sentence describes the first.
+    columns
+        The columns that it is about.
+    fix, fix_label
+        Options to merge into the current ones, and what that does; or None.
+    """
+
     kind: str
     sentence: str
-    pairs: list[NamePair] = field(default_factory=list)  # (x, y), the one to show first in front
+    pairs: list[NamePair] = field(default_factory=list)
     columns: list[Hashable] = field(default_factory=list)
-    fix: dict[str, Any] | None = None  # options to merge into the current ones
+    fix: dict[str, Any] | None = None
     fix_label: str | None = None
 
     @property

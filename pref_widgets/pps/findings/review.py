@@ -9,7 +9,7 @@ from pref_widgets.pps.api import score_all
 from pref_widgets.pps.columns import Table, listed, open_table, with_columns
 from pref_widgets.pps.findings import column_types, duplicates, relationships, rows, time_order
 from pref_widgets.pps.findings.finding import Finding, NamePair
-from pref_widgets.pps.findings.screen import Cancelled, Screen
+from pref_widgets.pps.findings.screen import ReviewCancelled, Screen
 from pref_widgets.pps.scorer import Scorer
 
 
@@ -82,7 +82,7 @@ def _review(table: Table, scores: pd.DataFrame, cancelled: Callable[[], bool]) -
             duplicate,
             *of_types,
         ]
-    except Cancelled:
+    except ReviewCancelled:
         return []
     return [finding for finding in findings if finding]
 

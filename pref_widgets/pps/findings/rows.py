@@ -57,8 +57,8 @@ def few_cases(screen: Screen) -> Finding | None:
     if profile.n_minority == 0 and pd.Series(source.take(slice(None))).nunique() == 1:
         return None
     sentence = (
-        f"Only {profile.n_minority} of the {sampling.size:,} sampled rows differ from the commonest "
-        f"value of {name}, which is too few for steady scores."
+        f"Only {profile.n_minority} of the {sampling.size:,} sampled rows differ from the "
+        f"commonest value of {name}, which is too few for steady scores."
     )
     return Finding("few_cases", sentence, [], [name], {"sample": larger}, f"Use {larger:,} rows")
 
@@ -95,8 +95,8 @@ def _evidence(screen: Screen, profile: Profile, codes: Array) -> tuple[bool, int
         return False, 0
     profiles = list(screen.profiles.values())
     own = profiles.index(profile)
-    varies, is_fixed = _within_groups(codes, own)
-    if not varies.any():  # a lookup, where nothing is measured twice
+    variation, is_fixed = _within_groups(codes, own)
+    if not variation.any():  # a lookup, where nothing is measured twice
         return False, 0
     said = [word for word in words(column.name) if word.isalpha() and word != "name"]
     is_named = not GROUP_WORDS.isdisjoint(said[-1:]) and not profile.looks_counted
@@ -105,10 +105,9 @@ def _evidence(screen: Screen, profile: Profile, codes: Array) -> tuple[bool, int
     # Another name for each group, or a function of a number, is no trait of theirs.
     n_traits = sum(len(profiles[at].sizes) < len(sizes) for at in np.flatnonzero(is_fixed))
     if profile.is_in_blocks or sizes.min() == sizes.max():
-        is_followed = any(_tells_time(profiles[at]) for at in np.flatnonzero(varies))
+        is_followed = any(_tells_time(profiles[at]) for at in np.flatnonzero(variation > 0.5))
         return is_named, n_traits + is_followed
-    is_many = n_traits >= _FEWEST_TRAITS and not profile.looks_counted
-    return is_named, n_traits if is_many else 0
+    return is_named, n_traits if n_traits >= _FEWEST_TRAITS else 0
 
 
 def _tells_time(profile: Profile) -> bool:
@@ -117,11 +116,12 @@ def _tells_time(profile: Profile) -> bool:
 
 
 def _within_groups(codes: Array, group: int) -> tuple[Array, Array]:
-    """Which rows of `codes` vary within the groups of one of them, and which only between them."""
+    """How often each row of `codes` varies within one's groups, and which vary only between."""
     order = stable_order(codes[group])
     mates = np.flatnonzero(np.diff(codes[group].take(order)) == 0)
     mates = mates[:: max(1, len(mates) // _COMPARED_ROWS)]
     first, second = codes[:, order.take(mates)], codes[:, order.take(mates + 1)]
-    varies = (first != second).any(axis=1)
+    variation = (first != second).mean(axis=1)
     strangers = np.roll(first, len(mates) // 2, axis=1)
-    return varies, ~varies & (np.count_nonzero(first != strangers, axis=1) >= _FEWEST_GROUPS)
+    varies_between = np.count_nonzero(first != strangers, axis=1) >= _FEWEST_GROUPS
+    return variation, (variation == 0) & varies_between

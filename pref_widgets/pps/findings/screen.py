@@ -19,7 +19,7 @@ from pref_widgets.pps.results import numbered
 _FALSE_DISCOVERIES = 0.02
 
 
-class Cancelled(Exception):
+class ReviewCancelled(Exception):
     pass
 
 
@@ -102,7 +102,7 @@ class Screen:
 
     def checkpoint(self) -> None:
         if self._cancelled():
-            raise Cancelled
+            raise ReviewCancelled
 
     def select(self, names: Sequence[Hashable], wanted: Callable[[Profile], Any]) -> Array:
         """The positions of the names whose column has values and is `wanted`."""
