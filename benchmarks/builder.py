@@ -5,7 +5,6 @@ that the builder shows. No event loop runs here, so each time includes all of th
 """
 
 import json
-import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
@@ -14,11 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, named_or_all, print_table, sized
 from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.widgets.viewer.pages import PAGES
 
-ROWS = 1_000_000
+ROWS = sized(1_000_000, 20_000)
 REPEATS = 5
 TEAMS = np.array([f"Team {number}" for number in range(200)], dtype=object)
 MODES = np.array(["air", "bus", "car", "train"], dtype=object)
@@ -129,4 +128,4 @@ def measure(title: str) -> list[str]:
 
 if __name__ == "__main__":
     header = ["Table", "In code", "Opens", "Adds a feature", "Sent, 10,000 rows", "1,000,000 rows"]
-    print_table(header, [measure(title) for title in sys.argv[1:] or TABLES])
+    print_table(header, [measure(title) for title in named_or_all(TABLES, toy=1)])

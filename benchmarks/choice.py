@@ -1,22 +1,20 @@
 """Choice and ranking models against their peers, from a DataFrame to standard errors.
 
 Run `python -m benchmarks.choice [ROW ...]`. The mixed logit row reads Train's electricity data
-from `../shared/data/electricity.csv`.
+from `../shared/data/electricity.csv`, and is left out where that is absent.
 """
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.pps_tables import DATA
 from benchmarks.ranking import Row, report
 from benchmarks.ranking_data import entity_names, long_choices, rankings
-from benchmarks.timing import best_seconds
+from benchmarks.timing import best_seconds, sized
 from pref_widgets.random_utility import ConditionalLogit, MixedLogit, PlackettLuce
 from pref_widgets.task import ChoiceTask, RankingTask
-
-DATA = Path(__file__).resolve().parents[2] / "shared/data"
 
 
 def conditional_logit() -> Iterator[Row]:
@@ -39,16 +37,18 @@ def conditional_logit() -> Iterator[Row]:
 def mixed_logit() -> Iterator[Row]:
     import xlogit
 
-    table = pd.read_csv(DATA / "electricity.csv")
+    if not DATA.is_dir():
+        return
+    table, draws = pd.read_csv(DATA / "electricity.csv"), sized(600, 8)
     names = ["pf", "cl", "loc", "wk", "tod", "seas"]
     arguments = table[names], table.choice, names, table.alt, table.chid, dict.fromkeys(names, "n")
 
     def peer() -> None:
-        xlogit.MixedLogit().fit(*arguments, panels=table.id, n_draws=600, verbose=0)
+        xlogit.MixedLogit().fit(*arguments, panels=table.id, n_draws=draws, verbose=0)
 
     def ours() -> None:
         task = ChoiceTask.from_long(table, "chid", "alt", "choice", names, groups="id")
-        model = MixedLogit(dict.fromkeys(names, "normal"), draws=600, intercepts=False)
+        model = MixedLogit(dict.fromkeys(names, "normal"), draws=draws, intercepts=False)
         model.fit_task(task, progress=False).coefficients()
 
     work = "Panel mixed logit on the electricity data, 600 draws"
@@ -58,9 +58,10 @@ def mixed_logit() -> Iterator[Row]:
 def plackett_luce() -> Iterator[Row]:
     import choix
 
-    numbers = rankings(50_000, 10, 500)
+    n_entities = sized(500, 15)
+    numbers = rankings(sized(50_000, 200), 10, n_entities)
     table = pd.DataFrame({"ranking": entity_names(500)[numbers].tolist()})
-    peer = best_seconds(partial(choix.ilsr_rankings, 500, numbers.tolist()), 1)
+    peer = best_seconds(partial(choix.ilsr_rankings, n_entities, numbers.tolist()), 1)
     ours = best_seconds(
         lambda: PlackettLuce().fit_task(RankingTask(table, "ranking")).leaderboard()
     )

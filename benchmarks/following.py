@@ -6,10 +6,10 @@ import polars as pl
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, print_table, sized
 from pref_widgets import TaskBuilder
 
-ROWS, WIDGETS, VARIABLES = 1_000_000, 3, 500
+ROWS, WIDGETS, VARIABLES = sized(1_000_000, 500), 3, 500
 
 
 def games() -> pd.DataFrame:

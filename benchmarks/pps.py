@@ -14,7 +14,7 @@ import pandas as pd
 import ppscore
 
 from benchmarks.pps_tables import TABLES
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, print_table, sized
 from pref_widgets import pps
 from pref_widgets.pps.columns import permutations
 
@@ -57,7 +57,8 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
     parser.add_argument("--pairs", type=int)
     arguments = parser.parse_args()
-    rows = [measure(name, arguments.pairs) for name in arguments.tables or TABLES]
+    usual = sized(list(TABLES), ["numeric"])
+    rows = [measure(name, arguments.pairs) for name in arguments.tables or usual]
     print_table(["Table", "Shape", "ppscore (s)", "Default (s)", "Default", "Tree"], rows)
 
 

@@ -3,7 +3,6 @@
 python -m benchmarks.pps_options [TABLE ...]
 """
 
-import sys
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,7 @@ import polars as pl
 from sklearn.model_selection import GroupKFold, TimeSeriesSplit
 
 from benchmarks.pps_tables import TABLES
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, named_or_all, print_table
 from pref_widgets import pps
 
 DEFAULT_TABLES = ["numeric", "third-categorical", "mixed-missing", "titanic", "attrition", "bfi"]
@@ -38,5 +37,5 @@ def measure(name: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    rows = [measure(name) for name in sys.argv[1:] or DEFAULT_TABLES]
+    rows = [measure(name) for name in named_or_all(DEFAULT_TABLES, toy=1)]
     print_table(["Table", "Default (s)", *OPTIONS, "Polars", "Findings"], rows)

@@ -21,10 +21,10 @@ from sklearn.model_selection import KFold, StratifiedKFold
 from threadpoolctl import threadpool_limits
 
 from benchmarks.pps_tables import real
-from benchmarks.timing import print_table
+from benchmarks.timing import TOY, named_or_all, print_table, sized
 from pref_widgets import pps
 
-ROWS = 5_000
+ROWS = sized(5_000, 300)
 REAL_SKILL, REAL_STANDARD_ERRORS = 0.01, 3
 ZERO, VISIBLE = 0.005, 0.02
 MOST_ZEROS, MOST_FALSE = 0.02, 0.005
@@ -158,9 +158,9 @@ def summarise(found: pd.DataFrame, method: str) -> tuple[pd.Series, float, pd.Se
 def main() -> int:
     warnings.simplefilter("ignore")
     rows, passes = [], True
-    for name in sys.argv[1:] or SETS:
+    for name in named_or_all(SETS, toy=1):
         with threadpool_limits(1):
-            found = pd.concat([measure(*table) for table in SETS[name]])
+            found = pd.concat([measure(*table) for table in sized(SETS[name], SETS[name][6:7])])
         for method in METHODS:
             zeros, median, false = summarise(found, method)
             missed, invented = (f"{each.sum()} of {len(each)}" for each in (zeros, false))
@@ -170,7 +170,7 @@ def main() -> int:
                 passes &= median >= LEAST_SPEARMAN[name]
     header = ["Tables", "Method", "Real predictors at zero", "Median Spearman", "Shuffled at 0.02"]
     print_table(header, rows)
-    return 0 if passes else 1
+    return 0 if passes or TOY else 1
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import ppscore
 
 from benchmarks.pps import first_call_seconds
 from benchmarks.pps_tables import synthetic
-from benchmarks.timing import peak_megabytes, print_table
+from benchmarks.timing import peak_megabytes, print_table, sized
 from pref_widgets import pps
 
 PAIRS = {
@@ -29,7 +29,7 @@ PAIRS = {
 
 def single() -> None:
     warnings.simplefilter("ignore")
-    sizes = (100, 5_000, 1_000_000)
+    sizes = sized([100, 5_000, 1_000_000], [100])
     rows = [[name] for name in PAIRS]
     for n_rows in sizes:
         df = synthetic(n_rows, 2, (3, 50)).assign(constant=1, empty=np.nan)

@@ -7,13 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-TITANIC = Path(__file__).resolve().parents[2] / "shared" / "data" / "titanic.csv"
+from benchmarks.timing import sized
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 def synthetic(
     n_rows: int, n_numeric: int, categories: tuple[int, ...] = (), missing: float = 0.0
 ) -> pd.DataFrame:
     """Related columns: continuous ones, then one of text for each number in `categories`."""
+    n_rows, n_numeric = sized((n_rows, n_numeric), (min(n_rows, 500), min(n_numeric, 3)))
     generator = np.random.default_rng(0)
     common = generator.normal(size=n_rows)
 
@@ -39,7 +42,7 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "numeric": partial(synthetic, 5_000, 50),
     "third-categorical": partial(synthetic, 5_000, 20, (2, 3, 4, 5, 6, 8, 10, 12, 20, 50)),
     "mixed-missing": partial(synthetic, 50_000, 11, (2, 3, 5, 10, 30), missing=0.05),
-    "titanic": partial(pd.read_csv, TITANIC),
+    "titanic": partial(pd.read_csv, DATA / "titanic.csv"),
     "attrition": partial(real, "modeldata", "attrition"),
     "card": partial(real, "wooldridge", "card"),
     "resume": partial(real, "openintro", "resume"),

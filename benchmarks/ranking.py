@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from benchmarks.ranking_data import arena
-from benchmarks.timing import best_seconds, print_table
+from benchmarks.timing import best_seconds, installed, print_table, sized
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import PairwiseComparisonTask
 
@@ -44,13 +44,17 @@ def leaderboard(labels: str) -> Iterator[Row]:
 
 
 def against_arena_rank(labels: str) -> Iterator[Row]:
+    if not installed("arena_rank"):
+        return
     from arena_rank.models.bradley_terry import BradleyTerry as ArenaRank
     from arena_rank.utils.data_utils import PairDataset
 
     table = arena(2_000_000, 200, labels)
 
+    entities = table.model_a.nunique()
+
     def peer() -> None:
-        result = ArenaRank(200).compute_ratings_and_cis(PairDataset.from_pandas(table))
+        result = ArenaRank(entities).compute_ratings_and_cis(PairDataset.from_pandas(table))
         result["rating_lower"].block_until_ready()
 
     work = f"2,000,000 games of 200 entities ({labels}), to `leaderboard()`"
@@ -70,7 +74,7 @@ def against_choix() -> Iterator[Row]:
     table, numbers = (arena(112_000, 100, kind).query("winner != 'tie'") for kind in ("str", "int"))
     table, numbers = table[:100_000], numbers[:100_000]
     games = [(a, b) if word == "model_a" else (b, a) for a, b, word in numbers.to_numpy()]
-    peer = best_seconds(partial(choix.opt_pairwise, 100, games), 1)
+    peer = best_seconds(partial(choix.opt_pairwise, table.model_a.nunique(), games), 1)
     work = f"{len(table):,} games of 100 entities, fit"
     yield work, "`choix.opt_pairwise`", peer, best_seconds(partial(fit, table), 7)
 
@@ -85,7 +89,7 @@ def bootstrap() -> Iterator[Row]:
         return best_seconds(partial(peer, n_resamples=count, bootstrap_method="percentile"), 2)
 
     per_round = (peer_seconds(rounds + 2) - peer_seconds(2)) / rounds
-    ours = best_seconds(lambda: fit(table).leaderboard(bootstrap=1000))
+    ours = best_seconds(lambda: fit(table).leaderboard(bootstrap=sized(1000, 20)))
     work = "1,000 bootstrap rounds on 100,000 games of 100 entities"
     yield work, f"evalica, scaled from {rounds} rounds", 1000 * per_round, ours
 

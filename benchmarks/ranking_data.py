@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import sized
+
 
 def entity_names(count: int) -> np.ndarray:
     return np.array([f"model-{number}" for number in range(count)], dtype=object)
@@ -10,6 +12,7 @@ def entity_names(count: int) -> np.ndarray:
 
 def arena(n_games: int, n_entities: int, labels: str = "str", seed: int = 1) -> pd.DataFrame:
     """An arena log with one tie in ten. `labels` is a dtype: str, object, category or int."""
+    n_games, n_entities = sized((n_games, n_entities), (2_000, 10))
     rng = np.random.default_rng(seed)
     strengths = rng.normal(size=n_entities)
     first = rng.integers(n_entities, size=n_games)
@@ -29,7 +32,7 @@ def arena(n_games: int, n_entities: int, labels: str = "str", seed: int = 1) -> 
 
 def long_choices(n_decisions: int, n_alternatives: int, n_features: int) -> pd.DataFrame:
     """Columns id, alt, chosen and x0, x1..."""
-    rng = np.random.default_rng(2)
+    n_decisions, rng = sized(n_decisions, 300), np.random.default_rng(2)
     decision, alternative = np.divmod(np.arange(n_decisions * n_alternatives), n_alternatives)
     features = rng.normal(size=(len(decision), n_features))
     utility = features @ np.linspace(-1, 1, n_features) + rng.gumbel(size=len(decision))

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from benchmarks.choice import DATA
+from benchmarks.pps_tables import DATA
 from benchmarks.ranking_data import long_choices
-from benchmarks.timing import peak_megabytes, print_table
+from benchmarks.timing import peak_megabytes, print_table, sized
 from pref_widgets.random_utility import BradleyTerry, MixedLogit
 from pref_widgets.task import ChoiceTask
 
@@ -23,7 +23,7 @@ def fit_mixed_logit() -> None:
     table = long_choices(100_000, 4, 4).eval("person = id // 10")
     names = ["x0", "x1", "x2", "x3"]
     task = ChoiceTask.from_long(table, "id", "alt", "chosen", names, groups="person")
-    MixedLogit(dict.fromkeys(names, "normal"), draws=600).fit_task(
+    MixedLogit(dict.fromkeys(names, "normal"), draws=sized(600, 8)).fit_task(
         task, progress=False
     ).coefficients()
 
@@ -35,6 +35,8 @@ def report_memory() -> None:
         "All of Swissmetro with features, Bradley-Terry": "fit_swissmetro",
         "Mixed logit, 100,000 decisions, 600 draws": "fit_mixed_logit",
     }
+    if not DATA.is_dir():
+        del fits["All of Swissmetro with features, Bradley-Terry"]
     peaks = {name: peak_megabytes(f"{imports}; work.{fit}()") for name, fit in fits.items()}
     rows = [[name, f"{peak:.0f}", f"{peak - base:.0f}"] for name, peak in peaks.items()]
     print_table(["Fit", "Peak (MB)", "Above the imports (MB)"], rows)

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
@@ -19,6 +19,11 @@ T = TypeVar("T")
 
 def sized(full: T, toy: T) -> T:
     return toy if TOY else full
+
+
+def named_or_all(choices: Iterable[str], toy: int | None = None) -> list[str]:
+    """Those named on the command line, or else all; in a toy run, the first `toy` of them."""
+    return sys.argv[1:] or list(choices)[: sized(None, toy)]
 
 
 def installed(peer: str) -> bool:

@@ -13,7 +13,7 @@ import warnings
 
 from benchmarks.everything import coverage, preferences, scores, widgets
 from benchmarks.everything.stopwatch import LARGE, USUAL, Row, Stopwatch
-from benchmarks.timing import best_seconds, peak_megabytes, print_table
+from benchmarks.timing import best_seconds, peak_megabytes, print_table, sized
 from pref_widgets.task import DataWarning
 
 SCRIPTS = {
@@ -87,7 +87,7 @@ def _milliseconds(seconds: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.everything", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parts = parser.parse_args().parts or PARTS
+    parts = parser.parse_args().parts or sized(PARTS, ["names"])
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()!r}; choose from {', '.join(PARTS)}")
     warnings.simplefilter("ignore", DataWarning)

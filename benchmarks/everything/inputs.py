@@ -6,16 +6,18 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.pps_tables import real
+from benchmarks.timing import sized
 
 BRANDS = ["yoplait", "dannon", "hiland", "weight"]
 
 
 def _share(package: str, item: str, scale: int) -> pd.DataFrame:
-    return real(package, item).sample(frac=scale / 10, random_state=0, ignore_index=True)
+    table = real(package, item)
+    return table.sample(sized(len(table) * scale // 10, 1_000), random_state=0, ignore_index=True)
 
 
 def _resampled(table: pd.DataFrame, rows: int) -> pd.DataFrame:
-    return table.sample(rows, replace=True, random_state=0, ignore_index=True)
+    return table.sample(sized(rows, 2_000), replace=True, random_state=0, ignore_index=True)
 
 
 @cache
@@ -31,7 +33,7 @@ def long(scale: int) -> pd.DataFrame:
 @cache
 def wide(scale: int) -> pd.DataFrame:
     """The scale multiplies the pairs of columns."""
-    return real("modeldata", "pd_speech").iloc[:, -round(200 * (scale / 10) ** 0.5) :]
+    return real("modeldata", "pd_speech").iloc[:, -round(sized(200, 20) * (scale / 10) ** 0.5) :]
 
 
 @cache
@@ -62,7 +64,8 @@ def football(scale: int) -> pd.DataFrame:
 @cache
 def ladder(scale: int) -> pd.DataFrame:
     """Seeded games in which a few players are far busier than the rest. Both counts scale."""
-    rng, players, games = np.random.default_rng(5), 1_000 * scale, 30_000 * scale
+    rng, players = np.random.default_rng(5), sized(1_000 * scale, 30)
+    games = 30 * players
     busy = 1 / np.sqrt(np.arange(players) + 10)
     first, second = rng.choice(players, (2, games), p=busy / busy.sum())
     second = np.where(first == second, (second + 1) % players, second)
@@ -77,7 +80,7 @@ def ladder(scale: int) -> pd.DataFrame:
 def purchases(copies: int) -> pd.DataFrame:
     """2,412 choices of yogurt by 100 households, with new households in each copy."""
     table = real("Ecdat", "Yogurt")
-    parts = [table.assign(id=table.id + 1000 * copy) for copy in range(copies)]
+    parts = [table.assign(id=table.id + 1000 * copy) for copy in range(sized(copies, 1))]
     return pd.concat(parts, ignore_index=True)
 
 
@@ -93,7 +96,7 @@ def ratings(scale: int) -> pd.DataFrame:
     """Students' (s) marks (y) for lecturers (d), which rank them with many ties."""
     table = real("lme4", "InstEval")
     table = table[table.groupby("s").y.transform("nunique") > 1]
-    return table[table.s % 10 < scale]
+    return table[table.s % sized(10, 100) < scale]
 
 
 @cache

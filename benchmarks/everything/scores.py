@@ -4,7 +4,7 @@ import pandas as pd
 
 from benchmarks.everything import inputs
 from benchmarks.everything.stopwatch import Stopwatch
-from pref_widgets import charts, pps
+from pref_widgets import charts, pps, ppscore
 from pref_widgets.pps.columns import permutations
 
 MOST_MATRIX_GROWTH = 2
@@ -19,6 +19,12 @@ def functions(watch: Stopwatch) -> None:
     bars = watch.call(pps.predictors, df, y, progress=False)
     watch.call(pps.explain, df, x, y)
     watch.call(pps.compare, df[::2], df[1::2], y, progress=False)
+    watch.call(pps.differences, scores, scores)
+    watch.call(pps.with_columns, df, y=df[y].to_numpy())
+    watch.call(pps.short_score, bars.ppscore[0])
+    watch.call(ppscore.score, df, x, y)
+    watch.call(ppscore.predictors, df, y, progress=False)
+    watch.call(ppscore.matrix, df, progress=False)
     with watch("`pps.matrix`, every row"):
         pps.matrix(df, sample=None, progress=False)
     scorer = watch.call(pps.Scorer, df)
