@@ -40,11 +40,58 @@ def _specs(measure: str) -> dict[str, Any]:
 class PPSExplorer(FollowingWidget, ExplorerInputs):
     """Which columns of `df` predict which: a heatmap, or ranked bars for one `target`.
 
-    `df` is a frame or a NumPy array, and `target` a column's name, a Series or an array.
+    Each parameter from `target` on, except `name`, is a trait: set it later and the view follows.
 
-    Takes the options of `pps.matrix`. Each is a trait, as are `target`, `selected`, `measure`,
-    `order`, `threshold`, `search`, `split` and `compare_with`: setting one updates the view.
-    `name` is how `.code` refers to the table, by default the caller's variable.
+    Parameters
+    ----------
+    df : DataFrame or ndarray
+        A pandas, Polars, Arrow or Dask frame, or a 2-D array. It is never changed.
+    target : column name, Series or array, optional
+        What to predict. Without one, the view is the matrix of every pair.
+    name : str, optional
+        How `code` refers to the table. The default is the caller's variable.
+    columns : list of column names, optional
+        The columns to score. The default is all of them.
+    selected : (feature, target), optional
+        The pair whose plot is open.
+    measure : {"ppscore", "pearson", "spearman", "difference"}, default="ppscore"
+        What the chart shows. With `compare_with`, the default is "difference".
+    compare_with : DataFrame, optional
+        The second table of a difference.
+    compare_name : str, optional
+        That table's variable. Alone, it picks the table from the notebook.
+    order : {"table", "strength", "cluster"}, default="table"
+        The order of the matrix's columns.
+    threshold : float, default=0
+        Hides weaker scores.
+    search : str, default=""
+        Keeps the matrix's targets, or the bars, whose names hold this text.
+    split : {"shuffled", "time"}, default="shuffled"
+        "time" tests each fold on rows that come after its training rows.
+    **options
+        `sample`, `cross_validation`, `random_seed`, `invalid_score`, `catch_errors`, `learner`,
+        `metric`, `missing`, `types`, `groups` and `n_jobs`, as for `pps.matrix`.
+
+    Attributes
+    ----------
+    scores : DataFrame
+        The scores on view.
+    chart : altair.Chart
+        The heatmap or the bars.
+    findings : list of pps.Finding
+        What the scores may hide or invent.
+    code : str
+        A script that gives `scores` without the widget.
+    error : str
+        Why a value that was set later could not be used, or "".
+    stale : bool
+        Whether the table has changed since the view was made. `refresh` takes that up.
+
+    Examples
+    --------
+    >>> explorer = PPSExplorer(customers, "churn")
+    >>> explorer.selected = ("tenure", "churn")
+    >>> explorer.scores.head()
     """
 
     _kind = traitlets.Unicode("pps-explorer").tag(sync=True)
