@@ -1,6 +1,7 @@
 """Stands in for the browser's side of a widget."""
 
 import json
+from types import SimpleNamespace
 
 import ipywidgets
 import numpy as np
@@ -55,6 +56,12 @@ def unpack(packed):
             for field, column in packed.items()
         }
     )
+
+
+def screen(widget):
+    """What the browser has been sent, under the names that its view uses."""
+    state = widget.get_state([name for name in widget.keys if name != "layout"])  # ipywidgets' own
+    return SimpleNamespace(**{name.lstrip("_"): sent for name, sent in state.items()})
 
 
 def call(widget, action, **args):

@@ -12,7 +12,7 @@ from pref_widgets import PPSExplorer, pps
 from pref_widgets.charts.pps import MEASURES, spelt
 from pref_widgets.widgets.explorer.inputs import ExplorerInputs
 from tests.widgets.pages import result_of
-from tests.widgets.support import call, mixed_table, unpack
+from tests.widgets.support import call, mixed_table, screen, unpack
 
 SETTINGS = [
     {},
@@ -33,7 +33,7 @@ def assert_code_gives_the_screen(explorer, **tables):
     copied, measure = result_of(explorer.code, **tables), explorer.measure
     assert_frame_equal(copied, explorer.scores)
 
-    shown = unpack(explorer._cells)
+    shown = unpack(screen(explorer).cells)
     pairs = [[str(x), str(y)] for x, y in zip(copied["x"], copied["y"], strict=True)]
     assert shown[["feature", "target"]].to_numpy().tolist() == pairs
     scored = shown["state"] == "scored"

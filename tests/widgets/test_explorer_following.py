@@ -4,7 +4,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from pref_widgets import pps
-from tests.widgets.support import call, mixed_table
+from tests.widgets.support import call, mixed_table, screen
 
 
 @pytest.fixture
@@ -30,12 +30,12 @@ def run(ipython):
 def test_refresh_scores_either_new_table_with_the_same_settings(run, opening, changed):
     explorer = run(f"explorer = {opening}")["explorer"]
     explorer.selected = ("x", "y")
-    assert explorer._changes == []
+    assert screen(explorer).changes == []
     notebook = run(f"{changed} = fresh")
-    assert explorer._changes == [[changed, "has been replaced", True]]
+    assert screen(explorer).changes == [[changed, "has been replaced", True]]
 
     call(explorer, "renew")
-    assert (explorer._changes, explorer.error, explorer.selected) == ([], "", ("x", "y"))
+    assert (screen(explorer).changes, explorer.error, explorer.selected) == ([], "", ("x", "y"))
     shown = explorer.scores.set_index("x")
     for table, column in [("scores", "ppscore"), ("later", "other")]:
         expected = pps.predictors(notebook[table], "y", cross_validation=3).set_index("x")
@@ -51,7 +51,7 @@ def test_refresh_takes_up_a_target_that_was_given_as_values(run, opening):
     explorer = run(f"explorer = {opening}")["explorer"]
     assert explorer.scores["x"].tolist() == [0, 1]
     notebook = run("y = scores['noise'].to_numpy()")
-    assert explorer._changes == [["y", "has been replaced", True]]
+    assert screen(explorer).changes == [["y", "has been replaced", True]]
     call(explorer, "renew")
     assert_frame_equal(explorer.scores, pps.predictors(notebook["X"], notebook["y"]))
     assert_frame_equal(run(explorer.code)["scores_2"], explorer.scores)
@@ -66,6 +66,6 @@ def test_refresh_follows_renamed_columns_with_a_pair_open(run):
 
 def test_the_show_menu_lists_tables_made_before_and_after(run):
     explorer = run("explorer = %pps scores")["explorer"]
-    assert explorer._other_tables == ["later", "fresh"]
+    assert screen(explorer).other_tables == ["later", "fresh"]
     run("newest = later.head(50)")
-    assert explorer._other_tables == ["later", "fresh", "newest"]
+    assert screen(explorer).other_tables == ["later", "fresh", "newest"]
