@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -119,6 +120,7 @@ def numbered(names: Array) -> tuple[Array, list[Hashable]]:
     return numbers, names[np.unique(numbers, return_index=True)[1]].tolist()
 
 
+@cache  # A tree equals only itself, and equal scores should make equal frames.
 def _models(learner: str) -> tuple[object, object]:
     """For numbers, and for classes. ppscore reports the unfitted tree."""
     if learner != "tree":
