@@ -3,19 +3,28 @@
 from typing import TYPE_CHECKING
 
 from pref_widgets._lazy import lazy_exports
+from pref_widgets.base.outcomes import by_outcome
+from pref_widgets.base.progress import Progress, reporting
+from pref_widgets.base.reduction import LUCE, Alternatives, Pairs, aggregate
+from pref_widgets.base.tags import Note, Tags
 
 if TYPE_CHECKING:
     from pref_widgets.base.model import Model
     from pref_widgets.base.reducer import ClassificationReducer
-    from pref_widgets.base.reduction import Alternatives, Pairs
 
-__all__ = ["Alternatives", "ClassificationReducer", "Model", "Pairs"]
+__all__ = [
+    "LUCE",
+    "Alternatives",
+    "ClassificationReducer",
+    "Model",
+    "Note",
+    "Pairs",
+    "Progress",
+    "Tags",
+    "aggregate",
+    "by_outcome",
+    "reporting",
+]
 
 # Loaded on first use, so that importing a widget does not import scikit-learn.
-__getattr__, __dir__ = lazy_exports(
-    globals(),
-    Model="model",
-    ClassificationReducer="reducer",
-    Alternatives="reduction",
-    Pairs="reduction",
-)
+__getattr__, __dir__ = lazy_exports(globals(), Model="model", ClassificationReducer="reducer")

@@ -1,6 +1,7 @@
 """The base of every model: unpack a task, fit or predict, and pack the result."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from inspect import signature
 from typing import Any, ClassVar, Self
 
@@ -16,6 +17,7 @@ from pref_widgets.base.cutoff import Cutoff
 from pref_widgets.base.outcomes import by_column, by_outcome
 from pref_widgets.base.progress import Progress
 from pref_widgets.base.reduction import LUCE, aggregate, aggregation, as_alternatives, as_pairs
+from pref_widgets.base.tags import Note, Tags
 from pref_widgets.data_processing import PosetVector, RankingPosetVec, SubsetPosetVec
 from pref_widgets.task import PrefTask
 from pref_widgets.task.core import require_task
@@ -37,6 +39,20 @@ class Model(BaseEstimator):
     def suits(cls, task: PrefTask) -> bool:
         """Whether the model is a natural one for the task. Other tasks still run, by reduction."""
         return task.kind in cls.task_kinds
+
+    @property
+    def tags(self) -> Tags:
+        """What the model can do, as `Tags`. By default its methods tell."""
+        return Tags(
+            title=type(self).__name__,
+            leaderboard=hasattr(self, "leaderboard"),
+            coefficients=hasattr(self, "coefficients"),
+            progress="progress" in signature(self.fit).parameters,
+        )
+
+    def entity_marks(self) -> dict[str, list[Any]]:
+        """The entities that a leaderboard should mark, by mark, such as "unbeaten"."""
+        return {}
 
     def fit(self, data: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define fit(data).")
@@ -71,6 +87,14 @@ class Model(BaseEstimator):
         A long fit calls `progress(done, total)`, which may raise to cancel it. Otherwise a bar
         appears after two seconds: True shows it at once, and False never.
         """
+        with self._fitting(task) as task:
+            options: dict[str, Any] = {"progress": progress} if self.tags.progress else {}
+            self.fit(self.task_unpacker(task), **options)
+        return self
+
+    @contextmanager
+    def _fitting(self, task: PrefTask) -> Iterator[PrefTask]:
+        """What comes before and after any model's own fit. It yields the decisions that count."""
         require_task(task).require_outcomes()
         task = task.counted()
         truth = task.truth
@@ -82,16 +106,12 @@ class Model(BaseEstimator):
         self.entities_: pd.Index = task.entities
         self.encoding_ = Encoding(task)
         self.cutoff_: Cutoff | None = None
-        reports: dict[str, Any] = {"progress": progress}
-        self.fit(
-            self.task_unpacker(task),
-            **(reports if "progress" in signature(self.fit).parameters else {}),
-        )
+        self.notes_: list[Note] = []
+        yield task
         if task.kind == "subset" and type(self).task_packer is Model.task_packer:
             scores = self._row_scores(self._predict(task), task, LUCE)
             self.cutoff_ = Cutoff.learn(scores, task)
         self._fitted = True
-        return self
 
     def predict_task(self, task: PrefTask, aggregation_method: str | None = None) -> PosetVector:
         """Predict rankings for a ranking task, subsets if trained on them, or else one winner."""

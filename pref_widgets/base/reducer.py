@@ -12,6 +12,7 @@ from sklearn.utils.validation import has_fit_parameter
 from pref_widgets._labels import factorize
 from pref_widgets.base.model import Model
 from pref_widgets.base.reduction import Alternatives, Pairs, as_pairs
+from pref_widgets.base.tags import Tags
 from pref_widgets.task import PrefTask
 from pref_widgets.task.encoding import require_room
 
@@ -31,6 +32,11 @@ class ClassificationReducer(Model):
     @property
     def pairwise(self) -> bool:  # type: ignore[override]
         return self.task_.truth.paired
+
+    @property
+    def tags(self) -> Tags:
+        """What the model can do, as `Tags`."""
+        return replace(super().tags, probabilities=hasattr(self.model, "predict_proba"))
 
     def task_unpacker(self, task: PrefTask) -> Pairs | Alternatives:
         if not self.pairwise:
@@ -75,7 +81,7 @@ class ClassificationReducer(Model):
         return np.log(chance.clip(1e-15))
 
     def _probabilities(self, scores: np.ndarray, task: PrefTask) -> np.ndarray:
-        if not hasattr(self.model, "predict_proba"):
+        if not self.tags.probabilities:
             raise ValueError(
                 f"{type(self.model).__name__} gives no probabilities. Wrap it in "
                 "CalibratedClassifierCV, or use predict_task and a metric such as accuracy."

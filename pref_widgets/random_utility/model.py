@@ -1,6 +1,7 @@
-"""Fitting and prediction, shared by every random utility model."""
+"""The public face of every random utility model."""
 
-from numbers import Integral, Real
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,40 +9,43 @@ import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._labels import positions_in
-from pref_widgets._problems import listing, option, warn
-from pref_widgets.base.progress import Progress, reporting
-from pref_widgets.base.reduction import LUCE, aggregate
-from pref_widgets.random_utility.estimation import Estimate, default_penalty, estimate
-from pref_widgets.random_utility.inference import Inference
-from pref_widgets.random_utility.likelihoods import Design, Likelihood
-from pref_widgets.random_utility.penalty import WEAK_ALPHA, Penalty, centred
-from pref_widgets.random_utility.reports import Reports
+from pref_widgets._problems import option, warn
+from pref_widgets.base import Model, Note, Progress, Tags, reporting
+from pref_widgets.random_utility.family import Family
+from pref_widgets.random_utility.fitting import FitOptions, fit_family
+from pref_widgets.random_utility.inference import best_first, critical_value
+from pref_widgets.random_utility.leaderboard import SCALES, leaderboard, win_matrix
+from pref_widgets.random_utility.results import FitResults
 from pref_widgets.random_utility.scaling import Scaling
-from pref_widgets.random_utility.solver import Settings
+from pref_widgets.random_utility.solver import single_threaded
+from pref_widgets.random_utility.summary import FitSummary
 from pref_widgets.random_utility.terms import Terms
-from pref_widgets.random_utility.threads import single_threaded
-from pref_widgets.random_utility.warm_start import rough_optimum, telling_part
 from pref_widgets.task import DataCheck, PrefTask
-from pref_widgets.task.check import graph_findings, similar_labels
-from pref_widgets.task.graph import ComparisonGraph
+from pref_widgets.task.check import graph_findings, is_mirrored, similar_labels
 from pref_widgets.task.table import as_list
 
-MAX_NONCONVEX_PARAMETERS = 1000  # Their standard errors take one pass over the data for each.
 
-
-class UtilityModel(Reports):
+class UtilityModel(Model):
     """An alternative's utility is its entity's strength plus its features times coefficients.
 
-    alpha: the penalty `alpha * sum(w**2)` on strengths and coefficients in raw units, which is a
-        normal prior of variance 1 / (2 alpha). None fits by maximum likelihood where that estimate
-        exists, and otherwise with a weak prior; either way on scaled features.
-    method: "Newton-CG" or "BFGS".
-    initial_params: the strengths in sorted order of entity, then optionally the coefficients.
-    max_iter, tol: the solver stops when no scaled parameter moves by more than `tol`.
-    position_effect: whether a game's first side has an advantage. "auto" fits one if the task
-        has decision features.
+    A subclass lists its parameters, and says in `_family` how utilities become outcomes.
 
-    A model is its `_likelihood`, and its `_extra_terms` if it has parameters of its own.
+    Attributes
+    ----------
+    params_ : DataFrame
+        Each `entity` with its `learned_strength`, in sorted order of entity.
+    log_likelihood_ : float
+        At the estimates, without any penalty.
+    alpha_ : float
+        The penalty that was used.
+    n_iter_ : int
+        The solver's steps.
+    converged_ : bool
+        Whether the solver reached `tol`.
+    notes_ : list of Note
+        What the data left open, and what was done about it.
+    results_ : FitResults
+        The fit itself, which the reports read. Its layout may change.
     """
 
     alpha: float | None
@@ -49,156 +53,322 @@ class UtilityModel(Reports):
     initial_params: Any
     max_iter: int | None
     tol: float
-    position_effect: Any
-    intercepts = True
+    position_effect: bool | str
+    intercepts: Any = True
     per_alternative: Any = None
-
     _methods: ClassVar[tuple[str, ...]] = ("Newton-CG", "BFGS")
 
+    def _family(self, scaling: Scaling) -> Family:
+        return Family(scaling)
+
+    @property
+    def tags(self) -> Tags:
+        """What the model can do, as `Tags`."""
+        has_terms = not self.__sklearn_is_fitted__() or bool(self.results_.terms)
+        return replace(super().tags, coefficients=has_terms, uncertainty=True)
+
     def task_unpacker(self, task: PrefTask) -> PrefTask:
+        """These models read a task as it is.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+
+        Returns
+        -------
+        PrefTask
+            The same task.
+        """
         return task
 
     @single_threaded()
     def fit(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
-        """The step of `fit_task` that estimates the parameters."""
-        if task is not getattr(self, "task_", None):
-            return self.fit_task(task, progress)
-        self._check_parameters()
-        data = task.merged()
-        terms = Terms(data, self.encoding_, self.position_effect, as_list(self.per_alternative))
-        self._scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
-        design = self._scaling.learn(data)
-        likelihood = self._likelihood(design)
-        if not likelihood.convex and likelihood.n_params > MAX_NONCONVEX_PARAMETERS:
-            raise ValueError(
-                f"{type(self).__name__} takes up to {MAX_NONCONVEX_PARAMETERS:,} parameters, not "
-                f"{likelihood.n_params:,}. Pass intercepts=False, or use fewer features."
-            )
-        graph = self._graph(design, likelihood) if self.intercepts else None
-        with reporting(progress, type(self).__name__) as report:
-            newton = option(self.method, "method", self._methods) != "BFGS"
-            settings = Settings(newton, self.max_iter or Settings.max_iter, self.tol, report)
-            self._estimate = fit = self._estimated(design, likelihood, graph, settings)
-        self._inference = Inference(fit, task, self._likelihood_of)
-        self._values = self._estimates(fit.params[design.n_strengths :, None])[:, 0]
-        strengths = self._own_strengths if self.intercepts else self._total_strengths
-        self._strengths = centred(strengths(fit.params[:, None]), fit.components)[:, 0]
-        self.params_ = pd.DataFrame({"entity": task.entities, "learned_strength": self._strengths})
+        """Estimate the strengths and coefficients. `fit` and `fit_task` are the same method.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions, with their outcomes.
+        progress : callable or bool, optional
+            A long fit calls `progress(done, total)`, which may raise to cancel it. Otherwise a
+            bar appears after two seconds: True shows it at once, and False never.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
+        method = option(self.method, "method", self._methods)
+        options = FitOptions(self.alpha, method, self.initial_params, self.max_iter, self.tol)
+        with self._fitting(task) as task, reporting(progress, type(self).__name__) as report:
+            data = task.merged()
+            terms = Terms(data, self.encoding_, self.position_effect, as_list(self.per_alternative))
+            scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
+            design = scaling.learn(data)
+            family = self._family(scaling)
+            estimate, graph = fit_family(family, design, options, report)
+            check = DataCheck(**graph_findings(graph, task.entities)) if graph else DataCheck()
+            self._keep(FitResults(task, family, estimate, check))
+        return self
+
+    fit_task = fit
+
+    def _keep(self, results: FitResults) -> None:
+        """Set the fitted attributes, and warn of what the data left open."""
+        self.results_, fit = results, results.estimate
+        self.params_ = pd.DataFrame(
+            {"entity": self.entities_, "learned_strength": results.strengths}
+        )
         self.log_likelihood_ = -float(fit.loss)
         self.alpha_, self.n_iter_, self.converged_ = fit.penalty.alpha, fit.n_iter, fit.converged
-        self.notes_ = self._notes(graph)
-        if self.notes_:
-            warn(" ".join(self.notes_))
-        self.notes_ += DataCheck(similar_labels=similar_labels(task)).messages
+        self.notes_ = results.notes()
+        if warnings := [note for note in self.notes_ if note.severity != "info"]:
+            warn(" ".join(warnings))
+        # The task has warned of these already.
+        self.notes_ += map(Note, DataCheck(similar_labels=similar_labels(results.task)).messages)
         if not fit.converged:
-            self.notes_.append(
+            text = (
                 f"{type(self).__name__} did not converge in {fit.n_iter} iterations, so these are "
                 "not its estimates. Raise max_iter or alpha."
             )
-            warn(self.notes_[-1], ConvergenceWarning)
-        return self
+            self.notes_.append(Note(text, "convergence", "error"))
+            warn(text, ConvergenceWarning)
 
     def predict(self, task: PrefTask) -> np.ndarray:
-        """The utility of each offered alternative."""
-        strengths, features = self._inputs(task)
-        return strengths + self._values[: len(features)] @ features
+        """The utility of each offered alternative.
 
-    def _likelihood_of(self, task: PrefTask) -> Likelihood:
-        return self._likelihood(self._scaling.apply(task))
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions. Their outcomes are not read.
 
-    def _graph(self, design: Design, likelihood: Likelihood) -> ComparisonGraph:
-        return ComparisonGraph.of_decisions(design.truth)
-
-    def _log_odds(self, gaps: np.ndarray) -> np.ndarray:
-        """That the first of two wins, given its lead in utility."""
-        return gaps
-
-    def _inputs(self, task: PrefTask) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's strength, and the terms x rows that the coefficients multiply."""
+        Returns
+        -------
+        ndarray
+            A number for each row of `task.truth`. Nested and mixed logit give log probabilities.
+        """
+        results = self.results_
         if self.intercepts:
             codes = self._known_entities(task.entities)[task.truth.codes]
-            strengths = np.append(self._strengths, 0)[codes]
+            strengths = np.append(results.strengths, 0)[codes]
         else:
             codes = positions_in(self.entities_, task.entities)[task.truth.codes]
             strengths = np.zeros(len(codes))
-        return strengths, self._scaling.terms.matrix(task, codes)
+        features = results.scaling.terms.matrix(task, codes)
+        return results.family.predict(task, strengths, features, results.values)
+
+    def leaderboard(
+        self,
+        level: float = 0.95,
+        reference: Hashable = None,
+        scale: str = "strength",
+        errors: str | None = None,
+        bootstrap: int = 0,
+        *,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """Entities, best first, with an interval for each one's strength and for its rank.
+
+        Parameters
+        ----------
+        level : float, default=0.95
+            The intervals' coverage.
+        reference : entity, optional
+            The entity to hold at 0. By default strengths are centred within each component.
+        scale : {"strength", "elo", "probability"}, default="strength"
+            "probability" is the chance of beating an entity at 0.
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+        bootstrap : int, default=0
+            With this many rounds, intervals come from refits on resampled decisions, or groups.
+        random_state : int, default=0
+            The bootstrap's seed.
+        n_jobs : int, optional
+            How many of the bootstrap's jobs joblib runs at once.
+        progress : callable, optional
+            The bootstrap calls `progress(done, total)`.
+
+        Returns
+        -------
+        DataFrame
+            `entity`, `strength`, `std_error`, `lower`, `upper`, `rank`, `rank_best`,
+            `rank_worst`, `comparisons` and `component`.
+        """
+        results, scale, samples = self._results, option(scale, "scale", SCALES), None
+        critical_value(level)
+        if bootstrap:
+            samples = results.inference.bootstrap(bootstrap, errors, random_state, n_jobs, progress)
+        return leaderboard(results, level, reference, scale, errors, samples)
+
+    def rank_entities(self, ascending: bool = True) -> np.ndarray:
+        """The entities in order of strength.
+
+        Parameters
+        ----------
+        ascending : bool, default=True
+            Whether the weakest comes first.
+
+        Returns
+        -------
+        ndarray
+            The entities' labels.
+        """
+        order = best_first(self._results.standings)[0]
+        return self.entities_.to_numpy()[order[::-1] if ascending else order]
+
+    def coefficients(self, errors: str | None = None, level: float = 0.95) -> pd.DataFrame:
+        """Every term but the strengths. `terms_` says what kind of term each is.
+
+        Parameters
+        ----------
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+        level : float, default=0.95
+            The intervals' coverage.
+
+        Returns
+        -------
+        DataFrame
+            By term: `estimate`, `std_error`, `lower`, `upper` and `p_value`. A term that the data
+            cannot identify has no standard error.
+        """
+        return self._results.table_of(self.results_.family.values, errors, level)
+
+    def willingness_to_pay(
+        self, price: str, errors: str | None = None, level: float = 0.95
+    ) -> pd.DataFrame:
+        """What one unit of each other term is worth: -coefficient / price coefficient.
+
+        Parameters
+        ----------
+        price : str
+            The term whose units measure the worth. Random terms count by their means.
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+        level : float, default=0.95
+            The intervals' coverage.
+
+        Returns
+        -------
+        DataFrame
+            The columns of `coefficients`.
+        """
+        return self._results.willingness_to_pay(price, errors, level)
+
+    def win_matrix(self, entities: Sequence[Any] | None = None) -> pd.DataFrame:
+        """The probability that the row's entity beats the column's, all else being equal.
+
+        Parameters
+        ----------
+        entities : sequence, optional
+            Those to compare, in order. By default all, best first.
+
+        Returns
+        -------
+        DataFrame
+            Entities by entities. Those in separate components have NaN.
+        """
+        return win_matrix(self._results, entities)
+
+    def summary(self, errors: str | None = None) -> FitSummary:
+        """Fit statistics, notes on the data, the coefficients and the leaderboard.
+
+        Parameters
+        ----------
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+
+        Returns
+        -------
+        FitSummary
+            It shows as text or HTML, and has `statistics`, `notes` and the two tables.
+        """
+        decisions = float(self._results.task.decision_weights.sum())
+        statistics = {
+            "Decisions": int(decisions) if decisions.is_integer() else decisions,
+            "Entities": len(self.entities_),
+            "Log-likelihood": self.log_likelihood_,
+            "Null log-likelihood": self.null_log_likelihood_,
+            "McFadden's rho squared": self.rho_squared_,
+            "AIC": self.aic_,
+            "BIC": self.bic_,
+            "alpha": self.alpha_,
+            "Errors": self.error_kind(errors),
+            "Converged": self.converged_,
+        }
+        notes = [*self.notes_, *DataCheck(mirrored=is_mirrored(self.task_)).messages]
+        tables = self.coefficients(errors), self.leaderboard(errors=errors)
+        return FitSummary(type(self).__name__, statistics, notes, *tables)
+
+    def error_kind(self, errors: str | None = None) -> str:
+        """The kind of standard errors that the reports use.
+
+        Parameters
+        ----------
+        errors : {"classical", "robust", "clustered"}, optional
+            The default is clustered where the task has groups, robust (each decision on its own)
+            where a decision became several pairs, and classical otherwise.
+
+        Returns
+        -------
+        str
+            One of those three, or "posterior" for `method="EP"`.
+        """
+        return self._results.inference.kind(errors)
+
+    def entity_marks(self) -> dict[str, list[Any]]:
+        """The entities that a leaderboard should mark.
+
+        Returns
+        -------
+        dict
+            Lists of entities by mark: "unbeaten", "never won", each separate group and each nest.
+        """
+        check = self._results.check
+        marks = {"unbeaten": check.unbeaten, "never won": check.winless}
+        groups = {f"group {n}": group for n, group in enumerate(check.separate_groups, 1)}
+        return self.results_.family.entity_marks() | marks | groups
+
+    @property
+    def terms_(self) -> pd.DataFrame:
+        """For each row of `coefficients()`: its `kind`, its value at `no_effect`, and a `note`.
+
+        The kinds are "effect", "position", "draws", "nest" and "spread".
+        """
+        return self._results.described_terms()
+
+    @property
+    def null_log_likelihood_(self) -> float:
+        """The log-likelihood if every outcome were as likely as any other."""
+        return -float(self._results.estimate.likelihood.null_loss())
+
+    @property
+    def rho_squared_(self) -> float:
+        """McFadden's: 1 - `log_likelihood_` / `null_log_likelihood_`."""
+        null = self.null_log_likelihood_
+        return 1 - self.log_likelihood_ / null if null else 0.0
+
+    @property
+    def aic_(self) -> float:
+        """Akaike's information criterion."""
+        return 2 * self._results.estimate.n_identified - 2 * self.log_likelihood_
+
+    @property
+    def bic_(self) -> float:
+        """The Bayesian information criterion, with decisions for observations."""
+        per_parameter = float(np.log(self._results.task.decision_weights.sum()))
+        return per_parameter * self.results_.estimate.n_identified - 2 * self.log_likelihood_
+
+    @property
+    def _results(self) -> FitResults:
+        self._require_fit()
+        return self.results_
 
     def _row_scores(self, predictions: np.ndarray, task: PrefTask, method: str) -> np.ndarray:
-        if method == LUCE and type(self)._log_odds is UtilityModel._log_odds:
-            return predictions
-        pairs = task.truth.all_pairs()
-        log_odds = self._log_odds(predictions[pairs.first] - predictions[pairs.second])
-        return aggregate(task.truth, pairs, log_odds, method)
+        return self.results_.family.row_scores(predictions, task.truth, method)
 
-    def _check_parameters(self) -> None:
-        alpha, max_iter, tol = self.alpha, self.max_iter, self.tol
-        if alpha is not None and not (isinstance(alpha, Real) and 0 <= alpha < np.inf):
-            raise ValueError(f"alpha must be None or a number, 0 or more, not {alpha!r}.")
-        if max_iter is not None and not (isinstance(max_iter, Integral) and max_iter > 0):
-            raise ValueError(f"max_iter must be None or a whole number above 0, not {max_iter!r}.")
-        if not (isinstance(tol, Real) and tol > 0):
-            raise ValueError(f"tol must be a number above 0, not {tol!r}.")
-        option(self.method, "method", self._methods)
-
-    def _estimated(
-        self,
-        design: Design,
-        likelihood: Likelihood,
-        graph: ComparisonGraph | None,
-        settings: Settings,
-    ) -> Estimate:
-        if self.alpha is None:
-            penalty = default_penalty(likelihood, graph is None or graph.strongly_connected)
-        else:
-            shift = np.pad(self._scaling.shift, [(0, 0), (0, likelihood.n_extra)])
-            penalty = Penalty(float(self.alpha), shift, self._penalised_units(likelihood.n_extra))
-        components = np.zeros(len(self.entities_), np.intp) if graph is None else graph.components
-        part = telling_part(design, likelihood) if self.initial_params is None else None
-        start = self._start(part or design, likelihood)
-        if part:
-            start = rough_optimum(self._likelihood(part), start)
-        return estimate(
-            design, likelihood, penalty, self.alpha is None, components, start, settings
-        )
-
-    def _penalised_units(self, n_extra: int) -> np.ndarray:
-        units = np.pad(self._scaling.units, [(0, n_extra), (0, n_extra)])
-        units[len(units) - n_extra :, units.shape[1] - n_extra :] = np.eye(n_extra)
-        return units
-
-    def _start(self, design: Design, likelihood: Likelihood) -> np.ndarray:
-        start = np.zeros(likelihood.n_params)
-        if self.initial_params is None:
-            return start
-        given, scaling = np.asarray(self.initial_params, dtype=float), self._scaling
-        n, n_terms = design.n_strengths, len(scaling.units)
-        if given.shape not in ((n,), (n + n_terms,)) or not np.isfinite(given).all():
-            raise ValueError(
-                f"initial_params needs {n} finite strengths, in sorted order of entity, then "
-                f"optionally {n_terms} coefficients. It has the shape {given.shape}."
-            )
-        strengths, coefficients, _ = likelihood.split(start)
-        if len(given) > n:
-            coefficients[:] = np.linalg.solve(scaling.units[scaling.kept], given[n:][scaling.kept])
-        strengths[:] = given[:n] - scaling.shift @ coefficients
-        return start
-
-    def _notes(self, graph: ComparisonGraph | None) -> list[str]:
-        """What the data left open, and what was done about it."""
-        fit, scaling = self._estimate, self._scaling
-        findings = {} if graph is None else graph_findings(graph, self.entities_)
-        notes = DataCheck(**findings).messages
-        names = np.array(self._term_names, dtype=object)
-        unused = np.delete(names[: len(scaling.units)], scaling.kept)
-        if len(runaway := names[self._solved_terms[fit.runaway]]):
-            notes.append(f"The likelihood has no maximum in {listing(runaway)} (separation).")
-        if fit.automatic and fit.penalty.alpha == WEAK_ALPHA:
-            notes.append("A weak prior keeps the estimates finite.")
-        if len(unused):
-            notes.append(f"Held at 0, since the data cannot identify an effect: {listing(unused)}.")
-        if len(tangled := names[self._solved_terms[self._tangled]]):
-            notes.append(
-                "Not identified, being collinear with other terms or with the strengths, so given "
-                f"no standard error: {listing(tangled, 10)}."
-            )
-        return notes
+    def _probabilities(self, scores: np.ndarray, task: PrefTask) -> np.ndarray:
+        return self.results_.family.probabilities(scores, task.truth, self.results_.values)

@@ -1,5 +1,7 @@
 """The solver's view of the terms: centred, and of one size whatever their units."""
 
+from typing import Any
+
 import numpy as np
 
 from pref_widgets.random_utility.likelihoods import Design
@@ -49,6 +51,19 @@ class Scaling:
             row[:] = task.truth.segments.centre(row)
         return self._design(task, matrix)
 
+    def write_scaled(self, initial_params: Any, params: np.ndarray) -> None:
+        """Put raw strengths, and any raw coefficients that follow them, into `params`."""
+        given, n, n_terms = np.asarray(initial_params, float), self.n_strengths, len(self.units)
+        if given.shape not in ((n,), (n + n_terms,)) or not np.isfinite(given).all():
+            raise ValueError(
+                f"initial_params needs {n} finite strengths, in sorted order of entity, then "
+                f"optionally {n_terms} coefficients. It has the shape {given.shape}."
+            )
+        coefficients = params[n : n + len(self.kept)]
+        if len(given) > n:
+            coefficients[:] = np.linalg.solve(self.units[self.kept], given[n:][self.kept])
+        params[:n] = given[:n] - self.shift @ coefficients
+
     def _design(self, task: PrefTask, centred: np.ndarray) -> Design:
         features = centred if len(self.kept) == len(centred) else centred[self.kept]
         features /= self.scales[self.kept, None]
@@ -56,7 +71,7 @@ class Scaling:
 
     def _centres(self, task: PrefTask) -> dict[str, float]:
         """Decision features are centred wherever another parameter can take up the difference."""
-        has_position = any(term.column is None for term in self.terms.terms)
+        has_position = any(term.kind == "position" for term in self.terms.terms)
         if not (has_position if task.truth.paired else self.n_strengths):
             return {}
         return {

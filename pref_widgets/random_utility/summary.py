@@ -10,7 +10,7 @@ _MOST_ROWS = 30
 
 
 @dataclass(frozen=True, repr=False)
-class Summary:
+class FitSummary:
     title: str
     statistics: dict[str, Any]
     notes: list[str]

@@ -17,13 +17,19 @@ MAX_TERMS = 2000
 
 @dataclass(frozen=True)
 class Term:
-    """An encoded feature, counted in every row, for the first side only, or for one entity only."""
+    """An encoded feature, counted in every row, for the first side only, or for one entity only.
+
+    A family's own parameters are terms too, of other kinds, and multiply no column.
+    """
 
     name: str
-    column: str | None  # None stands for a column of ones.
-    level: Literal["alternative", "decision"]
+    column: str | None = None  # None stands for a column of ones.
+    level: Literal["alternative", "decision"] = "decision"
     first_side: bool = False
     entity: int | None = None
+    kind: str = "effect"
+    no_effect: float = 0.0
+    note: str = ""
 
 
 class Terms:
@@ -39,7 +45,9 @@ class Terms:
         self.encoding, self.n_entities = encoding, len(task.entities)
         self.terms: list[Term] = []
         if _fits_position(task, position_effect):
-            self.terms.append(Term("position", None, "decision", first_side=True))
+            first = task.truth.columns[0] if task.truth.columns else "the first side"
+            note = f"The advantage of being {first}."
+            self.terms.append(Term("position", first_side=True, kind="position", note=note))
         for feature in per_alternative:
             if feature not in task.features.names:
                 hint = did_you_mean(feature, task.features.names)
@@ -66,7 +74,7 @@ class Terms:
 
     def _add_by_entity(self, column: str, level: Any, entities: pd.Index) -> None:
         # What is the same for all alternatives cancels, so the first entity is its baseline.
-        numbers = range(level == "decision", len(entities))
+        numbers = range(1 if level == "decision" else 0, len(entities))
         if len(self.terms) + len(numbers) > MAX_TERMS:
             raise TaskError(
                 f"Feature {column!r} needs a coefficient for each of {len(entities):,} entities, "

@@ -15,9 +15,9 @@ from pref_widgets.random_utility import (
     NestedLogit,
     PlackettLuce,
     Thurstone,
-    covariance,
-    curvature,
 )
+from pref_widgets.random_utility.inference import covariance
+from pref_widgets.random_utility.solver import linear
 from pref_widgets.task import ChoiceTask, RankingTask
 from tests.preferences import (
     choice_task,
@@ -195,7 +195,7 @@ def test_the_paths_for_many_entities_agree_with_the_dense_ones(monkeypatch, mode
     task = game_task(simulated_games(6000, 150, effect=1)[0], True)
     dense = model().fit_task(task)
     expected = [dense.leaderboard(errors=errors, reference=origin) for origin in (None, 3)]
-    monkeypatch.setattr(curvature, "MOST_ENTITIES_FOR_CHOLESKY", 0)
+    monkeypatch.setattr(linear, "MOST_ENTITIES_FOR_CHOLESKY", 0)
     monkeypatch.setattr(covariance, "MOST_ENTITIES_FOR_EXACT_ERRORS", 0)
     sparse = model().fit_task(task)
     assert_allclose(sparse.coefficients(errors), dense.coefficients(errors), rtol=1e-5, atol=1e-9)

@@ -10,9 +10,8 @@ from numpy.testing import assert_allclose
 from scipy.stats import qmc
 from threadpoolctl import ThreadpoolController
 
-from pref_widgets.random_utility import threads
 from pref_widgets.random_utility.likelihoods.mixed import normal_draws
-from pref_widgets.random_utility.threads import single_threaded
+from pref_widgets.random_utility.solver import single_threaded, threads
 
 
 def blas_threads():

@@ -50,7 +50,7 @@ def several_chunks_of_games(monkeypatch):
 
 def likelihood_at_random(name):
     model, task = CASES[name]
-    likelihood = model.set_params(max_iter=1).fit_task(task, False)._estimate.likelihood
+    likelihood = model.set_params(max_iter=1).fit_task(task, False).results_.estimate.likelihood
     return likelihood, np.random.default_rng(0).normal(size=likelihood.n_params) / 2
 
 
@@ -93,9 +93,9 @@ def test_noise_has_the_curvature_as_its_covariance(name):
 @pytest.mark.parametrize("model", [NestedLogit(NESTS), MixedLogit(RANDOM, 32)])
 def test_errors_of_nonconvex_models_come_from_the_hessian_of_the_loss(model):
     task = choice_task(simulated_long(400, 5, spread=1))
-    fit = model.set_params(intercepts=False).fit_task(task, False)._estimate
+    fit = model.set_params(intercepts=False).fit_task(task, False).results_.estimate
     hessian = differences(lambda at: fit.likelihood.evaluate(at).gradient, fit.params)
-    slopes = differences(lambda at: model._estimates(at[:, None])[:, 0], fit.params)
+    slopes = differences(lambda at: model.results_.family.values(at[:, None])[:, 0], fit.params)
     expected = np.sqrt(np.diag(slopes.T @ np.linalg.inv(hessian) @ slopes))
     assert_allclose(model.coefficients().std_error, expected, rtol=1e-3)
 
@@ -124,8 +124,8 @@ def test_nested_with_lambda_one_and_mixed_with_no_spread_are_conditional_logit()
     task = choice_task(LONG, groups="person")
     plain = ConditionalLogit().fit_task(task)
     for model in (NestedLogit(NESTS), MixedLogit({"price": "normal"}, 8)):
-        likelihood = model.set_params(max_iter=1).fit_task(task, False)._estimate.likelihood
-        params = np.append(plain._estimate.params, np.zeros(likelihood.n_extra))
+        likelihood = model.set_params(max_iter=1).fit_task(task, False).results_.estimate.likelihood
+        params = np.append(plain.results_.estimate.params, np.zeros(likelihood.n_extra))
         assert -likelihood.evaluate(params).loss == pytest.approx(plain.log_likelihood_)
     alone = NestedLogit({name: [name] for name in "ABCDE"}).fit_task(task)
     assert_allclose(alone.coefficients(), plain.coefficients(), atol=1e-4)

@@ -1,7 +1,5 @@
 """Starting from a part of the data saves steps, and never moves the estimate."""
 
-from unittest.mock import patch
-
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
@@ -13,9 +11,8 @@ from pref_widgets.random_utility import (
     NestedLogit,
     PlackettLuce,
     Thurstone,
-    warm_start,
 )
-from pref_widgets.random_utility.likelihoods import Design
+from pref_widgets.random_utility.solver import warm_start
 from tests.preferences import choice_task, game_task, ranking_task, simulated_games, simulated_long
 
 LONG = simulated_long(2000)
@@ -44,9 +41,8 @@ def test_the_estimate_is_that_of_a_cold_start(model, task, monkeypatch):
     cold = clone(model).fit_task(task)
     monkeypatch.setattr(warm_start, "_FEWEST_DECISIONS", 1)
     monkeypatch.setattr(warm_start, "_DECISIONS_PER_PARAMETER", 1)
-    with patch.object(Design, "take", autospec=True, side_effect=Design.take) as take:
-        warm = clone(model).fit_task(task)
-    take.assert_called_once()
+    warm = clone(model).fit_task(task)
+    assert not warm.params_.equals(cold.params_), "Another start leaves other rounding."
     assert_frame_equal(warm.coefficients(), cold.coefficients(), atol=1e-4, rtol=0)
     assert_frame_equal(warm.leaderboard(), cold.leaderboard(), atol=1e-4, rtol=0)
 

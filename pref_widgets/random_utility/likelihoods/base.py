@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from pref_widgets.data_processing import PosetVector
-from pref_widgets.random_utility.curvature import Curvature, OuterProduct
+from pref_widgets.random_utility.likelihoods.curvature import Curvature, OuterProduct
 
 
 @dataclass(frozen=True)
@@ -41,19 +41,21 @@ class Evaluation(NamedTuple):
     curvature: Callable[[], Curvature]  # Built only if asked for.
 
 
-class Scores(NamedTuple):
+class UnitScores(NamedTuple):
     """The gradient of each unit's loss, at a weight of 1: a row per unit, in two blocks."""
 
     entities: Any  # Sparse, by rows.
     rest: np.ndarray
 
-    def summed(self, into: np.ndarray, count: int, weights: np.ndarray | None = None) -> "Scores":
+    def summed(
+        self, into: np.ndarray, count: int, weights: np.ndarray | None = None
+    ) -> "UnitScores":
         """Weighted sums of the rows, by the row of the result that each goes `into`."""
         if weights is None and np.array_equal(into, np.arange(count)):
             return self
         weights = np.ones(len(into)) if weights is None else weights
         adder = sparse.csr_array((weights, (into, np.arange(len(into)))), (count, len(into)))
-        return Scores(adder @ self.entities, adder @ self.rest)
+        return UnitScores(adder @ self.entities, adder @ self.rest)
 
     def total(self, weights: np.ndarray) -> np.ndarray:
         return np.concatenate([self.entities.T @ weights, self.rest.T @ weights])
@@ -68,7 +70,7 @@ class Scores(NamedTuple):
 def entity_scores(
     units: np.ndarray, codes: np.ndarray, values: np.ndarray, shape: tuple[int, int]
 ) -> Any:
-    """The sparse block of `Scores`: sums of `values` by unit and entity."""
+    """The sparse block of `UnitScores`: sums of `values` by unit and entity."""
     if shape[1] == 0:
         return sparse.csr_array(shape)
     return sparse.csr_array((values.ravel(), (units.ravel(), codes.ravel())), shape)
@@ -104,7 +106,7 @@ class Likelihood(ABC):
     def evaluate(self, params: np.ndarray) -> Evaluation: ...
 
     @abstractmethod
-    def scores(self, params: np.ndarray) -> Scores: ...
+    def scores(self, params: np.ndarray) -> UnitScores: ...
 
     def reweighted(self, weights: np.ndarray) -> Self:
         likelihood = copy.copy(self)

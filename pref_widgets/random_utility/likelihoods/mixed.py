@@ -17,7 +17,7 @@ from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
     Likelihood,
-    Scores,
+    UnitScores,
     entity_scores,
 )
 from pref_widgets.random_utility.likelihoods.picks import Picks, single_picks
@@ -62,7 +62,7 @@ class Mixing:
         return values
 
 
-class _Block(NamedTuple):
+class _PanelBlock(NamedTuple):
     """Panels of one shape: panels x rivals x picks, padded where a pick has fewer rivals."""
 
     panels: np.ndarray
@@ -75,7 +75,7 @@ class _Block(NamedTuple):
 
 def _blocks(
     picks: Picks, panel: np.ndarray, counts: np.ndarray, random: np.ndarray, draws: int
-) -> Iterator[_Block]:
+) -> Iterator[_PanelBlock]:
     """`panel` and `counts` are per pick; `random` is the random terms x the design's rows."""
     sizes, starts = picks.segments.sizes, picks.segments.starts
     order = np.argsort(panel, kind="stable")
@@ -98,7 +98,9 @@ def _blocks(
             )
             gaps = (random.T[rivals] - random.T[picked]).reshape(len(members), -1, len(random))
             padding = np.where(real, 0, -np.inf)
-            yield _Block(panel[members[:, 0, 0]], rivals, picked, padding, gaps, counts[members])
+            yield _PanelBlock(
+                panel[members[:, 0, 0]], rivals, picked, padding, gaps, counts[members]
+            )
 
 
 class MixedLikelihood(Likelihood):
@@ -138,10 +140,10 @@ class MixedLikelihood(Likelihood):
             lambda: scores.outer_product(self.weights),
         )
 
-    def scores(self, params: np.ndarray) -> Scores:
+    def scores(self, params: np.ndarray) -> UnitScores:
         return self._simulate(params)[1]
 
-    def _simulate(self, params: np.ndarray) -> tuple[np.ndarray, Scores]:
+    def _simulate(self, params: np.ndarray) -> tuple[np.ndarray, UnitScores]:
         strengths, means, spreads = self.split(params)
         terms, n_panels = self.mixing.terms, len(self.weights)
         fixed = means.copy()
@@ -168,11 +170,11 @@ class MixedLikelihood(Likelihood):
         entities = entity_scores(
             self.panel_of_row, self.codes, by_utility, (n_panels, len(strengths))
         )
-        return losses, Scores(entities, np.hstack([rest, by_spread]))
+        return losses, UnitScores(entities, np.hstack([rest, by_spread]))
 
 
 def _simulate_block(
-    block: _Block, utilities: np.ndarray, values: np.ndarray
+    block: _PanelBlock, utilities: np.ndarray, values: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each panel's loss, and its derivatives by rivals' utilities and by coefficients' draws."""
     n_panels, draws = len(block.panels), values.shape[-1]

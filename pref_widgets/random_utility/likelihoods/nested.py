@@ -12,7 +12,7 @@ from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
     Likelihood,
-    Scores,
+    UnitScores,
 )
 from pref_widgets.random_utility.likelihoods.picks import single_picks
 
@@ -60,17 +60,17 @@ class NestedLikelihood(Likelihood):
             lambda: self._scores(by_utility, by_lambda).outer_product(self.weights),
         )
 
-    def scores(self, params: np.ndarray) -> Scores:
+    def scores(self, params: np.ndarray) -> UnitScores:
         return self._scores(*self._derivatives(params)[1:])
 
-    def _scores(self, by_utility: np.ndarray, by_lambda: np.ndarray) -> Scores:
+    def _scores(self, by_utility: np.ndarray, by_lambda: np.ndarray) -> UnitScores:
         segments = self.picks.segments
         entities = sparse.csr_array((segments.count, 0))
         if self.n_strengths:
             cells = by_utility, self.codes, segments.offsets
             entities = sparse.csr_array(cells, (segments.count, self.n_strengths))
         rest = np.column_stack([*map(segments.sum, self.features * by_utility), by_lambda])
-        return Scores(entities, rest).summed(self.picks.decision, len(self.weights))
+        return UnitScores(entities, rest).summed(self.picks.decision, len(self.weights))
 
     def _derivatives(self, params: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each pick's loss, and its derivatives by each row's utility and by each log(lambda)."""

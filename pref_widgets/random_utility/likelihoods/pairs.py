@@ -1,6 +1,6 @@
 """Games, whose outcome depends on the gap between two utilities.
 
-Each family is only its per-game derivatives.
+Each kind of game is only its per-game derivatives.
 """
 
 from collections.abc import Callable
@@ -10,15 +10,14 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from pref_widgets._ragged import chunks
-from pref_widgets.random_utility.curvature import Curvature, Laplacian
 from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
     Likelihood,
-    Scores,
+    UnitScores,
     entity_scores,
 )
-from pref_widgets.task.graph import ComparisonGraph
+from pref_widgets.random_utility.likelihoods.curvature import Curvature, Laplacian
 
 _GAMES_IN_CACHE = 1 << 14
 
@@ -33,8 +32,8 @@ class Tally(NamedTuple):
 
 class Derivatives(NamedTuple):
     loss: float
-    slope: np.ndarray  # By the gap.
-    bend: np.ndarray
+    slope: np.ndarray  # The first derivative by the gap.
+    hessian: np.ndarray  # The second.
     tie: tuple[np.ndarray, np.ndarray, float] | None = None  # By tie; by tie and gap; by tie twice.
 
 
@@ -55,9 +54,9 @@ def probit(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
     log_density = -(gap**2 + np.log(2 * np.pi)) / 2
     log_win, log_loss = log_ndtr(gap), log_ndtr(-gap)
     up, down = np.exp(log_density - log_win), np.exp(log_density - log_loss)
-    bend = tally.won * up * (up + gap) + tally.lost * down * (down - gap)
+    hessian = tally.won * up * (up + gap) + tally.lost * down * (down - gap)
     loss = -tally.won @ log_win - tally.lost @ log_loss
-    return Derivatives(loss, tally.lost * down - tally.won * up, bend)
+    return Derivatives(loss, tally.lost * down - tally.won * up, hessian)
 
 
 def davidson_chances(gap: np.ndarray, tie: float) -> tuple[np.ndarray, np.ndarray]:
@@ -84,10 +83,10 @@ class PairLikelihood(Likelihood):
     two entities fold into one row.
     """
 
-    def __init__(self, design: Design, family: Callable[..., Derivatives]) -> None:
+    def __init__(self, design: Design, derivatives: Callable[..., Derivatives]) -> None:
         super().__init__(design)
-        self.family = family
-        self.n_extra = int(family is davidson)
+        self.derivatives = derivatives
+        self.n_extra = int(derivatives is davidson)
         first_rows, second_rows, self.decision, share = design.truth.decided_pairs()
         assert share is not None
         self.repeats_decisions = bool((self.decision[1:] == self.decision[:-1]).any())
@@ -113,54 +112,54 @@ class PairLikelihood(Likelihood):
         likelihood.tally = self._tally(weights)
         return likelihood
 
-    def graph(self) -> ComparisonGraph:
-        won, lost = self.tally.won > 0, self.tally.lost > 0
-        return ComparisonGraph.of_games(self.n_strengths, self.first, self.second, won, lost)
-
     def evaluate(self, params: np.ndarray) -> Evaluation:
         n, extra = self.n_strengths, self.split(params)[2]
         parts, gradient = [], np.zeros(len(params))
-        # A family makes a dozen passes over its games, so it gets them a cacheful at a time.
+        # The derivatives take a dozen passes over the games, so those come a cacheful at a time.
         for games in chunks(len(self.first), max(_GAMES_IN_CACHE, n)):
             tally = Tally(*(results[games] for results in self.tally))
-            loss, slope, bend, tie = self.family(self._gaps(params, games), tally, extra)
+            loss, slope, hessian, tie = self.derivatives(self._gaps(params, games), tally, extra)
             by_terms, by_tie = self.features[:, games] @ slope, [tie[0].sum()] if tie else []
             gradient += np.concatenate([self._by_entity(slope, games), by_terms, by_tie])
-            parts.append((games, loss, bend, tie))
+            parts.append((games, loss, hessian, tie))
 
         def curvature() -> Curvature:
-            width, bends = len(params) - n, np.empty(len(self.first))
+            width, hessians = len(params) - n, np.empty(len(self.first))
             cross, rest = np.zeros((width, n)), np.zeros((width, width))
-            for games, _, bend, tie in parts:
-                features, bends[games] = self.features[:, games], bend
+            for games, _, hessian, tie in parts:
+                features, hessians[games] = self.features[:, games], hessian
                 # Each row is the derivative of the games' slopes by one parameter.
-                rows = np.vstack([features * bend, tie[1]]) if tie else features * bend
+                rows = np.vstack([features * hessian, tie[1]]) if tie else features * hessian
                 for total, row in zip(cross, rows, strict=True):
                     total += self._by_entity(row, games)
                 rest[: self.n_terms] += features @ rows.T
                 if tie:
                     rest[-1] = np.append(rest[:-1, -1], rest[-1, -1] + tie[2])
-            return Curvature(Laplacian(n, self.first, self.second, bends), cross.T, rest)
+            return Curvature(Laplacian(n, self.first, self.second, hessians), cross.T, rest)
 
         return Evaluation(sum(part[1] for part in parts), gradient, curvature)
 
-    def scores(self, params: np.ndarray) -> Scores:
+    def scores(self, params: np.ndarray) -> UnitScores:
         rows = slice(None) if self.row_of_game is None else self.row_of_game
         tally = Tally(self.share, 1 - self.share, self.share == 0.5)
-        _, slope, _, tie = self.family(self._gaps(params)[rows], tally, self.split(params)[2])
+        _, slope, _, tie = self.derivatives(self._gaps(params)[rows], tally, self.split(params)[2])
         entities = entity_scores(
             np.repeat(np.arange(len(slope)), 2),
             np.column_stack([self.first[rows], self.second[rows]]),
             np.column_stack([slope, -slope]),
             (len(slope), self.n_strengths),
         )
-        rest = np.vstack([self.features[:, rows] * slope, *([tie[0]] if tie else [])]).T
-        return Scores(entities, rest).summed(self.decision, len(self.weights))
+        rest = np.vstack(
+            [self.features[:, rows] * slope, tie[0] if tie else np.empty((0, len(slope)))]
+        ).T
+        return UnitScores(entities, rest).summed(self.decision, len(self.weights))
 
     def _tally(self, weights: np.ndarray) -> Tally:
         games = weights[self.decision]
         won = games * self.share
-        parts = [won, games - won, *([games * (self.share == 0.5)] if self.n_extra else [])]
+        parts = [won, games - won]
+        if self.n_extra:
+            parts.append(games * (self.share == 0.5))
         if self.row_of_game is not None:
             parts = [np.bincount(self.row_of_game, part, len(self.first)) for part in parts]
         return Tally(parts[0], parts[1], parts[2] if self.n_extra else np.empty(0))

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pref_widgets.data_processing import PosetVector
-from pref_widgets.random_utility.curvature import Curvature, laplacian_of, random_signs
 from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
     Likelihood,
-    Scores,
+    UnitScores,
     entity_scores,
 )
+from pref_widgets.random_utility.likelihoods.curvature import Curvature, laplacian_of, random_signs
 
 _LOWEST_UTILITY = -340  # Below the best of its decision; the square of its odds is still a float.
 _BLOCK_CELLS = 1 << 17
@@ -50,7 +50,7 @@ def _running_total(values: np.ndarray) -> np.ndarray:
     return totals
 
 
-class _Block(NamedTuple):
+class _StageBlock(NamedTuple):
     """Decisions of one size. Arrays are positions x decisions, so sums run over whole rows.
 
     Where all the decisions offer the same entities in the same order, `codes` has one column.
@@ -79,17 +79,17 @@ class _Block(NamedTuple):
         return _running_total(values).take(last_stage, axis=-2)
 
 
-class _State(NamedTuple):
+class _StageState(NamedTuple):
     """A block at given parameters."""
 
-    block: _Block
+    block: _StageBlock
     odds: np.ndarray
     reach: np.ndarray  # A row's expected picks, over its odds.
-    bend: np.ndarray  # Per stage: picks / (the odds that are left)^2.
+    coupling: np.ndarray  # Per stage: picks / (the odds that are left)^2.
 
     def curvature_times(self, utilities: np.ndarray) -> np.ndarray:
         moved = self.odds * utilities
-        shared = self.block.so_far(self.bend * self.block.tails(moved))
+        shared = self.block.so_far(self.coupling * self.block.tails(moved))
         moved *= self.reach
         moved -= self.odds * shared
         return moved
@@ -100,7 +100,7 @@ class _EntityCurvature:
     """Multiplies in time linear in a ranking's length; forming it takes the square."""
 
     size: int
-    states: list[_State]
+    states: list[_StageState]
 
     @cached_property
     def cheap_to_form(self) -> bool:
@@ -109,8 +109,8 @@ class _EntityCurvature:
 
     def dense(self) -> np.ndarray:
         links = np.zeros(self.size**2)
-        for block, odds, _, bend in self.states:
-            lead = odds * block.so_far(bend)
+        for block, odds, _, coupling in self.states:
+            lead = odds * block.so_far(coupling)
             for place in range(len(odds) - 1):
                 cells = block.codes[place] * self.size + block.codes[place + 1 :]
                 np.add.at(
@@ -120,8 +120,8 @@ class _EntityCurvature:
 
     def diagonal(self) -> np.ndarray:
         total = np.zeros(self.size)
-        for block, odds, reach, bend in self.states:
-            total += _by_entity(block, odds * (reach - odds * block.so_far(bend)), self.size)
+        for block, odds, reach, coupling in self.states:
+            total += _by_entity(block, odds * (reach - odds * block.so_far(coupling)), self.size)
         return total
 
     def dot(self, columns: np.ndarray) -> np.ndarray:
@@ -146,7 +146,7 @@ class _EntityCurvature:
         return total
 
 
-def _by_entity(block: _Block, values: np.ndarray, size: int) -> np.ndarray:
+def _by_entity(block: _StageBlock, values: np.ndarray, size: int) -> np.ndarray:
     if size == 0:
         return np.empty(0)
     return np.bincount(block.codes.ravel(), block.per_code(values).ravel(), size)
@@ -154,7 +154,7 @@ def _by_entity(block: _Block, values: np.ndarray, size: int) -> np.ndarray:
 
 def _make_block(
     design: Design, decisions: np.ndarray, rows: np.ndarray, picked: np.ndarray, picks: np.ndarray
-) -> _Block:
+) -> _StageBlock:
     """`rows` are the design's, in stage order; all three arrays are positions x decisions."""
     picks = picks[: np.flatnonzero(picks.any(axis=1)).max(initial=0) + 1]
     codes = design.truth.codes[rows].astype(np.intp)
@@ -163,7 +163,7 @@ def _make_block(
         rows, codes, picked = (np.take_along_axis(x, order, 0) for x in (rows, codes, picked))
     if (codes == codes[:, :1]).all():
         codes = codes[:, :1].copy()
-    return _Block(decisions, codes, design.features.take(rows, axis=1), picked, picks)
+    return _StageBlock(decisions, codes, design.features.take(rows, axis=1), picked, picks)
 
 
 class StageLikelihood(Likelihood):
@@ -191,7 +191,7 @@ class StageLikelihood(Likelihood):
             states.append(state)
         return Evaluation(loss, gradient, lambda: self._curvature(states))
 
-    def scores(self, params: np.ndarray) -> Scores:
+    def scores(self, params: np.ndarray) -> UnitScores:
         rest, cells = np.empty((len(self.weights), self.n_terms)), []
         for block in self.blocks:
             residual = self._at(block, params, 1.0)[1]
@@ -200,11 +200,11 @@ class StageLikelihood(Likelihood):
                 [x.ravel() for x in np.broadcast_arrays(block.decisions, block.codes, residual)]
             )
         units, codes, values = map(np.concatenate, zip(*cells, strict=True))
-        return Scores(entity_scores(units, codes, values, (len(rest), self.n_strengths)), rest)
+        return UnitScores(entity_scores(units, codes, values, (len(rest), self.n_strengths)), rest)
 
     def _at(
-        self, block: _Block, params: np.ndarray, weights: np.ndarray | float
-    ) -> tuple[float, np.ndarray, _State]:
+        self, block: _StageBlock, params: np.ndarray, weights: np.ndarray | float
+    ) -> tuple[float, np.ndarray, _StageState]:
         """The loss, its derivative by each utility, and what the curvature needs."""
         strengths, coefficients, _ = self.split(params)
         utilities = (coefficients @ _flat(block.features)).reshape(block.picked.shape)
@@ -216,9 +216,9 @@ class StageLikelihood(Likelihood):
         loss = np.vdot(picks, np.log(left)) - np.vdot(picked, utilities)
         rate = picks / left
         reach = block.so_far(rate)
-        return float(loss), odds * reach - picked, _State(block, odds, reach, rate / left)
+        return float(loss), odds * reach - picked, _StageState(block, odds, reach, rate / left)
 
-    def _curvature(self, states: list[_State]) -> Curvature:
+    def _curvature(self, states: list[_StageState]) -> Curvature:
         cross, rest = np.zeros((self.n_terms, self.n_strengths)), np.zeros((self.n_terms,) * 2)
         for state in states if self.n_terms else []:
             moved = state.curvature_times(state.block.features)

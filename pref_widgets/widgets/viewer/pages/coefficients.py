@@ -32,7 +32,7 @@ class Coefficients(Page):
 
     @staticmethod
     def suits(model: Any) -> bool:
-        return has_strengths(model) and bool(unwrapped(model)._term_names)
+        return has_strengths(model) and unwrapped(model).tags.coefficients
 
     @cached_property
     def _terms(self) -> pd.DataFrame:

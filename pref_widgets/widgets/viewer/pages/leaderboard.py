@@ -110,7 +110,7 @@ class Leaderboard(Page):
     def caption(self) -> str:
         sentences = [
             SCALE_WORDS[self.at.scale][1],
-            f"Bars are 95% intervals, {ERRORS[unwrapped(self.model)._inference.kind(None)]}.",
+            f"Bars are 95% intervals, {ERRORS[unwrapped(self.model).error_kind()]}.",
         ]
         if self.subject.trained(self.at.model).features:
             sentences.insert(0, "These are net of what the features explain.")

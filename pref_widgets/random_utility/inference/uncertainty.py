@@ -7,12 +7,11 @@ from numbers import Integral
 import numpy as np
 
 from pref_widgets._problems import option, warn
-from pref_widgets.base.progress import Progress
-from pref_widgets.random_utility.bootstrap import resampled_params
-from pref_widgets.random_utility.covariance import covariance_root, is_exact
-from pref_widgets.random_utility.curvature import Curvature
-from pref_widgets.random_utility.estimation import Estimate
-from pref_widgets.random_utility.likelihoods import Likelihood
+from pref_widgets.base import Progress
+from pref_widgets.random_utility.inference.bootstrap import resampled_params
+from pref_widgets.random_utility.inference.covariance import covariance_root, is_exact
+from pref_widgets.random_utility.likelihoods import Curvature, Likelihood
+from pref_widgets.random_utility.solver import Estimate
 from pref_widgets.task import DataCheck, PrefTask
 from pref_widgets.task.check import is_mirrored
 

@@ -1,7 +1,5 @@
 """Estimates and their errors as the tables that users read."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
@@ -29,7 +27,7 @@ def percentiles(estimates: np.ndarray, root: np.ndarray, level: float) -> tuple[
 
 
 def estimates_table(
-    names: Sequence[str], estimates: np.ndarray, errors: np.ndarray, level: float, null: np.ndarray
+    names: np.ndarray, estimates: np.ndarray, errors: np.ndarray, level: float, null: np.ndarray
 ) -> pd.DataFrame:
     """`null` is each estimate's value under the hypothesis of no effect."""
     margin = critical_value(level) * errors

@@ -1,22 +1,19 @@
 """A posterior over strengths, by choix's expectation propagation."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
-from pref_widgets.random_utility.curvature import cholesky
-from pref_widgets.random_utility.estimation import Estimate
-from pref_widgets.random_utility.likelihoods.pairs import PairLikelihood
+from pref_widgets.random_utility.likelihoods import PairLikelihood
+from pref_widgets.random_utility.solver.estimation import Estimate
+from pref_widgets.random_utility.solver.linear import cholesky
 
 # choix updates an entities x entities matrix for each game, in each pass.
 MAX_GAMES = 100_000
 MAX_GAMES_TIMES_ENTITIES_SQUARED = 10**10
 
 
-def with_posterior(
-    fit: Estimate, link: Literal["logit", "probit"], max_iter: int | None
-) -> Estimate:
+def with_posterior(fit: Estimate, link: str, max_iter: int | None) -> Estimate:
     """The estimate with its mode replaced by the posterior mean, under the same prior."""
     import choix
 

@@ -4,10 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pref_widgets.random_utility.curvature import Curvature
-from pref_widgets.random_utility.likelihoods import Design, Likelihood
-from pref_widgets.random_utility.penalty import NEGLIGIBLE_ALPHA, WEAK_ALPHA, Penalty, centred
-from pref_widgets.random_utility.solver import Settings, minimise
+from pref_widgets.random_utility.likelihoods import Curvature, Design, Likelihood
+from pref_widgets.random_utility.solver.linear import solver_for
+from pref_widgets.random_utility.solver.newton import Steps, minimise
+from pref_widgets.random_utility.solver.penalty import (
+    NEGLIGIBLE_ALPHA,
+    WEAK_ALPHA,
+    Penalty,
+    centred,
+)
 from pref_widgets.task.check import null_directions
 
 
@@ -22,15 +27,15 @@ class Estimate:
     loss: float
     n_iter: int
     converged: bool
-    flat: np.ndarray  # Directions, as columns, that trade terms off with no effect on the fit.
-    runaway: np.ndarray  # Which parameters beyond the strengths only the penalty keeps finite.
+    null_space: np.ndarray  # Columns that trade collinear terms off, with no effect on the fit.
+    separated: np.ndarray  # Which parameters beyond the strengths only the penalty keeps finite.
     automatic: bool = False  # Whether the penalty was chosen from the data.
     posterior_root: np.ndarray | None = None  # A Bayesian fit's covariance is root @ root.T.
 
     @property
     def n_identified(self) -> int:
         levels = self.components.max() + 1 if self.likelihood.n_strengths else 0
-        return int(len(self.params) - levels - self.flat.shape[1])
+        return int(len(self.params) - levels - self.null_space.shape[1])
 
 
 def default_penalty(likelihood: Likelihood, strengths_exist: bool) -> Penalty:
@@ -46,29 +51,31 @@ def estimate(
     automatic: bool,
     components: np.ndarray,
     start: np.ndarray,
-    settings: Settings,
+    steps: Steps,
 ) -> Estimate:
-    """Minimise. An `automatic` penalty is raised to the weak prior if some term runs away."""
-    solution = minimise(likelihood, penalty, start, settings)
+    """Minimise. An `automatic` penalty is raised to the weak prior if some term is separated."""
+    solution = minimise(likelihood, penalty, start, steps)
     n_rest = likelihood.n_params - likelihood.n_strengths
     params = penalty.levelled(solution.params, components)
-    flat, runaway = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
+    flat, separated = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
     if n_rest:
         curvature = solution.curvature()
-        # Scores can line up by accident at an optimum, as when a spread is 0; at the start not.
+        # UnitScores can line up by accident at an optimum, as when a spread is 0; at the start not.
         generic = curvature if likelihood.convex else likelihood.evaluate(start).curvature()
         flat = penalty.levelled(_flat_directions(generic, components), components)
         if likelihood.convex and penalty.alpha > 0:
             params = _least_penalised(params, flat, penalty)
         if penalty.alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
-            runaway = _runaway(design, likelihood, _drift(curvature, penalty, params, flat), params)
-    if automatic and runaway.any():
+            separated = _separated(
+                design, likelihood, _drift(curvature, penalty, params, flat), params
+            )
+    if automatic and separated.any():
         weak = replace(penalty, alpha=WEAK_ALPHA)
-        refit = estimate(design, likelihood, weak, automatic, components, start, settings)
-        return replace(refit, runaway=runaway)
+        refit = estimate(design, likelihood, weak, automatic, components, start, steps)
+        return replace(refit, separated=separated)
     loss, n_iter, converged = solution.loss, solution.n_iter, solution.converged
     return Estimate(
-        likelihood, penalty, components, params, loss, n_iter, converged, flat, runaway, automatic
+        likelihood, penalty, components, params, loss, n_iter, converged, flat, separated, automatic
     )
 
 
@@ -79,7 +86,7 @@ def _flat_directions(curvature: Curvature, components: np.ndarray) -> np.ndarray
     if len(cross):
         ridge = 1e-13 * curvature.entities.diagonal().max()
         entities = Curvature(curvature.entities, cross[:, :0], rest[:0, :0], ridge)
-        stand_ins = centred(entities.solver(1e-8)(centred(cross, components)), components)
+        stand_ins = centred(solver_for(entities, 1e-8)(centred(cross, components)), components)
     directions = null_directions(rest - cross.T @ stand_ins, rest.diagonal())
     return np.vstack([-stand_ins @ directions, directions])
 
@@ -97,11 +104,11 @@ def _drift(
 ) -> np.ndarray:
     """How far the parameters would move if a tiny penalty were e times smaller still."""
     probe = replace(penalty, alpha=max(penalty.alpha, NEGLIGIBLE_ALPHA))
-    drift = probe.added_to(curvature).solver(1e-3)(probe.gradient(params))
+    drift = solver_for(probe.added_to(curvature), 1e-3)(probe.gradient(params))
     return drift - flat @ (np.linalg.pinv(flat) @ drift)
 
 
-def _runaway(
+def _separated(
     design: Design, likelihood: Likelihood, drift: np.ndarray, params: np.ndarray
 ) -> np.ndarray:
     """Under separation some utility drifts by about 1; nearly collinear terms' drifts cancel."""
@@ -111,6 +118,6 @@ def _runaway(
     if np.abs(np.append(design.truth.segments.centre(utilities), extra)).max() < 0.1:
         return np.zeros(len(params) - n, dtype=bool)
     reach = np.append([np.ptp(row) for row in design.features], np.ones(len(extra)))
-    runaway = np.abs(drift[n:]) * reach > 0.1
+    separated = np.abs(drift[n:]) * reach > 0.1
     # An approximate curvature can vanish by accident, so there a large value is asked for too.
-    return runaway if likelihood.convex else runaway & (np.abs(params[n:]) * reach > 6)
+    return separated if likelihood.convex else separated & (np.abs(params[n:]) * reach > 6)

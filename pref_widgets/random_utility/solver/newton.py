@@ -7,21 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pref_widgets.random_utility.curvature import Curvature, Solve
-from pref_widgets.random_utility.likelihoods import Evaluation, Likelihood
-from pref_widgets.random_utility.penalty import Penalty
+from pref_widgets.random_utility.likelihoods import Curvature, Evaluation, Likelihood
+from pref_widgets.random_utility.solver.linear import Solve, solver_for
+from pref_widgets.random_utility.solver.penalty import Penalty
 
 _ROUNDING = 1e-14
 _NO_DESCENT = 1e-17  # As a share of the value: only rounding is left in the gradient.
 _STEP_ACCURACY = 1e-3
 _MEMORY = 30
 _NEAR = 0.1
+_MOST_STEPS = 500
 
 
 @dataclass(frozen=True)
-class Settings:
+class Steps:
+    """How the solver moves, and when it stops."""
+
     newton: bool = True
-    max_iter: int = 500
+    max_iter: int | None = None
     tol: float = 1e-5  # On the largest move of a scaled parameter.
     progress: Callable[[float], object] | None = None  # Told the share of the work that is done.
 
@@ -41,9 +44,7 @@ class _Point(NamedTuple):
     evaluation: Evaluation
 
 
-def minimise(
-    likelihood: Likelihood, penalty: Penalty, start: np.ndarray, settings: Settings
-) -> Solution:
+def minimise(likelihood: Likelihood, penalty: Penalty, start: np.ndarray, steps: Steps) -> Solution:
     """Newton's method where the curvature is exact, and L-BFGS on top of it otherwise."""
 
     def at(params: np.ndarray) -> _Point:
@@ -56,23 +57,23 @@ def minimise(
     point = at(start)
     if len(start) == 0:
         return Solution(start, point.evaluation.loss, point.evaluation.curvature, 0, True)
-    newton = settings.newton and likelihood.convex
+    newton = steps.newton and likelihood.convex
     # Quasi-Newton steps shrink more slowly, so each says less about the distance left.
-    tol = settings.tol if newton else settings.tol / 10
-    # Without convexity a flat valley can bend, and steps along it never get short.
-    least_descent = _NO_DESCENT if likelihood.convex else settings.tol / max(point.value, 100)
+    tol = steps.tol if newton else steps.tol / 10
+    # Without convexity a flat valley can curve, and steps along it never get short.
+    least_descent = _NO_DESCENT if likelihood.convex else steps.tol / max(point.value, 100)
     history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=0 if newton else _MEMORY)
     total_weight, length = likelihood.weights.sum(), np.inf
-    for iteration in range(1, settings.max_iter + 1):
+    for iteration in range(1, (steps.max_iter or _MOST_STEPS) + 1):
         loss, gradient, curvature = point.evaluation
         # Near the optimum an approximate curvature hardly changes, and the history refines it.
         if newton or (not likelihood.convex and length > _NEAR) or iteration % _MEMORY == 1:
-            solve = penalty.added_to(curvature()).solver(_STEP_ACCURACY)
+            solve = solver_for(penalty.added_to(curvature()), _STEP_ACCURACY)
         step = -_inverse_times(point.gradient, solve, history)
         length, descent = np.abs(step).max(), -point.gradient @ step
         converged = length < tol or descent < least_descent * point.value
-        if settings.progress:
-            settings.progress(1 if converged else _share_done(length, tol))
+        if steps.progress:
+            steps.progress(1 if converged else _share_done(length, tol))
         if converged:  # The last step is so short that its effect on the loss is known.
             loss += gradient @ step + descent / 2
             return Solution(point.params + step, loss, curvature, iteration, True)

@@ -11,10 +11,15 @@ from scipy.linalg import lapack, orth, solve_triangular
 from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._problems import warn
-from pref_widgets.random_utility.curvature import Curvature, cholesky, cholesky_solve, random_signs
-from pref_widgets.random_utility.estimation import Estimate
-from pref_widgets.random_utility.penalty import centred
-from pref_widgets.random_utility.threads import single_threaded
+from pref_widgets.random_utility.likelihoods import Curvature, random_signs
+from pref_widgets.random_utility.solver import (
+    Estimate,
+    centred,
+    cholesky,
+    cholesky_solve,
+    single_threaded,
+    solver_for,
+)
 
 MOST_ENTITIES_FOR_EXACT_ERRORS = 5000
 _BATCH, _MOST_BATCHES = 32, 16
@@ -59,7 +64,7 @@ def _information(fit: Estimate) -> np.ndarray:
     # Along open directions the differences are pure noise, of either sign. Pin those directions.
     n = likelihood.n_strengths
     levels = identity[:, :n] @ (fit.components[:n, None] == np.unique(fit.components[:n]))
-    open_directions = np.hstack([levels, fit.flat])
+    open_directions = np.hstack([levels, fit.null_space])
     if open_directions.size == 0:
         return hessian
     basis = orth(open_directions)
@@ -81,7 +86,7 @@ def _sampled_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -
     contrasts[:n] = centred(contrasts[:n], components)
     exact = contrasts
     if known:
-        solve = curvature.solver(1e-9)
+        solve = solver_for(curvature, 1e-9)
         columns = solve(contrasts) if spread is None else solve(spread.dot(solve(contrasts)))
         factor = cholesky(contrasts.T @ columns)
         exact, contrasts = (
@@ -96,7 +101,7 @@ def _sampled_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -
         noise += np.sqrt(scatter.ridge) * random_signs(generator, noise.shape)
         # The coefficients' own noise is left out: their exact columns stand for it.
         pulls = np.pad(centred(noise, components), [(0, len(fit.params) - n), (0, 0)])
-        samples = curvature.solver(1e-6)(pulls)
+        samples = solver_for(curvature, 1e-6)(pulls)
         batches.append(centred((samples - exact @ (contrasts.T @ samples))[:n], components))
         drawn += np.vecdot(noise, noise)
         if _simulation_error(batches[-1], noise) / np.sqrt(len(batches)) < _TYPICAL_ERROR:

@@ -6,16 +6,19 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy.special import pdtr
 
-from pref_widgets.base.progress import Progress
-from pref_widgets.random_utility.estimation import Estimate
+from pref_widgets.base import Progress
 from pref_widgets.random_utility.likelihoods import Likelihood
-from pref_widgets.random_utility.penalty import WEAK_ALPHA
-from pref_widgets.random_utility.solver import Settings, minimise
-from pref_widgets.random_utility.threads import single_threaded
+from pref_widgets.random_utility.solver import (
+    WEAK_ALPHA,
+    Estimate,
+    Steps,
+    minimise,
+    single_threaded,
+)
 
 _ROUNDS_PER_JOB = 25
 _QUANTILES = 4096
-_RUNAWAY_MOVE = 6  # On the log-odds scale: the resample has left something unbeaten.
+_SEPARATED_MOVE = 6  # On the log-odds scale: the resample has left something unbeaten.
 
 
 def resampled_params(
@@ -51,14 +54,14 @@ def _refit(
     seed: np.random.SeedSequence,
 ) -> list[np.ndarray]:
     # Newton's method squares the error at each step, so the last one leaves under 0.001.
-    generator, settings = np.random.default_rng(seed), Settings(tol=0.03)
+    generator, steps = np.random.default_rng(seed), Steps(tol=0.03)
     results = []
     for _ in range(rounds):
         resample = likelihood.reweighted(resampler.draw(generator))
-        params = minimise(resample, fit.penalty, fit.params, settings).params
-        if fit.automatic and np.abs(params - fit.params).max(initial=0) > _RUNAWAY_MOVE:
+        params = minimise(resample, fit.penalty, fit.params, steps).params
+        if fit.automatic and np.abs(params - fit.params).max(initial=0) > _SEPARATED_MOVE:
             weak = replace(fit.penalty, alpha=WEAK_ALPHA)
-            params = minimise(resample, weak, fit.params, settings).params
+            params = minimise(resample, weak, fit.params, steps).params
         results.append(params)
     return results
 

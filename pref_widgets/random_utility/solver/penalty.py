@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pref_widgets.random_utility.curvature import Curvature
+from pref_widgets.random_utility.likelihoods import Curvature
 
 # With no `alpha`: next to nothing where the likelihood has a maximum, and where it has none a
 # normal prior with a standard deviation of 2.2 on the log-odds scale.

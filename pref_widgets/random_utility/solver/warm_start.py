@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from pref_widgets.random_utility.estimation import default_penalty
 from pref_widgets.random_utility.likelihoods import Design, Likelihood
-from pref_widgets.random_utility.solver import Settings, minimise
+from pref_widgets.random_utility.solver.estimation import default_penalty
+from pref_widgets.random_utility.solver.newton import Steps, minimise
 
 _THINNING = 17  # A prime, so that few patterns in the rows keep step with it.
 _FEWEST_DECISIONS = 3_000
 _DECISIONS_PER_PARAMETER = 50
 
 
-def telling_part(design: Design, likelihood: Likelihood) -> Design | None:
+def subsample(design: Design, likelihood: Likelihood) -> Design | None:
     """None if a part is too small to help, or would let the row order choose between optima."""
     decisions = np.arange(0, len(design.truth), _THINNING)
     enough = max(_FEWEST_DECISIONS, _DECISIONS_PER_PARAMETER * likelihood.n_params)
@@ -23,4 +23,4 @@ def telling_part(design: Design, likelihood: Likelihood) -> Design | None:
 def rough_optimum(likelihood: Likelihood, start: np.ndarray) -> np.ndarray:
     """Under the weak prior, which keeps it finite whatever the data."""
     penalty = default_penalty(likelihood, strengths_exist=False)
-    return minimise(likelihood, penalty, start, Settings(tol=1e-2)).params
+    return minimise(likelihood, penalty, start, Steps(tol=1e-2)).params

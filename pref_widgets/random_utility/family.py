@@ -1,0 +1,125 @@
+"""What sets one random utility model apart from another."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from pref_widgets.base import LUCE, Note, aggregate
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.random_utility.likelihoods import (
+    Design,
+    Likelihood,
+    PairLikelihood,
+    StageLikelihood,
+    logistic,
+)
+from pref_widgets.random_utility.scaling import Scaling
+from pref_widgets.random_utility.solver import rough_optimum
+from pref_widgets.random_utility.terms import Term
+from pref_widgets.task import PrefTask
+from pref_widgets.task.graph import ComparisonGraph
+
+
+class Family:
+    """How utilities become outcomes, in one fit. This base is the conditional logit.
+
+    Three vectors recur. `params` are the solver's: strengths, scaled coefficients, then the
+    family's own. `rest` is those beyond the strengths, with one set in each column; functions of
+    it must accept complex numbers, which give their derivatives. `values` are the terms as they
+    are reported, the features' first and then `extra_terms`.
+    """
+
+    link = "logit"
+    log_odds_per_strength = 1.0
+
+    def __init__(self, scaling: Scaling) -> None:
+        self.scaling = scaling
+        self.n_features = len(scaling.terms.terms)
+        self.extra_terms: list[Term] = []
+
+    def likelihood(self, design: Design) -> Likelihood:
+        return StageLikelihood(design)
+
+    def likelihood_of(self, task: PrefTask) -> Likelihood:
+        """For other decisions among the same entities."""
+        return self.likelihood(self.scaling.apply(task))
+
+    def graph(self, design: Design, likelihood: Likelihood) -> ComparisonGraph:
+        return ComparisonGraph.of_decisions(design.truth)
+
+    def start(self, design: Design, params: np.ndarray, given: bool) -> np.ndarray:
+        """Where the solver starts. `params` are 0, or the user's if `given`."""
+        return params
+
+    def penalised_units(self) -> np.ndarray:
+        """The matrix from `rest` to what an explicit `alpha` penalises."""
+        n_extra = len(self.extra_terms)
+        units = np.pad(self.scaling.units, [(0, n_extra), (0, n_extra)])
+        units[self.n_features :, len(self.scaling.kept) :] = np.eye(n_extra)
+        return units
+
+    def values(self, rest: np.ndarray) -> np.ndarray:
+        return self.penalised_units() @ rest
+
+    def mean_effects(self, rest: np.ndarray) -> np.ndarray:
+        """How much one unit of each feature's term adds to a utility, on average."""
+        return self.values(rest)[: self.n_features]
+
+    def predict(
+        self, task: PrefTask, strengths: np.ndarray, features: np.ndarray, values: np.ndarray
+    ) -> np.ndarray:
+        """A utility for each row, from its strength and the terms x rows of `features`."""
+        return strengths + values[: self.n_features] @ features
+
+    def row_scores(self, utilities: np.ndarray, offers: PosetVector, method: str) -> np.ndarray:
+        """On the scale of log probabilities, for a `method` of aggregating pairs."""
+        if method == LUCE and self.link == "logit":
+            return utilities
+        pairs = offers.all_pairs()
+        gaps = utilities[pairs.first] - utilities[pairs.second]
+        return aggregate(offers, pairs, self.log_odds(gaps), method)
+
+    def probabilities(
+        self, scores: np.ndarray, offers: PosetVector, values: np.ndarray
+    ) -> np.ndarray:
+        return offers.segments.softmax(scores)
+
+    def log_odds(self, gaps: np.ndarray) -> np.ndarray:
+        """That the first of two wins, given its lead in utility."""
+        return gaps
+
+    def win_chances(self, gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
+        return expit(gaps)
+
+    def gaps(self, strengths: np.ndarray, codes: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """The lead of each of the entities `codes` over each other, for `win_chances`."""
+        return strengths[codes, None] - strengths[codes]
+
+    def describe(self, values: np.ndarray) -> list[str]:
+        """A sentence for each of `extra_terms`."""
+        return [term.note for term in self.extra_terms]
+
+    def notes(self, values: np.ndarray, identified: np.ndarray) -> list[Note]:
+        return []
+
+    def entity_marks(self) -> dict[str, list[Any]]:
+        return {}
+
+
+class PairFamily(Family):
+    """Games. Other tasks are reduced to every pair that a decision placed apart."""
+
+    def likelihood(self, design: Design) -> Likelihood:
+        return PairLikelihood(design, logistic)
+
+    def graph(self, design: Design, likelihood: Likelihood) -> ComparisonGraph:
+        assert isinstance(likelihood, PairLikelihood)
+        first, second, (won, lost, _) = likelihood.first, likelihood.second, likelihood.tally
+        return ComparisonGraph.of_games(design.n_strengths, first, second, won > 0, lost > 0)
+
+
+def from_logit(design: Design, params: np.ndarray) -> np.ndarray:
+    """A richer model, which may have several optima, starts from the conditional logit's."""
+    logit = StageLikelihood(design)
+    return np.append(rough_optimum(logit, params[: logit.n_params]), params[logit.n_params :])
