@@ -1,6 +1,6 @@
 """What sets one random utility model apart from another."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import expit
@@ -30,7 +30,7 @@ class Family:
     are reported, the features' first and then `extra_terms`.
     """
 
-    link = "logit"
+    link: Literal["logit", "probit"] = "logit"
     log_odds_per_strength = 1.0
 
     def __init__(self, scaling: Scaling) -> None:

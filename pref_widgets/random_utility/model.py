@@ -84,7 +84,7 @@ class UtilityModel(Model):
 
     @single_threaded()
     def fit(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
-        """Estimate the strengths and coefficients. `fit` and `fit_task` are the same method.
+        """Estimate the strengths and coefficients. `fit_task` does the same.
 
         Parameters
         ----------
@@ -112,7 +112,8 @@ class UtilityModel(Model):
             self._keep(FitResults(task, family, estimate, check))
         return self
 
-    fit_task = fit
+    def fit_task(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
+        return self.fit(task, progress)
 
     def _keep(self, results: FitResults) -> None:
         """Set the fitted attributes, and warn of what the data left open."""

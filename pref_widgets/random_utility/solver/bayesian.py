@@ -1,6 +1,7 @@
 """A posterior over strengths, by choix's expectation propagation."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -13,7 +14,9 @@ MAX_GAMES = 100_000
 MAX_GAMES_TIMES_ENTITIES_SQUARED = 10**10
 
 
-def with_posterior(fit: Estimate, link: str, max_iter: int | None) -> Estimate:
+def with_posterior(
+    fit: Estimate, link: Literal["logit", "probit"], max_iter: int | None
+) -> Estimate:
     """The estimate with its mode replaced by the posterior mean, under the same prior."""
     import choix
 
