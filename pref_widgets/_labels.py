@@ -25,7 +25,7 @@ _AS_PYTHON_PRINTS = re.compile(
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
 
 
-class Coded(NamedTuple):
+class Factor(NamedTuple):
     """`labels[codes]` gives the values back. A missing value has the code -1."""
 
     codes: np.ndarray
@@ -40,26 +40,26 @@ class Coded(NamedTuple):
         return out
 
 
-def factorize(values: pd.Series | np.ndarray) -> Coded:
+def factorize(values: pd.Series | np.ndarray) -> Factor:
     """Number the distinct values that occur, in no promised order."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         categorical = pd.array(values, copy=False)
         codes, used = _factorize_integers(categorical.codes)
         if len(used) and used[0] < 0:
             codes, used = codes - 1, used[1:]
-        return Coded(codes, categorical.categories.to_numpy()[used])
+        return Factor(codes, categorical.categories.to_numpy()[used])
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "ib":
         return _factorize_integers(np.asarray(values))
     if values.dtype == object or getattr(values.dtype, "storage", None) == "python":
         return _factorize_objects(np.ascontiguousarray(values, dtype=object))
     codes, labels = pd.factorize(values)
-    return Coded(codes, np.asarray(labels))
+    return Factor(codes, np.asarray(labels))
 
 
-def _factorize_integers(values: np.ndarray) -> Coded:
+def _factorize_integers(values: np.ndarray) -> Factor:
     low, high = (int(values.min()), int(values.max())) if len(values) else (0, -1)
     if not 0 <= high - low <= len(values):
-        return Coded(*pd.factorize(values, sort=True))
+        return Factor(*pd.factorize(values, sort=True))
     codes = np.subtract(values, low, dtype=np.intp) if low or values.dtype == bool else values
     used = np.zeros(high - low + 1, dtype=bool)
     for rows in chunks(len(codes)):
@@ -67,17 +67,17 @@ def _factorize_integers(values: np.ndarray) -> Coded:
         if len(used) <= len(codes[rows]) and used.all():
             break
     labels = (np.flatnonzero(used) + low).astype(values.dtype)
-    return Coded(codes if used.all() else (np.cumsum(used) - 1).take(codes), labels)
+    return Factor(codes if used.all() else (np.cumsum(used) - 1).take(codes), labels)
 
 
-def _factorize_objects(values: np.ndarray) -> Coded:
+def _factorize_objects(values: np.ndarray) -> Factor:
     """A column of names mostly repeats a few objects, so only one of each needs hashing.
 
     A cache, indexed by the low bits of an object's address, holds `address ^ code`. XOR with a
     row's address then gives its code, or a number too large for one if another object is there.
     """
     if len(values) < _CACHE_SLOTS // 16 or np.dtype(np.intp) != np.int64:
-        return Coded(*pd.factorize(values))
+        return Factor(*pd.factorize(values))
     addresses = np.frombuffer(values.data.cast("B"), dtype=np.int64)
     cache = np.full(_CACHE_SLOTS, 1 << 62)
     codes, examples, count = np.empty(len(values), dtype=np.int32), [], 0
@@ -92,14 +92,21 @@ def _factorize_objects(values: np.ndarray) -> Coded:
             found[missed] = count + numbers
             count += len(distinct)
             if count >= _CACHE_SLOTS or len(distinct) > 0.9 * len(slots) > 1000:
-                return Coded(*pd.factorize(values))
+                return Factor(*pd.factorize(values))
             example = np.empty(len(distinct), dtype=np.intp)
             example[numbers] = missed
             cache[slots[example]] = distinct ^ found[example]
             examples.append(example + rows.start)
         codes[rows] = found
     merged, labels = pd.factorize(values[np.concatenate(examples)])
-    return Coded(codes if len(labels) == count else Coded(codes, merged).lookup(merged), labels)
+    return Factor(codes if len(labels) == count else Factor(codes, merged).lookup(merged), labels)
+
+
+def as_list(names: Any) -> list[Any]:
+    """One name or several, as a list."""
+    if names is None:
+        return []
+    return list(names) if pd.api.types.is_list_like(names) else [names]
 
 
 def as_index(labels: Any) -> pd.Index:
@@ -131,28 +138,36 @@ def positions_in(index: pd.Index, labels: Any) -> np.ndarray:
     return index.get_indexer(labels if isinstance(labels, pd.Index) else as_index(labels))
 
 
-def sorted_codes(coded: Coded) -> tuple[np.ndarray, pd.Index]:
+def sorted_codes(coded: Factor) -> tuple[np.ndarray, pd.Index]:
     """The same values, numbered in sorted order."""
     labels = sorted_union([coded.labels])
     return coded.lookup(positions_in(labels, coded.labels)), labels
 
 
-class Cells(NamedTuple):
+def joint_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """Number the distinct combinations of several columns of codes, as they first appear."""
+    joint = pd.factorize(columns[0])[0]
+    for codes in columns[1:]:
+        joint = pd.factorize(joint * (int(codes.max()) + 2) + codes + 1)[0]
+    return joint
+
+
+class LabelLists(NamedTuple):
     """A column whose cells each hold any number of labels. A missing cell has the size -1."""
 
     sizes: np.ndarray
-    items: Coded
+    items: Factor
 
 
-def flatten(cells: Any) -> Cells:
+def flatten(cells: Any) -> LabelLists:
     """Read cells that are lists, tuples, sets, arrays, or single labels."""
     if isinstance(cells, np.ndarray) and cells.ndim == 2:
-        return Cells(np.full(len(cells), cells.shape[1]), factorize(cells.ravel()))
+        return LabelLists(np.full(len(cells), cells.shape[1]), factorize(cells.ravel()))
     if not isinstance(cells, pd.Series | np.ndarray):
         cells = np.fromiter(cells, dtype=object)
     if not holds_collections(cells):
         codes, labels = factorize(cells)
-        return Cells(np.where(codes < 0, -1, 1), Coded(codes[codes >= 0], labels))
+        return LabelLists(np.where(codes < 0, -1, 1), Factor(codes[codes >= 0], labels))
     cells = np.asarray(cells, dtype=object)
     missing = pd.isna(cells)
     present = cells[~missing].tolist()
@@ -161,7 +176,7 @@ def flatten(cells: Any) -> Cells:
     sizes = np.full(len(cells), -1)
     sizes[~missing] = np.fromiter(map(len, present), dtype=np.intp, count=len(present))
     items = np.fromiter(chain.from_iterable(present), dtype=object, count=sizes[~missing].sum())
-    return Cells(sizes, factorize(items))
+    return LabelLists(sizes, factorize(items))
 
 
 def holds_collections(cells: pd.Series | np.ndarray) -> bool:

@@ -8,11 +8,13 @@ from collections.abc import Collection, Hashable, Iterator
 from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from pref_widgets._names import did_you_mean
+
+Choice = TypeVar("Choice")
 
 
 class BadRows(NamedTuple):
@@ -26,11 +28,20 @@ class BadRows(NamedTuple):
 class TaskError(ValueError):
     """A table that cannot be read as asked.
 
-    `role` names the argument at fault: table, alternatives, target, correspondence, scores,
-    decision, availability, features, weights, groups, secondary_table, link or type_kwargs.
-    `column` is the column at fault, `rows` the index labels of the first bad rows, and `n_rows`
-    how many are bad in all. `plain` is the message without `in_code`, advice that only code can
-    follow.
+    Parameters
+    ----------
+    message : str
+        What is wrong. It is kept as `plain`.
+    role : str, default="table"
+        The argument at fault, such as alternatives, target, features, weights or link.
+    column : column name, optional
+        The column at fault.
+    rows : sequence, optional
+        The index labels of the bad rows. `rows` keeps the first 20, and `n_rows` counts them all.
+    in_code : str, optional
+        Further advice, which only code can follow.
+    bad_rows : BadRows, optional
+        The rows to leave out, where that would help.
     """
 
     def __init__(
@@ -107,14 +118,14 @@ def listing(values: Collection[Any], most: int = 5) -> str:
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
 
 
-def option(value: Any, name: str, choices: Collection[str]) -> str:
+def option(value: Any, name: str, choices: Collection[Choice]) -> Choice:
     """The choice that `value` spells, whatever its letter case, hyphens or underscores."""
 
     def spelling(text: Hashable) -> str:
         return str(text).casefold().replace("_", " ").replace("-", " ")
 
     for choice in choices:
-        if spelling(choice) == spelling(value):
+        if spelling(choice) == spelling(value) or (isinstance(value, int) and choice == value):
             return choice
     raise ValueError(
         f"{name} must be one of {listing(choices, 10)}, not {value!r}."

@@ -1,5 +1,6 @@
 """The one representation of preferences, shared by the truth and by predictions."""
 
+import copy
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -29,14 +30,23 @@ class RowPairs(NamedTuple):
 class PosetVector(ForgetsCaches):
     """One partial order per decision, as ragged arrays with a row per offered alternative.
 
-    entities: the sorted labels.
-    segments: which rows form each decision; `offsets` says where each starts.
-    codes:    each row's entity number, in the order presented.
-    levels:   each row's place, 0 being best, or -1 where the outcome is unknown. A pair won by
-              the second is `1 0`, a subset `0 1 0`, a ranking `2 0 1`, a drawn pair `0 0`.
-    paired:   whether decisions are games between two sides, which can be drawn.
-    shares:   the first side's share of each win, where some are fractions other than a half.
-    columns:  the table's column for each position, where positions have columns.
+    Attributes
+    ----------
+    entities : pandas.Index
+        The sorted labels.
+    segments : Segments
+        Which rows form each decision; `offsets` says where each starts.
+    codes : ndarray of int
+        Each row's entity number, in the order presented.
+    levels : ndarray of int
+        Each row's place, 0 being best, or -1 where the outcome is unknown. A pair won by the second
+        is `1 0`, a subset `0 1 0`, a ranking `2 0 1`, a drawn pair `0 0`.
+    paired : bool
+        Whether decisions are games between two sides, which can be drawn.
+    shares : ndarray or None
+        The first side's share of each win, where some are fractions other than a half.
+    columns : tuple
+        The table's column for each position, where positions have columns.
     """
 
     entities: pd.Index
@@ -59,6 +69,30 @@ class PosetVector(ForgetsCaches):
         shares: np.ndarray | None = None,
         columns: tuple[Hashable, ...] = (),
     ) -> Self:
+        """Wrap arrays, without checking or copying them.
+
+        Parameters
+        ----------
+        entities : pandas.Index
+            The sorted labels.
+        segments : Segments
+            Which rows form each decision.
+        codes : ndarray of int
+            Each row's entity number.
+        levels : ndarray of int, optional
+            Each row's place. By default, the outcomes are unknown.
+        paired : bool, default=False
+            Whether decisions are games between two sides.
+        shares : ndarray, optional
+            The first side's share of each win.
+        columns : tuple, optional
+            The table's column for each position.
+
+        Returns
+        -------
+        PosetVector
+            A vector of this class.
+        """
         vector = cls.__new__(cls)
         vector.entities, vector.segments, vector.codes = entities, segments, codes
         vector.levels = np.full(len(codes), UNKNOWN, dtype=np.int8) if levels is None else levels
@@ -68,30 +102,47 @@ class PosetVector(ForgetsCaches):
     def with_levels(
         self, levels: np.ndarray | None, kind: "type[PosetVector] | None" = None
     ) -> Any:
-        """The same offers with other outcomes."""
-        return (kind or type(self)).from_arrays(
-            self.entities,
-            self.segments,
-            self.codes,
-            levels,
-            paired=self.paired,
-            columns=self.columns,
-        )
+        """The same offers with other outcomes.
+
+        Parameters
+        ----------
+        levels : ndarray of int or None
+            Each row's place, or None for unknown outcomes.
+        kind : type, optional
+            The class of the result. By default, this vector's.
+
+        Returns
+        -------
+        PosetVector
+            The new vector.
+        """
+        vector = (kind or type(self)).from_arrays(self.entities, self.segments, self.codes, levels)
+        vector.paired, vector.columns = self.paired, self.columns
+        return vector
 
     def take(self, decisions: np.ndarray, keep_entities: bool = False) -> Self:
-        """Whole decisions, by default with only the entities that they offer."""
-        segments, rows = self.segments.take(decisions)
-        codes = self.codes[rows]
+        """Select whole decisions.
+
+        Parameters
+        ----------
+        decisions : ndarray of int
+            Their positions.
+        keep_entities : bool, default=False
+            Whether to keep the entities that they do not offer.
+
+        Returns
+        -------
+        PosetVector
+            Those decisions.
+        """
+        taken = copy.copy(self)
+        taken.segments, rows = self.segments.take(decisions)
+        codes, taken.levels = self.codes[rows], self.levels[rows]
         offered = (np.bincount(codes, minlength=len(self.entities)) > 0) | keep_entities
-        return self.from_arrays(
-            self.entities[offered],
-            segments,
-            codes if offered.all() else (np.cumsum(offered) - 1)[codes],
-            self.levels[rows],
-            paired=self.paired,
-            shares=None if self.shares is None else self.shares[decisions],
-            columns=self.columns,
-        )
+        taken.entities = self.entities[offered]
+        taken.codes = codes if offered.all() else (np.cumsum(offered) - 1)[codes]
+        taken.shares = None if self.shares is None else self.shares[decisions]
+        return taken
 
     def __len__(self) -> int:
         return self.segments.count
@@ -101,6 +152,7 @@ class PosetVector(ForgetsCaches):
 
     @property
     def offsets(self) -> np.ndarray:
+        """The row where each decision starts, then where the last one ends."""
         return self.segments.offsets
 
     @property
@@ -129,16 +181,35 @@ class PosetVector(ForgetsCaches):
         return np.column_stack([share, 1 - share]).ravel()
 
     def unknown_decisions(self) -> np.ndarray:
+        """Find the decisions that have no outcome.
+
+        Returns
+        -------
+        ndarray of int
+            Their positions.
+        """
         if self.levels.min(initial=0) >= 0:
             return np.empty(0, dtype=np.intp)
         return np.flatnonzero(self.levels[self.segments.starts] == UNKNOWN)
 
     def require_outcomes(self) -> None:
+        """Raise ValueError if a decision has no outcome."""
         if len(unknown := self.unknown_decisions()):
             raise ValueError(f"The outcome is missing for decisions {listing(unknown)}.")
 
     def aligned_levels(self, other: "PosetVector") -> np.ndarray:
-        """The levels that `other` gives to this vector's rows. Both must make the same offers."""
+        """The levels that another vector gives to this vector's rows.
+
+        Parameters
+        ----------
+        other : PosetVector
+            It makes the same offers, each in any order.
+
+        Returns
+        -------
+        ndarray of int
+            A level for each row.
+        """
         if len(other) != len(self):
             raise ValueError(f"The vectors hold {len(self):,} and {len(other):,} decisions.")
         other.require_outcomes()
@@ -176,7 +247,13 @@ class PosetVector(ForgetsCaches):
         return kept.as_cells(self.entities.to_numpy()[self.codes[order[keep[order]]]])
 
     def decided_pairs(self) -> RowPairs:
-        """Every game, or every pair of alternatives that a decision placed apart."""
+        """Every game, or every pair of alternatives that a decision placed apart.
+
+        Returns
+        -------
+        RowPairs
+            The two rows of each pair, and its decision, with the first row's share of the win.
+        """
         if self.paired:
             return self.all_pairs()._replace(share=self.first_share)
         order = self.segments.argsort(self.levels)
@@ -187,7 +264,13 @@ class PosetVector(ForgetsCaches):
         return RowPairs(first, second, self.segments.owner[first], (better < worse).astype(float))
 
     def all_pairs(self) -> RowPairs:
-        """Every pair of alternatives that were offered together."""
+        """Every pair of alternatives that were offered together.
+
+        Returns
+        -------
+        RowPairs
+            The two rows of each pair, and its decision.
+        """
         if self.segments.width == 2:
             decisions = np.arange(len(self))
             return RowPairs(2 * decisions, 2 * decisions + 1, decisions)
@@ -205,7 +288,15 @@ class PosetVector(ForgetsCaches):
         return np.repeat(np.arange(len(start)), partners), ranges(start, partners)
 
     def pairwise_reducer(self) -> tuple[pd.DataFrame, np.ndarray]:
-        """A table of `alt1`, `alt2` and `alt1_top`, and the decision that each pair came from."""
+        """Reduce the decisions to pairs.
+
+        Returns
+        -------
+        table : DataFrame
+            `alt1`, `alt2` and `alt1_top`.
+        decision : ndarray of int
+            The decision that each pair came from.
+        """
         self.require_outcomes()
         first, second, decision, share = self.decided_pairs()
         assert share is not None
@@ -215,7 +306,15 @@ class PosetVector(ForgetsCaches):
         return table, decision
 
     def classifier_reducer(self) -> tuple[pd.DataFrame, np.ndarray]:
-        """A table of `alternative` and `chosen`, and the decision that each row came from."""
+        """Reduce the decisions to rows for a classifier.
+
+        Returns
+        -------
+        table : DataFrame
+            `alternative` and `chosen`.
+        decision : ndarray of int
+            The decision that each row came from.
+        """
         self.require_outcomes()
         table = pd.DataFrame({"alternative": self.labels, "chosen": self.chosen.astype(int)})
         return table, self.segments.owner
@@ -224,7 +323,10 @@ class PosetVector(ForgetsCaches):
 class SubsetPosetVec(PosetVector):
     """Decisions that split their alternatives into the chosen (top) and the rest (boot).
 
-    Each argument has one entry per decision: a label, or a collection of labels.
+    Parameters
+    ----------
+    top_input_data, boot_input_data : sequence
+        An entry per decision: a label, or a collection of labels.
     """
 
     def __init__(self, top_input_data: Any, boot_input_data: Any) -> None:
@@ -252,7 +354,13 @@ class SubsetPosetVec(PosetVector):
 
 
 class RankingPosetVec(PosetVector):
-    """Decisions that order their alternatives. `rankings` has a list per decision, best first."""
+    """Decisions that order their alternatives.
+
+    Parameters
+    ----------
+    rankings : sequence of lists
+        A list per decision, best first.
+    """
 
     def __init__(self, rankings: Any) -> None:
         offers = SubsetPosetVec(rankings, np.full(len(rankings), None))

@@ -13,6 +13,7 @@ from IPython.core.magic import Magics, line_magic, magics_class, needs_local_sco
 
 from pref_widgets._frames import column_names, is_explorable, is_matrix, is_vector
 from pref_widgets._names import did_you_mean
+from pref_widgets._problems import option
 from pref_widgets.widgets.notebook import frames_in
 
 
@@ -32,10 +33,10 @@ def _number_or_none(word: str) -> int | None:
 
 def _one_of(*choices: str) -> dict[str, Any]:
     def choose(word: str) -> str:
-        if word.lower() not in choices:
-            message = f"{word!r} is not one of {', '.join(choices)}.{did_you_mean(word, choices)}"
-            raise argparse.ArgumentTypeError(message)
-        return word.lower()
+        try:
+            return option(word, "it", choices)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(error) from None
 
     return {"type": choose, "metavar": "|".join(choices)}
 
@@ -137,10 +138,10 @@ def _resolve_columns(
         )
         return [column(part if part in by_word else part.strip()) for part in parts if part]
 
-    for option in options.keys() & {"target", "groups"}:
-        word = options[option]
-        is_given = option == "target" and word not in by_word and is_vector(namespace.get(word))
-        options[option] = namespace[word] if is_given else column(word)
+    for key in options.keys() & {"target", "groups"}:
+        word = options[key]
+        is_given = key == "target" and word not in by_word and is_vector(namespace.get(word))
+        options[key] = namespace[word] if is_given else column(word)
     if "columns" in options:
         options["columns"] = columns(options["columns"])
     kinds = ("numeric", "categorical")

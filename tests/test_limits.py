@@ -115,7 +115,9 @@ TOO_MUCH = {
         "c", c=games().winner.astype("category")
     ),
     "25,000,000 pairs. Choose some": lambda: pps.matrix(wide_table(5_001)),
-    "1,000": lambda: pps.score(games(), "x", "winner", cross_validation=1_001),
+    "cross_validation should be a whole number from 2 to 1,000": lambda: pps.score(
+        games(), "x", "winner", cross_validation=1_001
+    ),
 }
 
 

@@ -19,9 +19,7 @@ from pref_widgets.base.progress import Progress
 from pref_widgets.base.reduction import LUCE, aggregate, aggregation, as_alternatives, as_pairs
 from pref_widgets.base.tags import Note, Tags
 from pref_widgets.data_processing import PosetVector, RankingPosetVec, SubsetPosetVec
-from pref_widgets.task import PrefTask
-from pref_widgets.task.core import require_task
-from pref_widgets.task.encoding import Encoding
+from pref_widgets.task import Encoding, PrefTask, require_task
 
 
 class Model(BaseEstimator):

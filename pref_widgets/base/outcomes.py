@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import positions_in
+from pref_widgets._labels import as_list, positions_in
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import listing, plain
 from pref_widgets.data_processing import PosetVector, column_key
-from pref_widgets.task.encoding import MAX_CELLS
-from pref_widgets.task.table import as_list
+from pref_widgets.task import MAX_CELLS
 
 
 def by_column(offers: PosetVector, probabilities: np.ndarray, column: Any) -> dict[Any, np.ndarray]:

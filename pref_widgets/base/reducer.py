@@ -13,8 +13,7 @@ from pref_widgets._labels import factorize
 from pref_widgets.base.model import Model
 from pref_widgets.base.reduction import Alternatives, Pairs, as_pairs
 from pref_widgets.base.tags import Tags
-from pref_widgets.task import PrefTask
-from pref_widgets.task.encoding import require_room
+from pref_widgets.task import PrefTask, require_room
 
 
 class ClassificationReducer(Model):

@@ -8,8 +8,7 @@ import pandas as pd
 
 from pref_widgets._problems import TaskError, option
 from pref_widgets.data_processing import PosetVector, RowPairs
-from pref_widgets.task import PrefTask
-from pref_widgets.task.encoding import Encoding, require_room
+from pref_widgets.task import Encoding, PrefTask, require_room
 
 LUCE, INDEPENDENT_TRANSITIVE = "Luce", "independent transitive"
 

@@ -6,9 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets import pps
-from pref_widgets.task import PrefTask
-from pref_widgets.task.check import entity_values
-from pref_widgets.task.features import as_array
+from pref_widgets.task import PrefTask, as_array, entity_values
 
 LEAKING_SCORE = 0.9
 LEAKING_AGREEMENT = 0.97

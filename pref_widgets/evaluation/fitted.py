@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from pref_widgets.evaluation.abilities import unwrapped
-from pref_widgets.task import PrefTask
-from pref_widgets.task.features import Features
+from pref_widgets.task import Features, PrefTask
 
 
 def fitted_task(model: Any, models: Mapping[Any, Any]) -> PrefTask:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from pref_widgets._labels import factorize, sorted_codes
 from pref_widgets._problems import TaskError
+from pref_widgets._values import best_notation
 from pref_widgets.task import PrefTask
 
 Task = TypeVar("Task", bound=PrefTask)
 
-_DAY_AND_MONTH = r"^\s*(\d{1,2})[./-](\d{1,2})[./-]\d{2}"
 _SEASON = r"\d{4}[-/–_](?:\d{2}|\d{4})"
 
 
@@ -24,11 +24,27 @@ def hold_out(
     day_first: bool | None = None,
     random_state: int = 0,
 ) -> tuple[Task, Task]:
-    """A task to fit, and one with about `share` of the decisions to test on.
+    """Split a task into decisions to fit and decisions to test on.
 
-    The split is random, or keeps each of `groups` whole, or holds out the latest `time`. Both are
-    columns of the table that the task was read from, such as `time=df["date"]`. `day_first` is
-    needed only for text such as 01/02/2020, where no date shows which comes first.
+    Parameters
+    ----------
+    task : PrefTask
+        The decisions.
+    share : float, default=0.2
+        About how many of them to test on.
+    groups : column of values, optional
+        Keeps each group whole. It is a column of the table that was read, such as ``df["judge"]``.
+    time : column of values, optional
+        Holds out the latest decisions, as with ``time=df["date"]``.
+    day_first : bool, optional
+        Needed only for text such as 01/02/2020, where no date shows which comes first.
+    random_state : int, default=0
+        The seed of a random split.
+
+    Returns
+    -------
+    train, test : PrefTask
+        The two parts.
     """
     if not 0 < share < 1:
         raise ValueError(f"The share to hold out is between 0 and 1, such as 0.2, not {share!r}.")
@@ -65,31 +81,20 @@ def _in_time(labels: pd.Index, name: object, day_first: bool | None) -> np.ndarr
     """The place in time of each of the sorted labels. Only text does not sort by time."""
     if labels.inferred_type != "string" or labels.str.fullmatch(_SEASON).all():
         return np.arange(len(labels))
-    readings = [pd.to_datetime(labels, errors="coerce", utc=True, format="ISO8601")]
-    if readings[0].hasnans:
-        # Unlike an inferred format, "mixed" never warns.
-        readings = [
-            pd.to_datetime(labels, errors="coerce", utc=True, format="mixed", dayfirst=first)
-            for first in _possible_orders(labels, day_first)
-        ]
-    if readings[0].hasnans:
-        text = labels[readings[0].isna()][0]
+    notation = best_notation(labels, dates_only=True)
+    dates = notation.read(labels) if notation.share else np.full(len(labels), np.nan)
+    if notation.share < 1:
+        text = labels[pd.isna(dates)][0]
         message = f"Column {name!r} holds text such as {text!r}, which is not a date."
         raise TaskError(message, "split", in_code="Convert it to numbers, or with pd.to_datetime.")
-    places = [pd.factorize(times, sort=True)[0] for times in readings]
-    if not np.array_equal(places[0], places[-1]):
-        raise TaskError(
+    places = pd.factorize(dates, sort=True)[0]
+    if notation.day_first is None or day_first is False:
+        return places
+    others = pd.factorize(notation.day_first(labels), sort=True)[0]
+    if day_first is None and not np.array_equal(places, others):
+        message = (
             f"Column {name!r} holds text such as {labels[0]!r}, which could have the day or the "
-            "month first.",
-            "day_first",
-            in_code="Set day_first.",
+            "month first."
         )
-    return places[0]
-
-
-def _possible_orders(labels: pd.Index, day_first: bool | None) -> list[bool]:
-    """For each, whether the day comes first."""
-    highest = labels.str.extract(_DAY_AND_MONTH).astype(float).max()
-    if (highest > 12).any() or highest.isna().all():
-        return [bool(highest[0] > 12)]
-    return [False, True] if day_first is None else [day_first]
+        raise TaskError(message, "day_first", in_code="Set day_first.")
+    return others

@@ -15,15 +15,30 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def overlap(trained: PrefTask, task: PrefTask) -> Overlap:
-    """How many of the decisions of `task` a model saw, if `trained` is its `task_`.
+    """How many of a task's decisions a model saw in its fit.
 
-    A new game and an old one look alike if they have the same sides and result. So decisions count
-    as seen if they stand in the same rows, in the same runs, or with the same measured features.
-    It is "unknown" where each has a double among those fitted, but none of that holds.
+    This is exact for tasks taken from one task. Between two tables, a new game and an old one look
+    alike if they have the same sides and result. So there, decisions count as seen if they stand in
+    the same rows, in the same runs, or with the same measured features.
+
+    Parameters
+    ----------
+    trained : PrefTask
+        The model's `task_`.
+    task : PrefTask
+        The decisions to judge it on.
+
+    Returns
+    -------
+    {"none", "some", "all", "unknown"}
+        "unknown" where each decision has a double among those fitted, but none of that holds.
     """
     if trained.truth is task.truth:
         return "all"
     task = task.counted()
+    if task.origin is not None and task.origin == trained.origin:
+        seen = np.isin(task.table_rows, trained.table_rows)
+        return "all" if seen.all() else "some" if seen.any() else "none"
     shared = [name for name in trained.features.names if name in task.features.names]
     ours, theirs = _fingerprints(trained, shared), _fingerprints(task, shared)
     at_row = pd.Series(ours, trained.table_rows).groupby(level=0).first()

@@ -7,9 +7,9 @@ import pandas as pd
 from scipy.special import ndtr
 
 from pref_widgets import random_utility
+from pref_widgets._labels import as_list
 from pref_widgets.evaluation.abilities import predicts_draws, unwrapped
 from pref_widgets.random_utility.likelihoods.pairs import davidson_chances
-from pref_widgets.task.table import as_list
 
 
 def explained_coefficients(model: Any, level: float = 0.95) -> pd.DataFrame:

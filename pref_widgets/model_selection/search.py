@@ -19,8 +19,7 @@ from pref_widgets.base import ClassificationReducer, Model
 from pref_widgets.base.progress import Progress
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.model_selection.scoring import Scorer, make_scorer
-from pref_widgets.task import PrefTask
-from pref_widgets.task.core import require_task
+from pref_widgets.task import PrefTask, require_task
 
 _DEFAULTS = {"return_train_score": True, "error_score": "raise"}
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from pref_widgets._problems import option
 from pref_widgets._progress import ProgressBar
 from pref_widgets.pps.blocks import check_work, scored_blocks
 from pref_widgets.pps.columns import Table, listed, open_table, with_columns
-from pref_widgets.pps.options import check_choice
 from pref_widgets.pps.pair import Pair
 from pref_widgets.pps.results import Scores, as_dicts, as_frame
 
@@ -164,9 +164,9 @@ def score_all(
     n_jobs: int | None,
     progress: bool | None,
 ) -> Any:
-    check_choice("output", output, ("df", "list"))
-    check_choice("sorted", best_first, (True, False))
-    check_choice("progress", progress, (None, True, False))
+    output = option(output, "output", ("df", "list"))
+    best_first = option(best_first, "sorted", (True, False))
+    progress = option(progress, "progress", (None, True, False))
     check_work(len(features), len(targets), n_jobs)
     n_pairs = len(features) * len(targets)
     scores = Scores.blank(n_pairs, table.options)

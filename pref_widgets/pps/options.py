@@ -2,7 +2,7 @@
 
 import copy
 import secrets
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from typing import Any
@@ -101,12 +101,6 @@ class Options:
 
 def is_from_scikit_learn(splitter: object) -> bool:
     return type(splitter).__module__.startswith("sklearn.")
-
-
-def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
-    if value not in choices:
-        hint = did_you_mean(value, choices) if isinstance(value, str) else ""
-        raise ValueError(f"{name} should be one of {list(choices)}, not {value!r}.{hint}")
 
 
 def _whole_number(name: str, value: Any, lowest: int, highest: int | None = None) -> int:

@@ -17,8 +17,7 @@ from pref_widgets.random_utility.likelihoods import (
 from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import rough_optimum
 from pref_widgets.random_utility.terms import Term
-from pref_widgets.task import PrefTask
-from pref_widgets.task.graph import ComparisonGraph
+from pref_widgets.task import ComparisonGraph, PrefTask
 
 
 class Family:

@@ -10,7 +10,7 @@ import numpy as np
 from pref_widgets.random_utility import solver
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.likelihoods import Design
-from pref_widgets.task.graph import ComparisonGraph
+from pref_widgets.task import ComparisonGraph
 
 MAX_NONCONVEX_PARAMETERS = 1000  # Their standard errors take one pass over the data for each.
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
-from pref_widgets._labels import positions_in
+from pref_widgets._labels import as_list, positions_in
 from pref_widgets._problems import option, warn
 from pref_widgets.base import Model, Note, Progress, Tags, reporting
 from pref_widgets.random_utility.family import Family
@@ -20,9 +20,7 @@ from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import single_threaded
 from pref_widgets.random_utility.summary import FitSummary
 from pref_widgets.random_utility.terms import Terms
-from pref_widgets.task import DataCheck, PrefTask
-from pref_widgets.task.check import graph_findings, is_mirrored, similar_labels
-from pref_widgets.task.table import as_list
+from pref_widgets.task import DataCheck, PrefTask, graph_findings, is_mirrored, similar_labels
 
 
 class UtilityModel(Model):

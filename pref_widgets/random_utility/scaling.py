@@ -6,8 +6,7 @@ import numpy as np
 
 from pref_widgets.random_utility.likelihoods import Design
 from pref_widgets.random_utility.terms import Terms
-from pref_widgets.task import PrefTask
-from pref_widgets.task.check import entity_values
+from pref_widgets.task import PrefTask, entity_values
 
 
 class Scaling:

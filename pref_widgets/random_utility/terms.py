@@ -9,8 +9,7 @@ import pandas as pd
 
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, warn
-from pref_widgets.task import PrefTask
-from pref_widgets.task.encoding import Encoding, require_room
+from pref_widgets.task import Encoding, PrefTask, require_room
 
 MAX_TERMS = 2000
 

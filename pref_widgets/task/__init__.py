@@ -3,10 +3,24 @@
 from pref_widgets._problems import DataWarning, TaskError
 from pref_widgets.task.bad_rows import without_bad_rows
 from pref_widgets.task.check import DataCheck
+from pref_widgets.task.check import entity_values as entity_values
+from pref_widgets.task.check import graph_findings as graph_findings
+from pref_widgets.task.check import is_mirrored as is_mirrored
+from pref_widgets.task.check import null_directions as null_directions
+from pref_widgets.task.check import similar_labels as similar_labels
 from pref_widgets.task.choice import ChoiceTask
 from pref_widgets.task.core import PrefTask
+from pref_widgets.task.core import require_task as require_task
+from pref_widgets.task.encoding import MAX_CELLS as MAX_CELLS
+from pref_widgets.task.encoding import Encoding as Encoding
+from pref_widgets.task.encoding import require_room as require_room
+from pref_widgets.task.features import MAX_CATEGORIES_UNASKED as MAX_CATEGORIES_UNASKED
+from pref_widgets.task.features import Features as Features
+from pref_widgets.task.features import as_array as as_array
+from pref_widgets.task.graph import ComparisonGraph as ComparisonGraph
 from pref_widgets.task.pairwise import TIE_LABELS, PairwiseComparisonTask
 from pref_widgets.task.ranking import RankingTask
+from pref_widgets.task.sources import as_frame as as_frame
 
 __all__ = [
     "TIE_LABELS",

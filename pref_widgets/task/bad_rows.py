@@ -7,19 +7,33 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from pref_widgets._labels import as_list
 from pref_widgets._problems import TaskError
 from pref_widgets.task.core import PrefTask
-from pref_widgets.task.files import as_frame
-from pref_widgets.task.table import as_list
+from pref_widgets.task.sources import as_frame
 
 Task = TypeVar("Task", bound=PrefTask)
 
 
 def without_bad_rows(read: Callable[..., Task], table: Any, *args: Any, **options: Any) -> Task:
-    """`read(table, *args, **options)`, leaving out each row for which it would raise `TaskError`.
+    """Read a task, leaving out each row for which its constructor would raise `TaskError`.
 
-    `read` is any task's constructor. Rows with no outcome go too, and a long table loses whole
-    decisions. `task.left_out` says what went and why. An error in every row still raises.
+    Rows with no outcome go too, and a long table loses whole decisions. An error in every row
+    still raises.
+
+    Parameters
+    ----------
+    read : callable
+        Any task's constructor.
+    table : DataFrame or path
+        A pandas, Polars or Arrow frame, or the path of a file.
+    *args, **options
+        The constructor's other arguments.
+
+    Returns
+    -------
+    PrefTask
+        The task. Its `left_out` says what went and why.
     """
     call = signature(read).bind(table, *args, **options)
     given, table_argument = call.arguments, next(iter(call.arguments))
@@ -44,7 +58,7 @@ def without_bad_rows(read: Callable[..., Task], table: Any, *args: Any, **option
         given[argument] = given[argument][~bad]
         kept = kept if found.in_secondary else kept[~bad]
         count = int(bad.sum())
-        rows = f"{count:,} row{'s' * (count > 1)}"
+        rows = "1 row" if count == 1 else f"{count:,} rows"
         whose = " of the secondary table" if found.in_secondary else ""
         where = " of decisions in which" if keys else " where"
         notes.append(f"{rows}{whose}{where} {found.reason}")

@@ -1,7 +1,7 @@
 """What in a task's data would spoil a fit, named before or after it."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -10,30 +10,43 @@ import pandas as pd
 from pref_widgets._names import folded
 from pref_widgets._problems import listing
 from pref_widgets._ragged import equal_groups
-from pref_widgets.task.encoding import Encoding
+from pref_widgets.task.encoding import Decisions, Encoding
 from pref_widgets.task.graph import ComparisonGraph
-
-if TYPE_CHECKING:
-    from pref_widgets.task.core import PrefTask
 
 _FEWEST_MIRRORED_GAMES = 10
 
 
 @dataclass(frozen=True)
 class DataCheck:
-    """Findings about a task. It is false when there are none; `messages` words them."""
+    """What in a task's data would spoil a fit. It is false when nothing would.
+
+    Parameters
+    ----------
+    unbeaten, winless : list
+        Entities whose strength has no maximum-likelihood estimate.
+    unbeaten_sets : list of lists
+        Sets of entities that lost only to each other, where no single entity stands out.
+    separate_groups : list of lists
+        Groups that never meet, largest first. Empty when all entities are linked.
+    collinear_features, constant_features : list of str
+        Features whose effects cannot be told apart, and those that never vary.
+    entity_features : list of str
+        Features that are constant for each entity, and so part of its strength.
+    similar_labels : list of lists
+        Labels that differ only in letter case or spaces.
+    mirrored : bool
+        Whether every game is listed twice, once from each side.
+    """
 
     unbeaten: list[Any] = field(default_factory=list)
     winless: list[Any] = field(default_factory=list)
-    # Sets of entities that lost only to each other, where no single entity stands out.
     unbeaten_sets: list[list[Any]] = field(default_factory=list)
-    # Groups that never meet, largest first. Empty when all entities are linked.
     separate_groups: list[list[Any]] = field(default_factory=list)
     collinear_features: list[str] = field(default_factory=list)
     constant_features: list[str] = field(default_factory=list)
-    entity_features: list[str] = field(default_factory=list)  # Constant for each entity.
+    entity_features: list[str] = field(default_factory=list)
     similar_labels: list[list[str]] = field(default_factory=list)
-    mirrored: bool = False  # Whether every game is listed twice, once from each side.
+    mirrored: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.messages)
@@ -43,6 +56,7 @@ class DataCheck:
 
     @property
     def messages(self) -> list[str]:
+        """The findings, a sentence each."""
         groups = "; ".join(listing(group, 3) for group in self.separate_groups[:4])
         findings = [
             (self.unbeaten, "Unbeaten: {}."),
@@ -71,22 +85,24 @@ class DataCheck:
         return messages
 
 
-def check_data(task: "PrefTask") -> DataCheck:
-    if len(task) == 0:
+def check_data(task: Decisions, games: Decisions, is_grouped: bool) -> DataCheck:
+    """`games` are the same decisions, with identical games merged."""
+    if len(task.truth) == 0:
         return DataCheck()
     return DataCheck(
-        **graph_findings(ComparisonGraph.of_decisions(task.merged().truth), task.entities),
+        **graph_findings(ComparisonGraph.of_decisions(games.truth), task.truth.entities),
         **_feature_findings(task),
         similar_labels=similar_labels(task),
-        mirrored=is_mirrored(task),
+        mirrored=not is_grouped and _has_symmetric_games(games),
     )
 
 
 def graph_findings(graph: ComparisonGraph, entities: pd.Index) -> dict[str, Any]:
     if graph.strongly_connected:
         return {}
-    alone = np.bincount(graph.tiers)[graph.tiers] == 1
-    top, bottom = graph.unbeaten_tiers(), graph.winless_tiers()
+    strong = graph.strong_components
+    alone = np.bincount(strong)[strong] == 1
+    top, bottom = graph.in_source_component(), graph.in_sink_component()
     # A set on top is news only if a set is at the bottom; else the winless explain it.
     stuck = np.isin(graph.components, graph.components[bottom & ~alone])
     sets = np.flatnonzero(top & ~alone & stuck)
@@ -95,16 +111,18 @@ def graph_findings(graph: ComparisonGraph, entities: pd.Index) -> dict[str, Any]
     return {
         "unbeaten": labels[top & alone].tolist(),
         "winless": labels[bottom & alone].tolist(),
-        "unbeaten_sets": [labels[sets[tier]].tolist() for tier in equal_groups(graph.tiers[sets])],
+        "unbeaten_sets": [labels[sets[part]].tolist() for part in equal_groups(strong[sets])],
         "separate_groups": [labels[group].tolist() for group in groups],
     }
 
 
-def similar_labels(task: "PrefTask") -> list[list[str]]:
+def similar_labels(task: Decisions) -> list[list[str]]:
     """Among the entities, and among each category's values."""
     features = [*task.features.alternative.values(), *task.features.decision.values()]
     categories = [values.categories for values in features if isinstance(values, pd.Categorical)]
-    return [alike for labels in (task.entities, *categories) for alike in _spelt_alike(labels)]
+    return [
+        alike for labels in (task.truth.entities, *categories) for alike in _spelt_alike(labels)
+    ]
 
 
 def _spelt_alike(entities: pd.Index) -> list[list[str]]:
@@ -119,13 +137,20 @@ def _spelt_alike(entities: pd.Index) -> list[list[str]]:
     return [entities[repeated[group]].tolist() for group in groups]
 
 
-def is_mirrored(task: "PrefTask") -> bool:
-    """Whether turning every game around leaves the table as it was, ungrouped."""
-    if not task.truth.paired or task.groups is not None:
+def is_mirrored(task: Any) -> bool:
+    """Whether a task without groups lists every game twice, once from each side."""
+    return task.groups is None and _has_symmetric_games(task.merged())
+
+
+def _has_symmetric_games(games: Decisions) -> bool:
+    if not games.truth.paired:
         return False
-    games, n = task.merged(), len(task.entities)
+    n = len(games.truth.entities)
     first, second = games.truth.codes[::2], games.truth.codes[1::2]
-    share, weights = games.truth.first_share, games.decision_weights
+    share, weights = (
+        games.truth.first_share,
+        np.ones(len(first)) if games.weights is None else games.weights,
+    )
     if not np.allclose(
         np.bincount(first, weights * share, n), np.bincount(second, weights * (1 - share), n)
     ):
@@ -155,7 +180,7 @@ def null_directions(gram: np.ndarray, norms: np.ndarray) -> np.ndarray:
     return directions * scale[:, None]
 
 
-def _feature_findings(task: "PrefTask") -> dict[str, Any]:
+def _feature_findings(task: Decisions) -> dict[str, Any]:
     if not task.features:
         return {}
     encoding, truth = Encoding(task), task.truth

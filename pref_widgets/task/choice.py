@@ -5,9 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from pref_widgets._labels import as_index, positions_in, sorted_union
+from pref_widgets._labels import as_index, as_list, positions_in, sorted_union
 from pref_widgets._problems import TaskError
+from pref_widgets._values import as_numbers
 from pref_widgets.data_processing import UNKNOWN, SubsetPosetVec
+from pref_widgets.task.arguments import takes_shared_arguments
 from pref_widgets.task.core import PrefTask
 from pref_widgets.task.offers import (
     Offers,
@@ -16,15 +18,29 @@ from pref_widgets.task.offers import (
     offers_in_rows,
     offers_where,
 )
-from pref_widgets.task.sizes import check_offer_sizes, check_target_sizes
-from pref_widgets.task.table import Table, as_list, as_numbers
+from pref_widgets.task.table import TableReader
 
 
+@takes_shared_arguments
 class ChoiceTask(PrefTask):
-    """One decision per row.
+    """One decision per row, which picks one alternative or several.
 
-    The alternatives are a column of lists, or several columns with one alternative each. The
-    target holds the chosen alternative, or a list of them.
+    Parameters
+    ----------
+    primary_table : DataFrame or path
+        A pandas, Polars or Arrow frame, or the path of a file.
+    primary_table_alternatives_names : column name or list of names
+        A column of lists, or several columns with one alternative each.
+    primary_table_target_name : column name, optional
+        The chosen alternative, or a list of them. Leave it out to only predict.
+    entity_slot_type_kwargs : dict, optional
+        Sizes to check the offers against: `top_size`, or `top_size_const`.
+    target_type_kwargs : dict, optional
+        Sizes to check the outcomes against: `top_size` and `boot_size`, the numbers chosen and not
+        chosen, or `top_size_const` and `boot_size_const`, whether those never vary.
+    features_to_use : column name, list of names, "all" or None, default="all"
+        The columns to use as features. "all" takes each usable column that has no other role.
+    {shared}
     """
 
     def __init__(
@@ -37,26 +53,27 @@ class ChoiceTask(PrefTask):
         entity_slot_type_kwargs: Mapping[str, Any] | None = None,
         target_type_kwargs: Mapping[str, Any] | None = None,
         features_to_use: Any = "all",
-        *,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        **shared: Any,
     ) -> None:
         names, target = as_list(primary_table_alternatives_names), primary_table_target_name
         if not names:
             raise TaskError("Name the column, or columns, of alternatives.", "alternatives")
-        table = Table(primary_table, [*names, target])
+        table = TableReader(primary_table, [*names, target])
         if len(names) == 1:
             offers = offers_in_lists(table, names[0])
         else:
             offers = offers_in_columns(table, names, gaps_ok=True)
         positions = tuple(names) if len(names) > 1 and offers.slots is None else ()
         truth = _choices(offers, _named_levels(offers, target), positions)
-        check_offer_sizes(offers, entity_slot_type_kwargs)
-        check_target_sizes(offers, truth, target, target_type_kwargs)
-        link = secondary_to_primary_link
-        self._read(offers, truth, target, features_to_use, secondary_table, link, weights, groups)
+        offers.check_sizes(offers.columns[0], entity_slot_type_kwargs)
+        offers.check_sizes(target, target_type_kwargs, truth)
+        shared.update(
+            secondary_table=secondary_table, secondary_to_primary_link=secondary_to_primary_link
+        )
+        self._read(offers, truth, target, features_to_use, shared)
 
     @classmethod
+    @takes_shared_arguments
     def from_long(
         cls,
         table: Any,
@@ -64,26 +81,38 @@ class ChoiceTask(PrefTask):
         alternative: Hashable,
         chosen: Hashable = None,
         features_to_use: Any = None,
-        *,
-        secondary_table: Any = None,
-        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        **shared: Any,
     ) -> Self:
         """One row per offered alternative, in any order.
 
-        `chosen` holds 1 and 0, booleans, yes and no, or the chosen alternative's name. A feature
-        that never varies within a decision describes the decision.
+        A feature that never varies within a decision describes the decision.
+
+        Parameters
+        ----------
+        table : DataFrame or path
+            A pandas, Polars or Arrow frame, or the path of a file.
+        decision : column name or list of names
+            What identifies each decision.
+        alternative : column name
+            The alternative that each row offers.
+        chosen : column name, optional
+            1 and 0, booleans, yes and no, or the chosen alternative's name.
+        features_to_use : column name, list of names, "all" or None, default=None
+            The columns to use as features. "all" takes each usable column that has no other role.
+        {shared}
+
+        Returns
+        -------
+        ChoiceTask
+            The decisions, in the order in which they first appear.
         """
         keys = as_list(decision)
-        offers = offers_in_rows(Table(table, [alternative]), keys, alternative)
+        offers = offers_in_rows(TableReader(table, [alternative]), keys, alternative)
         truth = _choices(offers, None if chosen is None else _flagged_levels(offers, chosen))
-        link = secondary_to_primary_link
-        return cls.__new__(cls)._read(
-            offers, truth, chosen, features_to_use, secondary_table, link, weights, groups
-        )
+        return cls.__new__(cls)._read(offers, truth, chosen, features_to_use, shared)
 
     @classmethod
+    @takes_shared_arguments
     def from_wide(
         cls,
         table: Any,
@@ -93,20 +122,35 @@ class ChoiceTask(PrefTask):
         features_to_use: Any = None,
         *,
         alternatives: Sequence[Any] | None = None,
-        secondary_table: Any = None,
-        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        **shared: Any,
     ) -> Self:
         """One row per decision, with a column per feature and alternative.
 
-        `features` is as in `{"price": {"car": "car_price", ...}}`; an alternative that a feature
-        leaves out has 0. `availability` maps an alternative to a column of 1 and 0.
-        `features_to_use` adds columns that describe the decision. The alternatives are those that
-        `features` and `availability` name, unless given. A link matches them through `chosen`.
+        A link matches the alternatives through `chosen`.
+
+        Parameters
+        ----------
+        table : DataFrame or path
+            A pandas, Polars or Arrow frame, or the path of a file.
+        chosen : column name, optional
+            The chosen alternative.
+        features : dict, optional
+            As in ``{"price": {"car": "car_price", ...}}``. An alternative that is left out has 0.
+        availability : dict, optional
+            For an alternative, the column of 1 and 0 that says where it was offered.
+        features_to_use : column name, list of names, "all" or None, default=None
+            The columns to use as features. "all" takes each usable column that has no other role.
+        alternatives : list, optional
+            The alternatives. By default, those that `features` and `availability` name.
+        {shared}
+
+        Returns
+        -------
+        ChoiceTask
+            A decision for each row.
         """
         features, availability = features or {}, availability or {}
-        source = Table(table, [chosen])
+        source = TableReader(table, [chosen])
         if not all(isinstance(columns, Mapping) for columns in features.values()):
             message = "features must be as in {'price': {'car': 'car_price', ...}}."
             raise TaskError(message, "features")
@@ -118,10 +162,7 @@ class ChoiceTask(PrefTask):
         for name, columns in features.items():
             offers.features[name] = {labels.get_loc(key): columns[key] for key in columns}
         truth = _choices(offers, _named_levels(offers, chosen))
-        link = secondary_to_primary_link
-        return cls.__new__(cls)._read(
-            offers, truth, chosen, features_to_use, secondary_table, link, weights, groups
-        )
+        return cls.__new__(cls)._read(offers, truth, chosen, features_to_use, shared)
 
 
 def _choices(
@@ -156,7 +197,8 @@ def _flagged_levels(offers: Offers, name: Hashable) -> np.ndarray:
         advice = "Drop those decisions, or add a row for choosing nothing."
         problem = "marks nothing as chosen for the decision that starts"
         error = table.error("target", name, problem, rows[segments.starts[none]], in_code=advice)
-        error.bad_rows = error.bad_rows and error.bad_rows._replace(reason="nothing was chosen")
+        if error.bad_rows:
+            error.bad_rows = error.bad_rows._replace(reason="nothing was chosen")
         raise error
     levels = (~chosen).astype(np.int8)
     levels[segments.spread(missing)] = UNKNOWN
@@ -164,7 +206,11 @@ def _flagged_levels(offers: Offers, name: Hashable) -> np.ndarray:
 
 
 def _wide_offers(
-    table: Table, labels: Any, named: list[Any], availability: Mapping[Any, Hashable], key: Hashable
+    table: TableReader,
+    labels: Any,
+    named: list[Any],
+    availability: Mapping[Any, Hashable],
+    key: Hashable,
 ) -> Offers:
     if len(labels) == 0:
         raise TaskError("Name the alternatives, in features or alternatives.", "alternatives")

@@ -1,6 +1,7 @@
 """What every task is, whichever table it was read from."""
 
 import copy
+import uuid
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -13,27 +14,37 @@ from pref_widgets._problems import BadRows, TaskError, listing, warn
 from pref_widgets._ragged import ForgetsCaches, Segments, chunks
 from pref_widgets.data_processing import PosetVector, RankingPosetVec
 from pref_widgets.task import scenarios
+from pref_widgets.task.arguments import SharedArguments
 from pref_widgets.task.check import DataCheck, check_data, similar_labels
 from pref_widgets.task.features import Features, read_features
 from pref_widgets.task.linking import Link
 from pref_widgets.task.offers import Offers
 
-Kind = Literal["pairwise", "choice", "subset", "ranking"]
+TaskKind = Literal["pairwise", "choice", "subset", "ranking"]
 
 
 class PrefTask(ForgetsCaches):
     """Decisions with their outcomes, features, weights and groups.
 
-    truth:    the offers and outcomes; `subset_vec` is the same object.
-    features: `.alternative` has a value per offered alternative, `.decision` one per decision.
-    weights:  how many times each decision counts, or None.
-    groups:   each decision's group number, or None. Decisions of a group may depend on each other.
+    This is the base of all tasks, whose own constructors read tables.
+
+    Parameters
+    ----------
+    truth : PosetVector
+        The offers and outcomes.
+    features : Features, optional
+        `.alternative` has a value per offered alternative, and `.decision` one per decision.
+    weights : ndarray of shape (n_decisions,), optional
+        How many times each decision counts.
+    groups : ndarray of shape (n_decisions,), optional
+        Each decision's group number. Decisions of a group may depend on each other.
     """
 
     target_name: Hashable = None
     left_out: Sequence[str] = ()  # What `without_bad_rows` left out, and why.
     positive_position = 0  # In a pair, the side that a target of 1 stands for.
     secondary_table: pd.DataFrame | None = None
+    origin: uuid.UUID | None = None  # Shared by the tasks that were taken from one reading.
     _table: pd.DataFrame | None = None
     _long_rows: np.ndarray | None = None  # The table's row for each alternative, if it is long.
     _taken: np.ndarray | None = None  # After `take`, each decision's number in the whole task.
@@ -55,22 +66,19 @@ class PrefTask(ForgetsCaches):
         offers: Offers,
         truth: PosetVector,
         target_name: Hashable,
-        features_to_use: Any = None,
-        secondary_table: Any = None,
-        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        features_to_use: Any,
+        arguments: dict[str, Any],
     ) -> Self:
         """Finish any layout: everything but the offers and outcomes is read the same way."""
-        link = None
-        if secondary_table is not None:
-            link = Link(offers, secondary_table, secondary_to_primary_link)
+        shared, link = SharedArguments(**arguments), None
+        if shared.secondary_table is not None:
+            link = Link(offers, shared.secondary_table, shared.secondary_to_primary_link)
             self.secondary_table = link.table.frame
-        elif secondary_to_primary_link:
+        elif shared.secondary_to_primary_link:
             raise TaskError("There is a link, but no secondary table.", "secondary_table")
-        self.truth, self.target_name = truth, target_name
-        self.weights = None if weights is None else _read_weights(offers, weights)
-        self.groups = None if groups is None else _read_groups(offers, groups)
+        self.truth, self.target_name, self.origin = truth, target_name, uuid.uuid4()
+        self.weights = None if shared.weights is None else _read_weights(offers, shared.weights)
+        self.groups = None if shared.groups is None else _read_groups(offers, shared.groups)
         self.features = read_features(offers, link, features_to_use)
         if alike := DataCheck(similar_labels=similar_labels(self)):
             warn(" ".join(alike.messages))
@@ -87,14 +95,17 @@ class PrefTask(ForgetsCaches):
 
     @property
     def subset_vec(self) -> PosetVector:
+        """`truth`, under skpref's name."""
         return self.truth
 
     @property
     def entities(self) -> pd.Index:
+        """The labels of everything that was offered, sorted."""
         return self.truth.entities
 
     @property
     def decision_weights(self) -> np.ndarray:
+        """Each decision's weight: 1 where the task has none."""
         return np.ones(len(self)) if self.weights is None else self.weights
 
     @property
@@ -125,7 +136,8 @@ class PrefTask(ForgetsCaches):
         return self.truth.paired and not self.constant_winner
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> TaskKind:
+        """ "pairwise", "choice", "subset" or "ranking"."""
         truth = self.truth
         if truth.paired:
             return "pairwise"
@@ -138,10 +150,17 @@ class PrefTask(ForgetsCaches):
     def check(self) -> DataCheck:
         """What in these data would spoil a fit."""
         known = np.delete(np.arange(len(self)), self.truth.unknown_decisions())
-        return check_data((self if len(known) == len(self) else self.take(known)).counted())
+        task = (self if len(known) == len(self) else self.take(known)).counted()
+        return check_data(task, task.merged(), task.groups is not None)
 
     def require_outcomes(self) -> None:
-        """Outcomes may be missing for prediction, but not for fitting or scoring."""
+        """Outcomes may be missing for prediction, but not for fitting or scoring.
+
+        Raises
+        ------
+        TaskError
+            If a decision has no outcome.
+        """
         unknown = self.truth.unknown_decisions()
         if len(unknown) and self.target_name is None:
             raise TaskError("The task has no target, so it serves only for prediction.", "target")
@@ -159,14 +178,38 @@ class PrefTask(ForgetsCaches):
             )
 
     def among(self, table: pd.DataFrame, positions: np.ndarray) -> Self:
-        """This task, which was read from `table.iloc[positions]`, as a part of the whole table."""
+        """This task as a part of a larger table.
+
+        Parameters
+        ----------
+        table : DataFrame
+            The whole table.
+        positions : ndarray of int
+            The rows of it that this task was read from.
+
+        Returns
+        -------
+        PrefTask
+            A task whose `table_rows` refer to the whole table.
+        """
         if self._long_rows is None:
             return self.replace(_table=table, _taken=positions)
         rows = positions[self._long_rows]
         return self.replace(_table=table, _long_rows=rows, _taken=np.arange(len(self)))
 
     def take(self, indices: Any) -> Self:
-        """A task of whole decisions, selected by position, mask or slice."""
+        """Select whole decisions.
+
+        Parameters
+        ----------
+        indices : array of int, mask or slice
+            The positions of the decisions.
+
+        Returns
+        -------
+        PrefTask
+            Those decisions, with only the entities that they offer.
+        """
         decisions = _positions(indices, len(self))
         rows = self.truth.segments.take(decisions)[1]
         return self.replace(
@@ -179,32 +222,57 @@ class PrefTask(ForgetsCaches):
         )
 
     def replace(self, **attributes: Any) -> Self:
-        """A copy with other attributes, which forgets whatever was computed from the old ones."""
+        """A copy with other attributes.
+
+        Parameters
+        ----------
+        **attributes
+            The new values, by name.
+
+        Returns
+        -------
+        PrefTask
+            A copy that forgets whatever was computed from the old values.
+        """
         task = copy.copy(self)
         vars(task).update(attributes)
         return task
 
     def without_tables(self) -> Self:
-        """The task alone, so that a model does not keep, or pickle, the user's other columns."""
+        """The task alone, so that a model does not keep, or pickle, the user's other columns.
+
+        Returns
+        -------
+        PrefTask
+            A copy with no primary or secondary table.
+        """
         return self.replace(_table=None, secondary_table=None)
 
     def counted(self) -> Self:
-        """The decisions that count: those whose weight is not 0."""
+        """Leave out the decisions whose weight is 0.
+
+        Returns
+        -------
+        PrefTask
+            The decisions that count.
+        """
         return self if self.weights is None or self.weights.all() else self.take(self.weights > 0)
 
     def merged(self) -> "PrefTask":
-        """Identical games as one weighted decision, where that saves work. Groups are dropped."""
+        """Identical games as one weighted decision, where that saves work. Groups are dropped.
+
+        Returns
+        -------
+        PrefTask
+            The distinct games, or this task itself.
+        """
         return self if self._merged is None else self._merged
 
     @cached_property
     def _merged(self) -> "PrefTask | None":
         truth, n = self.truth, len(self.entities)
-        if (
-            not truth.paired
-            or self.features
-            or truth.shares is not None
-            or n * n > min(2 * len(self), 1 << 29)
-        ):
+        is_plain = truth.paired and not self.features and truth.shares is None
+        if not is_plain or n * n > min(2 * len(self), 1 << 29):
             return None
         counts = np.zeros(3 * n * n)
         for rows in chunks(len(truth.codes)):
@@ -216,30 +284,47 @@ class PrefTask(ForgetsCaches):
         keys = np.flatnonzero(counts > 0)
         pairs, first = keys // 3, keys // (3 * n)
         outcomes = keys - 3 * pairs
-        distinct = truth.from_arrays(
-            self.entities,
-            Segments(len(keys), 2),
-            np.column_stack([first, pairs - n * first]).ravel(),
-            np.column_stack([outcomes == 0, outcomes == 2]).ravel().view(np.int8),
-            paired=True,
-            columns=truth.columns,
-        )
+        codes = np.column_stack([first, pairs - n * first]).ravel()
+        levels = np.column_stack([outcomes == 0, outcomes == 2]).ravel().view(np.int8)
+        distinct = truth.from_arrays(self.entities, Segments(len(keys), 2), codes, levels)
+        distinct.paired, distinct.columns = True, truth.columns
         return PrefTask(distinct, weights=counts[keys])
 
     def with_feature(self, name: Hashable, value: Any, alternative: Any = None) -> Self:
-        """A scenario: the task with one feature changed, for one alternative or for all.
+        """A scenario: the task with one feature changed.
 
-        `value` is the new value, or a function from the old values to the new.
+        Parameters
+        ----------
+        name : column name
+            The feature.
+        value : scalar, array or callable
+            The new value, or a function from the old values to the new.
+        alternative : label, optional
+            The one alternative to change it for. By default, all.
+
+        Returns
+        -------
+        PrefTask
+            The same decisions with the changed feature.
         """
         return self.replace(features=scenarios.change_feature(self, name, value, alternative))
 
     def offer(
         self, entities: Sequence[Any], features: Mapping[Hashable, Any] | None = None
     ) -> "PrefTask":
-        """One imagined decision among `entities`, for prediction.
+        """One imagined decision, for prediction.
 
-        In a game, the entity listed first takes the first column's side.
-        `features` gives a value, or a value by entity; the others take their typical values here.
+        Parameters
+        ----------
+        entities : list
+            What is offered. In a game, the first takes the first column's side.
+        features : dict, optional
+            For a feature, a value, or a value by entity. The others take their typical values.
+
+        Returns
+        -------
+        PrefTask
+            One decision, with no outcome.
         """
         return PrefTask(*scenarios.imagine_offer(self, entities, features or {}))
 

@@ -1,27 +1,33 @@
 """Features as columns of numbers, encoded in prediction just as they were in training."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import positions_in
 from pref_widgets._problems import TaskError, listing, warn
-from pref_widgets.task.features import Values
-
-if TYPE_CHECKING:
-    from pref_widgets.task.core import PrefTask
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.task.features import Features, Values
 
 MAX_CELLS = 500_000_000
 
 Columns = dict[str, np.ndarray]
 
 
+class Decisions(Protocol):
+    """What encodings and checks read of a task."""
+
+    truth: PosetVector
+    features: Features
+    weights: np.ndarray | None
+
+
 class Encoding:
     """A number stays as it is. A category becomes `name=value` for each value but the first."""
 
-    def __init__(self, task: "PrefTask") -> None:
+    def __init__(self, task: Decisions) -> None:
         weights, features = task.weights, task.features
         self.decision = {
             name: _frequencies(values, weights) for name, values in features.decision.items()
@@ -38,10 +44,10 @@ class Encoding:
             return [str(feature)]
         return [f"{feature}={value}" for value in frequencies.index[1:]]
 
-    def decision_columns(self, task: "PrefTask") -> Columns:
+    def decision_columns(self, task: Decisions) -> Columns:
         return self._encode(task, self.decision, task.features.decision)
 
-    def alternative_columns(self, task: "PrefTask") -> Columns:
+    def alternative_columns(self, task: Decisions) -> Columns:
         # In a long table, a feature may happen not to vary within the decisions at hand.
         level = {
             name: values[task.truth.segments.owner]
@@ -52,7 +58,7 @@ class Encoding:
 
     def _encode(
         self,
-        task: "PrefTask",
+        task: Decisions,
         learned: dict[Hashable, pd.Series | None],
         given: dict[Hashable, Values],
     ) -> Columns:
@@ -97,7 +103,7 @@ def _indicators(name: Hashable, values: pd.Categorical, frequencies: pd.Series) 
     return table[1:].take(codes, axis=1)
 
 
-def _absent(task: "PrefTask", name: Hashable) -> TaskError:
+def _absent(task: Decisions, name: Hashable) -> TaskError:
     reason = task.features.skipped.get(name, "Add it to features_to_use.")
     if name in task.features.alternative:
         reason = "It described whole decisions in training, but varies within them here."

@@ -1,6 +1,5 @@
 """Select the feature columns, and bring each to one value per alternative or per decision."""
 
-import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,19 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import sorted_codes
+from pref_widgets._labels import as_list, sorted_codes
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, warn
+from pref_widgets._values import column_kind, looks_like_numbers
 from pref_widgets.task.linking import Link
 from pref_widgets.task.offers import Offers
-from pref_widgets.task.table import Table, as_list
+from pref_widgets.task.table import TableReader
 
 MAX_CATEGORIES = 1000
 MAX_CATEGORIES_UNASKED = 50
 
 Values = Any  # A float array, or a pandas Categorical with sorted categories.
-
-_NUMBER_AS_TEXT = re.compile(r"\s*[-+−(]?[$€£]?\s*\d[\d.,'\s]*(e[-+]?\d+)?[%$€£)]?\s*", re.I)
 
 
 @dataclass
@@ -50,7 +48,7 @@ def read_features(offers: Offers, link: Link | None, features_to_use: Any) -> Fe
     features = Features()
     for name, columns in offers.features.items():
         features.alternative[name] = _from_slot_columns(offers, columns)
-    tables = [offers.table, *([link.table] if link else [])]
+    tables = [offers.table, link.table] if link else [offers.table]
     everything = isinstance(features_to_use, str) and features_to_use == "all"
     names = as_list(features_to_use)
     if everything:
@@ -85,7 +83,7 @@ def as_array(values: Values) -> np.ndarray:
     return values.codes if isinstance(values, pd.Categorical) else values
 
 
-def _table_with(name: Hashable, tables: list[Table]) -> Table:
+def _table_with(name: Hashable, tables: list[TableReader]) -> TableReader:
     holders = [table for table in tables if name in table.frame.columns]
     holders = holders or [table for table in tables if table.has(name)]
     if not holders:
@@ -106,29 +104,26 @@ def _constant_within_decisions(offers: Offers, values: Values) -> bool:
     )
 
 
-def _read_column(table: Table, name: Hashable, rows: np.ndarray | None, asked: bool) -> Values:
+def _read_column(
+    table: TableReader, name: Hashable, rows: np.ndarray | None, asked: bool
+) -> Values:
     """The values at `rows`, or at every row."""
-    column = table.column(name, "features")
-    kind = column.dtype.kind
-    if column.dtype == object:
-        inferred = pd.api.types.infer_dtype(column)
-        numeric = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
-        kind = "f" if inferred in numeric else "M" if inferred.startswith(("date", "time")) else "O"
-    if kind in "mM":
+    kind = column_kind(table.column(name, "features"), booleans="numeric")
+    if kind == "datetime":
         message = f"Column {name!r} holds dates or times. Turn it into a number or a category."
         raise TaskError(message, "features", name)
     values: Values = (
-        table.numbers(name, "features") if kind in "iufb" else _categories(table, name, asked)
+        table.numbers(name, "features") if kind == "numeric" else _categories(table, name, asked)
     )
     values = values if rows is None else values[rows]
-    missing = ~np.isfinite(values) if kind in "iufb" else values.codes < 0
+    missing = ~np.isfinite(values) if kind == "numeric" else values.codes < 0
     if missing.any():
         where = missing if rows is None else rows[missing]
         raise table.error("features", name, "has a missing or infinite value", where)
     return values
 
 
-def _categories(table: Table, name: Hashable, asked: bool) -> pd.Categorical:
+def _categories(table: TableReader, name: Hashable, asked: bool) -> pd.Categorical:
     coded = table.labels(name, "features", missing_ok=True)
     count = len(coded.labels)
     if not isinstance(table.frame[name].dtype, pd.CategoricalDtype):
@@ -143,9 +138,9 @@ def _categories(table: Table, name: Hashable, asked: bool) -> pd.Categorical:
     return pd.Categorical.from_codes(*sorted_codes(coded))
 
 
-def _refuse_numbers_as_text(table: Table, name: Hashable, labels: np.ndarray) -> None:
+def _refuse_numbers_as_text(table: TableReader, name: Hashable, labels: np.ndarray) -> None:
     """One stray word, or a decimal comma, would silently turn a quantity into categories."""
-    if 2 * sum(bool(_NUMBER_AS_TEXT.fullmatch(str(label))) for label in labels) > len(labels):
+    if looks_like_numbers(labels):
         column = table.frame[name]
         odd = (pd.to_numeric(column, errors="coerce").isna() & column.notna()).to_numpy()
         advice = "These are numbers stored as text."

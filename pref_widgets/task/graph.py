@@ -1,6 +1,7 @@
 """Who was compared with whom, and whether that pins every strength down."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -18,19 +19,14 @@ class ComparisonGraph:
 
     @classmethod
     def of_games(
-        cls,
-        n_entities: int,
-        first: np.ndarray,
-        second: np.ndarray,
-        won: np.ndarray,
-        lost: np.ndarray,
-    ) -> "ComparisonGraph":
+        cls, n: int, first: np.ndarray, second: np.ndarray, won: np.ndarray, lost: np.ndarray
+    ) -> Self:
         """`won` and `lost` say whether the first side ever gained, or gave up, part of a win."""
         winners = np.concatenate([first[won], second[lost]])
-        return cls(n_entities, winners, np.concatenate([second[won], first[lost]]))
+        return cls(n, winners, np.concatenate([second[won], first[lost]]))
 
     @classmethod
-    def of_decisions(cls, truth: PosetVector) -> "ComparisonGraph":
+    def of_decisions(cls, truth: PosetVector) -> Self:
         """As few arrows as reach the same entities. Alternatives tied above the last level draw."""
         n, codes, segments = len(truth.entities), truth.codes, truth.segments
         if truth.paired:
@@ -58,14 +54,14 @@ class ComparisonGraph:
         return sparse.csr_array((marks, (self.winners, self.losers)), shape=(n, n))
 
     @cached_property
-    def tiers(self) -> np.ndarray:
+    def strong_components(self) -> np.ndarray:
         """Entities share a number if each beat the other, directly or through others."""
         return connected_components(self._arrows, connection="strong")[1]
 
     @property
     def strongly_connected(self) -> bool:
         """Whether strengths have a maximum-likelihood estimate on one scale (Ford's condition)."""
-        return not self.tiers.any()
+        return not self.strong_components.any()
 
     @cached_property
     def components(self) -> np.ndarray:
@@ -75,18 +71,18 @@ class ComparisonGraph:
         labels = connected_components(self._arrows, connection="weak")[1]
         return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
-    def unbeaten_tiers(self) -> np.ndarray:
-        """Whether each entity's tier beat some other tier, and never lost to one."""
+    def in_source_component(self) -> np.ndarray:
+        """Whether each entity's strong component beat some other, and never lost to one."""
         return self._only(self.winners, self.losers)
 
-    def winless_tiers(self) -> np.ndarray:
+    def in_sink_component(self) -> np.ndarray:
         return self._only(self.losers, self.winners)
 
     def _only(self, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
         if self.strongly_connected:
             return np.zeros(self.n_entities, dtype=bool)
-        here, there = self.tiers[ends], self.tiers[other_ends]
+        here, there = self.strong_components[ends], self.strong_components[other_ends]
         only = np.zeros(self.n_entities, dtype=bool)
         only[here[here != there]] = True
         only[there[here != there]] = False
-        return only[self.tiers]
+        return only[self.strong_components]

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import Coded, as_index, positions_in, sorted_union
+from pref_widgets._labels import Factor, as_index, as_list, joint_codes, positions_in, sorted_union
 from pref_widgets._problems import BadRows, TaskError, listing, plain
-from pref_widgets.task.offers import Offers, joint_codes
-from pref_widgets.task.table import Table, as_list
+from pref_widgets.task.offers import Offers
+from pref_widgets.task.table import TableReader
 
 
 class _Key(NamedTuple):
-    secondary: Coded
-    primary: Coded  # One per offered alternative.
+    secondary: Factor
+    primary: Factor  # One per offered alternative.
 
 
 class Link:
@@ -28,7 +28,7 @@ class Link:
                 "link",
             )
         self.offers = offers
-        self.table = Table(source, list(link), "secondary_table")
+        self.table = TableReader(source, list(link), "secondary_table")
         self.columns = {name: as_list(primary) for name, primary in link.items()}
         for name, primary in self.columns.items():
             self.table.column(name, "link")
@@ -67,13 +67,13 @@ class Link:
     def _names_alternatives(self, primary: list[Hashable]) -> bool:
         return set(primary) == set(self.offers.columns)
 
-    def _primary_key(self, primary: list[Hashable]) -> Coded:
+    def _primary_key(self, primary: list[Hashable]) -> Factor:
         offers = self.offers
         if self._names_alternatives(primary):
-            return Coded(offers.codes, offers.entities.to_numpy())
+            return Factor(offers.codes, offers.entities.to_numpy())
         columns = [offers.table.labels(name, "link") for name in primary]
         if len(primary) == 1:
-            return Coded(columns[0].codes[offers.table_rows()], columns[0].labels)
+            return Factor(columns[0].codes[offers.table_rows()], columns[0].labels)
         if len(primary) != len(offers.columns):
             raise TaskError(
                 f"A key links to one primary column, or to one per alternative, not to {primary}.",
@@ -81,7 +81,7 @@ class Link:
             )
         labels = sorted_union([column.labels for column in columns])
         grid = np.array([column.lookup(positions_in(labels, column.labels)) for column in columns])
-        return Coded(grid[offers.row_slots(), offers.table_rows()], labels.to_numpy())
+        return Factor(grid[offers.row_slots(), offers.table_rows()], labels.to_numpy())
 
     def _mismatch(
         self, keys: list[_Key], wanted: np.ndarray, bad: np.ndarray, problem: str

@@ -1,24 +1,27 @@
 """Which alternatives each decision offered, from columns, lists or a long table."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import Cells, positions_in, sorted_codes, sorted_union
+from pref_widgets._labels import LabelLists, joint_codes, positions_in, sorted_codes, sorted_union
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, listing
 from pref_widgets._ragged import Segments
-from pref_widgets.data_processing import repeated_rows
-from pref_widgets.task.table import Table
+from pref_widgets.data_processing import PosetVector, repeated_rows
+from pref_widgets.task.table import TableReader
+
+_SIZE_KEYS = ("top_size", "boot_size", "top_size_const", "boot_size_const")
 
 
 @dataclass
 class Offers:
     """The offered alternatives, and the rows of the table that they came from."""
 
-    table: Table
+    table: TableReader
     columns: Sequence[Hashable]  # The columns that name the alternatives.
     entities: pd.Index
     segments: Segments
@@ -53,7 +56,28 @@ class Offers:
             raise self.table.error(role, name, problem, rows, whole_column=varies.mean() > 0.1)
         return first
 
-    def locate(self, picks: Cells, name: Hashable) -> np.ndarray:
+    def check_sizes(
+        self, name: Hashable, declared: Mapping[str, Any] | None, truth: PosetVector | None = None
+    ) -> None:
+        """Check the sizes that type kwargs declare. With no `truth`, all of an offer is its top."""
+        if not declared:
+            return
+        if unknown := [key for key in declared if key not in _SIZE_KEYS]:
+            hint = did_you_mean(unknown[0], _SIZE_KEYS)
+            raise TaskError(f"{unknown[0]!r} is not a type kwarg.{hint}", "type_kwargs")
+        segments = self.segments
+        levels = np.zeros(segments.n_rows) if truth is None else truth.levels
+        top, known = segments.sum(levels == 0), levels[segments.starts] >= 0
+        for key, sizes in (("top_size", top), ("boot_size", segments.sizes - top)):
+            expected = declared.get(key)
+            if expected is None and declared.get(f"{key}_const") and known.any():
+                expected, key = sizes[known][0], f"{key}_const"
+            if expected is not None and (bad := known & (sizes != expected)).any():
+                problem = f"gives a size of {sizes[bad][0]}, where {key} asks for {expected},"
+                rows = self.table_rows()[segments.starts[bad]]
+                raise self.table.error("type_kwargs", name, problem, rows)
+
+    def locate(self, picks: LabelLists, name: Hashable) -> np.ndarray:
         """The row of each label that the decisions' cells in column `name` pick."""
         decisions = np.repeat(np.arange(self.segments.count), picks.sizes.clip(0))
         labels = picks.items.labels
@@ -84,7 +108,9 @@ class Offers:
         return rows
 
 
-def offers_in_columns(table: Table, names: Sequence[Hashable], gaps_ok: bool = False) -> Offers:
+def offers_in_columns(
+    table: TableReader, names: Sequence[Hashable], gaps_ok: bool = False
+) -> Offers:
     """One alternative per column. With `gaps_ok`, an empty cell offers nothing."""
     columns = [table.labels(name, "alternatives", missing_ok=gaps_ok) for name in names]
     entities = sorted_union([column.labels for column in columns])
@@ -97,7 +123,7 @@ def offers_in_columns(table: Table, names: Sequence[Hashable], gaps_ok: bool = F
 
 
 def offers_where(
-    table: Table,
+    table: TableReader,
     names: Sequence[Hashable],
     entities: pd.Index,
     codes: np.ndarray,
@@ -114,7 +140,7 @@ def offers_where(
     return Offers(table, names, entities[used], segments, codes, slots=np.nonzero(offered)[1])
 
 
-def offers_in_lists(table: Table, name: Hashable, cells: Cells | None = None) -> Offers:
+def offers_in_lists(table: TableReader, name: Hashable, cells: LabelLists | None = None) -> Offers:
     """A list of alternatives per cell."""
     sizes, items = cells or table.cells(name, "alternatives")
     if (sizes <= 0).any():
@@ -135,7 +161,9 @@ def offers_in_lists(table: Table, name: Hashable, cells: Cells | None = None) ->
     return Offers(table, [name], entities, segments, codes)
 
 
-def offers_in_rows(table: Table, decision: Sequence[Hashable], alternative: Hashable) -> Offers:
+def offers_in_rows(
+    table: TableReader, decision: Sequence[Hashable], alternative: Hashable
+) -> Offers:
     """One alternative per row. Decisions are numbered as they first appear."""
     if not decision:
         raise TaskError("Name the column that identifies each decision.", "decision")
@@ -144,11 +172,3 @@ def offers_in_rows(table: Table, decision: Sequence[Hashable], alternative: Hash
     codes, entities = sorted_codes(table.labels(alternative, "alternatives"))
     segments = Segments.of_sizes(np.bincount(numbers))
     return Offers(table, [alternative], entities, segments, codes[rows], long_rows=rows)
-
-
-def joint_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
-    """Number the distinct combinations of several columns of codes, as they first appear."""
-    joint = pd.factorize(columns[0])[0]
-    for codes in columns[1:]:
-        joint = pd.factorize(joint * (int(codes.max()) + 2) + codes + 1)[0]
-    return joint

@@ -1,25 +1,36 @@
 """Decisions that put alternatives in order."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
-from pref_widgets._labels import COLLECTIONS, Cells, flatten
+from pref_widgets._labels import COLLECTIONS, LabelLists, as_list, flatten
 from pref_widgets._problems import TaskError
 from pref_widgets._ragged import Segments, ranges
 from pref_widgets.data_processing import UNKNOWN, RankingPosetVec
+from pref_widgets.task.arguments import takes_shared_arguments
 from pref_widgets.task.core import PrefTask
 from pref_widgets.task.offers import Offers, offers_in_lists, offers_in_rows, offers_where
-from pref_widgets.task.table import Table, as_list
+from pref_widgets.task.table import TableReader
 
 
+@takes_shared_arguments
 class RankingTask(PrefTask):
-    """One ranking per row: a list, best first. A list inside it holds tied alternatives.
+    """One ranking per row.
 
-    `alternatives` names a column that lists everything on offer, for top-k rankings: what was
-    offered but not ranked comes after all that was ranked.
+    Parameters
+    ----------
+    table : DataFrame or path
+        A pandas, Polars or Arrow frame, or the path of a file.
+    ranking : column name, optional
+        Lists, best first. A list inside one holds tied alternatives.
+    features_to_use : column name, list of names, "all" or None, default=None
+        The columns to use as features. "all" takes each usable column that has no other role.
+    alternatives : column name, optional
+        Lists of everything on offer. What was offered but not ranked comes last.
+    {shared}
     """
 
     def __init__(
@@ -29,14 +40,11 @@ class RankingTask(PrefTask):
         features_to_use: Any = None,
         *,
         alternatives: Hashable = None,
-        secondary_table: Any = None,
-        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        **shared: Any,
     ) -> None:
         if ranking is None and alternatives is None:
             raise TaskError("Name the column of rankings.", "target")
-        source = Table(table, [ranking, alternatives])
+        source = TableReader(table, [ranking, alternatives])
         if ranking is None:
             offers, ranks = offers_in_lists(source, alternatives), None
         elif alternatives is None:
@@ -50,10 +58,11 @@ class RankingTask(PrefTask):
             offers = offers_in_lists(source, alternatives)
             ranks = np.full(len(offers.codes), np.nan)
             ranks[offers.locate(cells, ranking)] = places
-        truth, link = _rankings(offers, ranks), secondary_to_primary_link
-        self._read(offers, truth, ranking, features_to_use, secondary_table, link, weights, groups)
+        truth = _rankings(offers, ranks)
+        self._read(offers, truth, ranking, features_to_use, shared)
 
     @classmethod
+    @takes_shared_arguments
     def from_long(
         cls,
         table: Any,
@@ -63,27 +72,41 @@ class RankingTask(PrefTask):
         features_to_use: Any = None,
         *,
         ascending: bool = True,
-        secondary_table: Any = None,
-        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        **shared: Any,
     ) -> Self:
         """One row per offered alternative, in any order.
 
-        The lowest `rank` is best; with `ascending=False` the highest is, as with points. Equal
-        ranks are ties, and an alternative with no rank comes after all that have one.
+        Parameters
+        ----------
+        table : DataFrame or path
+            A pandas, Polars or Arrow frame, or the path of a file.
+        decision : column name or list of names
+            What identifies each decision.
+        alternative : column name
+            The alternative that each row offers.
+        rank : column name, optional
+            Equal ranks are ties, and an alternative with no rank comes after all that have one.
+        features_to_use : column name, list of names, "all" or None, default=None
+            The columns to use as features. "all" takes each usable column that has no other role.
+        ascending : bool, default=True
+            Whether the lowest number is best, as with ranks and times. False reads points.
+        {shared}
+
+        Returns
+        -------
+        RankingTask
+            The rankings, in the order in which they first appear.
         """
-        offers = offers_in_rows(Table(table, [alternative]), as_list(decision), alternative)
+        offers = offers_in_rows(TableReader(table, [alternative]), as_list(decision), alternative)
         ranks = None
         if rank is not None:
             ranks = offers.table.numbers(rank, "target")[offers.table_rows()]
             ranks = ranks if ascending else -ranks
-        truth, link = _rankings(offers, ranks), secondary_to_primary_link
-        return cls.__new__(cls)._read(
-            offers, truth, rank, features_to_use, secondary_table, link, weights, groups
-        )
+        truth = _rankings(offers, ranks)
+        return cls.__new__(cls)._read(offers, truth, rank, features_to_use, shared)
 
     @classmethod
+    @takes_shared_arguments
     def from_wide(
         cls,
         table: Any,
@@ -92,33 +115,43 @@ class RankingTask(PrefTask):
         *,
         ascending: bool = True,
         unranked_last: bool = True,
-        secondary_table: Any = None,
-        secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
-        weights: Hashable = None,
-        groups: Hashable = None,
+        **shared: Any,
     ) -> Self:
         """One row per decision, and a column of ranks for each alternative, named after it.
 
-        An empty cell comes last, or with `unranked_last=False` was not on offer. A link matches
-        the alternatives through the list `ranks`.
+        Parameters
+        ----------
+        table : DataFrame or path
+            A pandas, Polars or Arrow frame, or the path of a file.
+        ranks : list of column names
+            The columns of ranks. A link matches the alternatives through this list.
+        features_to_use : column name, list of names, "all" or None, default=None
+            The columns to use as features. "all" takes each usable column that has no other role.
+        ascending : bool, default=True
+            Whether the lowest number is best, as with ranks and times. False reads points.
+        unranked_last : bool, default=True
+            Whether an empty cell comes last. Otherwise that alternative was not on offer.
+        {shared}
+
+        Returns
+        -------
+        RankingTask
+            A ranking for each row.
         """
         names = as_list(ranks)
         if len(names) < 2:
             raise TaskError("Name two or more columns of ranks.", "target")
-        source = Table(table, names)
+        source = TableReader(table, names)
         grid = np.column_stack([source.numbers(name, "target") for name in names])
         offered = ~np.isnan(grid) | unranked_last
         slots = RankingPosetVec([names])
         codes = np.broadcast_to(slots.codes, grid.shape)
         offers = offers_where(source, names, slots.entities, codes, offered)
         truth = _rankings(offers, grid[offered] if ascending else -grid[offered])
-        link = secondary_to_primary_link
-        return cls.__new__(cls)._read(
-            offers, truth, names[0], features_to_use, secondary_table, link, weights, groups
-        )
+        return cls.__new__(cls)._read(offers, truth, names[0], features_to_use, shared)
 
 
-def _read_rankings(table: Table, name: Hashable) -> tuple[Cells, np.ndarray]:
+def _read_rankings(table: TableReader, name: Hashable) -> tuple[LabelLists, np.ndarray]:
     """The ranked labels, and a number for each that rises down its list."""
     column = table.column(name, "target")
     lists = column.dropna().tolist() if column.dtype == object else []
@@ -146,7 +179,9 @@ def _read_rankings(table: Table, name: Hashable) -> tuple[Cells, np.ndarray]:
         raise table.error("target", name, "lists a missing value", rows)
     sizes = np.full(len(table), -1)
     sizes[column.notna()] = np.bincount(owners, tier_sizes, len(lists))
-    return Cells(sizes, tiers.items), np.repeat(np.arange(len(tier_sizes), dtype=float), tier_sizes)
+    return LabelLists(sizes, tiers.items), np.repeat(
+        np.arange(len(tier_sizes), dtype=float), tier_sizes
+    )
 
 
 def _rankings(offers: Offers, ranks: np.ndarray | None) -> RankingPosetVec:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,13 +12,11 @@ from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError
 from pref_widgets._ragged import Segments
 from pref_widgets.data_processing import PosetVector
+from pref_widgets.task.encoding import Decisions
 from pref_widgets.task.features import Features, Values
 
-if TYPE_CHECKING:
-    from pref_widgets.task.core import PrefTask
 
-
-def change_feature(task: "PrefTask", name: Hashable, value: Any, alternative: Any) -> Features:
+def change_feature(task: Decisions, name: Hashable, value: Any, alternative: Any) -> Features:
     _require_feature(task, name)
     features = task.features
     level = "alternative" if name in features.alternative else "decision"
@@ -27,10 +25,10 @@ def change_feature(task: "PrefTask", name: Hashable, value: Any, alternative: An
     if alternative is not None:
         if level == "decision":
             raise TaskError(f"Feature {name!r} describes whole decisions.", "features", name)
-        if alternative not in task.entities:
-            hint = did_you_mean(alternative, task.entities)
+        if alternative not in task.truth.entities:
+            hint = did_you_mean(alternative, task.truth.entities)
             raise TaskError(f"No decision offers {alternative!r}.{hint}", "alternatives")
-        rows = task.truth.codes == task.entities.get_loc(alternative)
+        rows = task.truth.codes == task.truth.entities.get_loc(alternative)
     new = np.array(old, dtype=object if isinstance(old, pd.Categorical) else float)
     new[rows] = value(new[rows]) if callable(value) else value
     changed: Any = {level: {**getattr(features, level), name: _like(old, new, name)}}
@@ -38,25 +36,20 @@ def change_feature(task: "PrefTask", name: Hashable, value: Any, alternative: An
 
 
 def imagine_offer(
-    task: "PrefTask", entities: Sequence[Any], given: Mapping[Hashable, Any]
+    task: Decisions, entities: Sequence[Any], given: Mapping[Hashable, Any]
 ) -> tuple[PosetVector, Features]:
     for name in given:
         _require_feature(task, name)
     codes, labels = sorted_codes(factorize(as_index(entities).to_numpy()))
     if len(labels) != len(entities) or not len(labels):
         raise TaskError("An offer lists one or more entities, each once.", "alternatives")
-    paired = task.truth.paired and len(codes) == 2
-    truth = task.truth.from_arrays(
-        labels,
-        Segments(1, len(codes)),
-        codes,
-        paired=paired,
-        columns=task.truth.columns if paired else (),
-    )
+    truth = task.truth.from_arrays(labels, Segments(1, len(codes)), codes)
+    if task.truth.paired and len(codes) == 2:
+        truth.paired, truth.columns = True, task.truth.columns
     features = Features()
     for name, values in task.features.decision.items():
         features.decision[name] = _like(values, [given.get(name, _typical(values))], name)
-    known = positions_in(task.entities, entities)
+    known = positions_in(task.truth.entities, entities)
     for name, values in task.features.alternative.items():
         value = given.get(name, {})
         by_entity = value if isinstance(value, Mapping) else dict.fromkeys(entities, value)
@@ -70,7 +63,7 @@ def imagine_offer(
     return truth, features
 
 
-def _require_feature(task: "PrefTask", name: Hashable) -> None:
+def _require_feature(task: Decisions, name: Hashable) -> None:
     if name not in task.features.names:
         hint = did_you_mean(name, task.features.names)
         raise TaskError(f"The task has no feature {name!r}.{hint}", "features", name)

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import Cells, Coded, factorize, flatten, parse_list
-from pref_widgets._names import did_you_mean, folded
+from pref_widgets._labels import Factor, LabelLists, factorize, flatten, parse_list
+from pref_widgets._names import did_you_mean
 from pref_widgets._problems import BadRows, TaskError, listing
 from pref_widgets._ragged import Segments
-from pref_widgets.task.files import as_frame, heading_for, is_path
+from pref_widgets._values import as_numbers
+from pref_widgets.task.sources import as_frame, heading_for, is_path
 
-_TRUTH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
-
-class Table:
+class TableReader:
     """Remembers which columns were given a role, so that the rest can serve as features."""
 
     def __init__(self, source: Any, labels: Sequence[Hashable], role: str = "table") -> None:
@@ -65,7 +64,7 @@ class Table:
         """
         rows = np.flatnonzero(rows) if rows.dtype == bool else pd.unique(rows)
         labels = self.frame.index[rows]
-        where = f"row{'s' * (len(rows) > 1)} {listing(labels)}"
+        where = f"{'rows' if len(rows) > 1 else 'row'} {listing(labels)}"
         message = f"Column {column!r} of {self.title} {problem} in {where}. {advice}".strip()
         bad = BadRows(rows, f"{column!r} {problem.rstrip(',')}", self._is_secondary)
         hopeless = whole_column or len(rows) == len(self)
@@ -79,7 +78,7 @@ class Table:
         values = pd.unique(self.frame[column].iloc[rows].to_numpy())
         return self.error(role, column, f"holds {listing(values)}", rows, advice, **more)
 
-    def labels(self, name: Hashable, role: str, missing_ok: bool = False) -> Coded:
+    def labels(self, name: Hashable, role: str, missing_ok: bool = False) -> Factor:
         """A column with one label per cell."""
         values = self.column(name, role)
         try:
@@ -91,7 +90,7 @@ class Table:
             raise self.error(role, name, "has no value", coded.codes < 0)
         return coded
 
-    def cells(self, name: Hashable, role: str, known: pd.Index | None = None) -> Cells:
+    def cells(self, name: Hashable, role: str, known: pd.Index | None = None) -> LabelLists:
         """A column with any number of labels per cell. Text may spell a list, unless `known`."""
         try:
             cells = flatten(self.column(name, role))
@@ -110,7 +109,7 @@ class Table:
         spelt, rows = Segments.of_sizes(distinct.sizes).take(codes.astype(np.intp))
         sizes = cells.sizes.copy()
         sizes[sizes > 0] = spelt.sizes
-        return Cells(sizes, Coded(distinct.items.codes[rows], distinct.items.labels))
+        return LabelLists(sizes, Factor(distinct.items.codes[rows], distinct.items.labels))
 
     def numbers(self, name: Hashable, role: str) -> np.ndarray:
         """A column of numbers or truth values, as a new array with NaN where one is missing."""
@@ -130,18 +129,3 @@ class Table:
         if (bad := (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)).any():
             raise self.bad_values(role, name, bad, "It must hold 1 and 0, or True and False.")
         return numbers
-
-
-def as_numbers(labels: np.ndarray) -> np.ndarray:
-    """The number that each label is or spells (yes and true are 1), or NaN."""
-    if labels.dtype.kind in "iufb":
-        return labels.astype(float)
-    words = [_TRUTH_WORDS.get(text, text) for text in map(folded, labels)]
-    return pd.to_numeric(pd.Series(words, dtype=object), errors="coerce").to_numpy(dtype=float)
-
-
-def as_list(names: Any) -> list[Any]:
-    """One name or several, as a list."""
-    if names is None:
-        return []
-    return list(names) if pd.api.types.is_list_like(names) else [names]

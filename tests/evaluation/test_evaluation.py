@@ -1,5 +1,6 @@
 """Each statistic against a plain computation of it."""
 
+import pickle
 from collections import defaultdict
 from itertools import permutations
 
@@ -185,6 +186,13 @@ def test_overlap_tells_held_out_data_from_fitted_data():
     assert seen(GAMES[:200], GAMES[200:], features=False) == "none"
     assert seen(GAMES, GAMES[300::3], features=False) == "unknown"
     assert evaluation.overlap(*evaluation.hold_out(game_task(GAMES))) == "none"
+
+
+def test_overlap_is_exact_for_parts_of_one_task_even_if_all_games_look_alike():
+    task = games([("a", "b", 1)] * 40)
+    fitted = pickle.loads(pickle.dumps(task.take(slice(20))))
+    parts = [task.take(slice(start, start + 10)) for start in (5, 15, 25)]
+    assert [evaluation.overlap(fitted, part) for part in parts] == ["all", "some", "none"]
 
 
 def test_feature_power_needs_no_second_class_in_a_winner_column():

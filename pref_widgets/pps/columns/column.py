@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from pref_widgets._problems import warn
+from pref_widgets._values import ColumnKind, Notation, Parser, best_notation
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns import encoding
 from pref_widgets.pps.columns.encoding import Coded
-from pref_widgets.pps.columns.parsing import Parser, best_parser, parse
 from pref_widgets.pps.columns.rows import Rows, Sampling, pack
-from pref_widgets.pps.columns.sources import Kind, Source, Values, take
+from pref_widgets.pps.columns.sources import ColumnSource, Values, take
 
 # Encoding any rows at all costs about as much as encoding this many more.
 _ENCODING_OVERHEAD = 1_000
@@ -36,8 +37,8 @@ class ColumnInfo:
     """
 
     dtype: str
-    inferred: Kind
-    kind: Kind
+    inferred: ColumnKind
+    kind: ColumnKind
     choices: tuple[str, ...]
 
 
@@ -47,10 +48,10 @@ class Column:
     def __init__(
         self,
         name: Hashable,
-        source: Source,
+        source: ColumnSource,
         sampling: Sampling,
-        inferred: Kind,
-        requested: Kind | None,
+        inferred: ColumnKind,
+        requested: ColumnKind | None,
     ) -> None:
         self.name = name
         self.source = source
@@ -70,7 +71,9 @@ class Column:
                     f"types= asks for {name!r} to be numeric, "
                     f"but it holds no numbers or dates{found}."
                 )
-            self._parser = None if self._holds_booleans() else self.notation[0]
+            self._parser = None if self._holds_booleans() else self.notation.read
+            if self.notation.day_first:
+                warn(f"The dates in {name!r} fit both orders, and are read with the month first.")
 
     @property
     def is_ordered(self) -> bool:
@@ -93,13 +96,13 @@ class Column:
         return np.asarray(self.source.take(rows[:: max(1, len(rows) // _EXAMPLES)]), object)
 
     @cached_property
-    def notation(self) -> tuple[Parser, float]:
+    def notation(self) -> Notation:
         """How to read this column's text as numbers or dates, and the share that can be read."""
-        return best_parser(self.examples)
+        return best_notation(self.examples)
 
     def parsed_examples(self) -> Array:
         """The examples that can be read as numbers or dates, in table order."""
-        parsed = parse(self.examples, self.notation[0])
+        parsed = self.notation.read(self.examples)
         return parsed[pd.notna(parsed)]
 
     def read(self, positions: Array | slice) -> Values:
@@ -108,7 +111,10 @@ class Column:
 
     def _read_frame(self, rows: Array | slice) -> Values:
         values = self.source.take(rows)
-        return values if self._parser is None else parse(values, self._parser)
+        if self._parser is None:
+            return values
+        codes, distinct = pd.factorize(values)
+        return pd.api.extensions.take(self._parser(distinct), codes, allow_fill=True)
 
     def shown(self, positions: Array) -> pd.Series:
         """As `read`, in a data type that suits the kind, and with infinities missing."""
@@ -191,13 +197,13 @@ class Column:
     def _can_be_numeric(self) -> bool:
         if self.source.kind in ("numeric", "datetime"):
             return True
-        return self._holds_booleans() or self.notation[1] > 0
+        return self._holds_booleans() or self.notation.share > 0
 
 
 class Encoded:
     """The values at the `present` positions, in the two forms that scoring needs."""
 
-    def __init__(self, values: Values, present: Array, kind: Kind) -> None:
+    def __init__(self, values: Values, present: Array, kind: ColumnKind) -> None:
         self.present = present
         self._complete = len(values) == len(present)
         self._values = values

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets._values import DATES
 from pref_widgets.pps.arrays import Array, renumber, run_starts
-from pref_widgets.pps.columns.sources import DATES, Values
+from pref_widgets.pps.columns.sources import Values
 
 _EXACT_IN_FLOAT = 2**53
 

@@ -12,11 +12,12 @@ from operator import and_
 
 import numpy as np
 
+from pref_widgets._values import ColumnKind
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns.column import Column
 from pref_widgets.pps.columns.copies import KnownCopies
 from pref_widgets.pps.columns.rows import Sampling, pack, unpack
-from pref_widgets.pps.columns.sources import Kind, Source, Values
+from pref_widgets.pps.columns.sources import ColumnSource, Values
 from pref_widgets.pps.columns.table import Table
 
 
@@ -69,7 +70,7 @@ class _HeldSource:
     """A column's present values, already parsed. Scoring never takes a missing one."""
 
     dtype: str
-    kind: Kind
+    kind: ColumnKind
     values: Values
     mask: Array
     has_boxed_numbers: bool = False
@@ -92,5 +93,5 @@ class _HeldFrame:
     n_rows: int
     sources: list[_HeldSource]
 
-    def source(self, position: int) -> Source:
+    def source(self, position: int) -> ColumnSource:
         return self.sources[position]

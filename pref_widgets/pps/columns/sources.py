@@ -1,31 +1,25 @@
 """Reading chosen rows of one column from the frames that users bring."""
 
-import datetime
 from collections.abc import Hashable
 from decimal import Decimal
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from pref_widgets._frames import column_names
+from pref_widgets._values import ColumnKind, column_kind, types_of_objects
 from pref_widgets.pps.arrays import Array
 
-Kind: TypeAlias = Literal["numeric", "categorical", "datetime", "unsupported"]
 Values: TypeAlias = Any  # a NumPy array or a pandas extension array
 
-DATES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
-_GLIMPSE = 200
 
-
-class Source(Protocol):
+class ColumnSource(Protocol):
     """One column of the user's frame."""
 
-    kind: Kind
+    dtype: str
+    kind: ColumnKind
     has_boxed_numbers: bool  # whether it holds plain numbers as Python objects
-
-    @property
-    def dtype(self) -> str: ...
 
     def take(self, rows: Array | slice) -> Values: ...
 
@@ -37,7 +31,7 @@ class Frame(Protocol):
     names: list[Hashable]
     n_rows: int
 
-    def source(self, position: int) -> Source: ...
+    def source(self, position: int) -> ColumnSource: ...
 
 
 class PandasFrame:
@@ -46,45 +40,25 @@ class PandasFrame:
         self.names = column_names(df)
         self.n_rows = len(df)
 
-    def source(self, position: int) -> Source:
+    def source(self, position: int) -> ColumnSource:
         return PandasSource(self._df.iloc[:, position])
 
 
 class PandasSource:
     def __init__(self, series: pd.Series) -> None:
-        self._dtype = series.dtype
+        self.dtype = str(series.dtype)
+        self.kind = column_kind(series)
+        types = types_of_objects(series) if self.kind == "numeric" else set()
+        self.has_boxed_numbers = bool(types) and Decimal not in types
         if isinstance(series.dtype, pd.PeriodDtype):
             series = series.dt.to_timestamp()
         self._values = series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
-        self.has_boxed_numbers = False
-        self.kind = self._infer_kind()
-
-    @property
-    def dtype(self) -> str:
-        return str(self._dtype)
 
     def take(self, rows: Array | slice) -> Values:
         return take(self._values, rows)
 
     def present(self, rows: Array | slice) -> Array:
         return _is_present(self.take(rows), self.kind == "numeric")
-
-    def _infer_kind(self) -> Kind:
-        dtype = self._dtype
-        if dtype.kind in "iuf" or dtype.type is Decimal:
-            return "numeric"
-        if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype):
-            return "datetime"
-        if isinstance(dtype, pd.IntervalDtype) or dtype.kind == "c":
-            return "unsupported"
-        if pd.api.types.is_object_dtype(dtype):
-            types = _types_of_objects(self._values)
-            self.has_boxed_numbers = _are_numbers(types) and Decimal not in types
-            if _are_numbers(types):
-                return "numeric"
-            if types and all(issubclass(each, DATES) for each in types):
-                return "datetime"
-        return "categorical"
 
 
 def take(values: Values, rows: Array | slice) -> Values:
@@ -105,26 +79,13 @@ def _is_present(values: Values, numeric: bool) -> Array:
     return present
 
 
-def _types_of_objects(values: Array) -> set[type]:
-    """Those of the present values. One glimpse of text settles that a column holds labels."""
-    if any(isinstance(value, str) for value in values[:: max(1, len(values) // _GLIMPSE)]):
-        return {str}
-    return set(map(type, values[pd.notna(values)]))
-
-
-def _are_numbers(types: set[type]) -> bool:
-    numbers = Decimal | int | float | np.integer | np.floating
-    others = {bool, np.timedelta64}  # which descend from integers
-    return bool(types) and not types & others and all(issubclass(it, numbers) for it in types)
-
-
 class NarwhalsFrame:
     def __init__(self, frame: Any) -> None:
         self._frame = frame
         self.names = list(frame.columns)
         self.n_rows = len(frame)
 
-    def source(self, position: int) -> Source:
+    def source(self, position: int) -> ColumnSource:
         return NarwhalsSource(self._frame.get_column(self.names[position]))
 
 
@@ -140,7 +101,7 @@ class NarwhalsSource:
         self._is_coded = dtype in (nw.Categorical, nw.Enum)
         self.dtype = str(dtype)
         self.has_boxed_numbers = False
-        self.kind: Kind = "categorical"
+        self.kind: ColumnKind = "categorical"
         if dtype.is_numeric():
             self.kind = "numeric"
         elif dtype in (nw.Date, nw.Datetime, nw.Duration):

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any, cast
 
 from pref_widgets._names import did_you_mean, findable
+from pref_widgets._values import ColumnKind
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns.column import Column
 from pref_widgets.pps.columns.copies import Copies, KnownCopies
 from pref_widgets.pps.columns.rows import Rows, Sampling, first_bits, unpack
-from pref_widgets.pps.columns.sources import Frame, Kind
+from pref_widgets.pps.columns.sources import Frame
 from pref_widgets.pps.options import Options
 
 _LONG_FRAME = 30_000
@@ -76,7 +77,7 @@ class Table:
     def _read(self, name: Hashable, position: int) -> Column:
         source = self.frame.source(position)
         as_labels = source.has_boxed_numbers and self.options.learner == "tree"  # as in ppscore
-        requested = cast(Kind | None, (self.options.types or {}).get(name))
+        requested = cast(ColumnKind | None, (self.options.types or {}).get(name))
         inferred = "categorical" if as_labels else source.kind
         return Column(name, source, self.sampling, inferred, requested)
 

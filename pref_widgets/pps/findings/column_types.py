@@ -80,7 +80,7 @@ def stored_as_text(profile: Profile) -> str | None:
     column = profile.column
     if column.source.kind != "categorical" or len(profile.sizes) <= 2:
         return None
-    if column.notation[1] < (_READABLE_SHARE if len(profile.sizes) > _FEW_LEVELS else 1):
+    if column.notation.share < (_READABLE_SHARE if len(profile.sizes) > _FEW_LEVELS else 1):
         return None
     if column.parsed_examples().dtype.kind == "M":
         return "dates"

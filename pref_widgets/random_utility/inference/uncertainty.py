@@ -12,8 +12,7 @@ from pref_widgets.random_utility.inference.bootstrap import resampled_params
 from pref_widgets.random_utility.inference.covariance import covariance_root, is_exact
 from pref_widgets.random_utility.likelihoods import Curvature, Likelihood
 from pref_widgets.random_utility.solver import Estimate
-from pref_widgets.task import DataCheck, PrefTask
-from pref_widgets.task.check import is_mirrored
+from pref_widgets.task import DataCheck, PrefTask, is_mirrored
 
 
 @dataclass

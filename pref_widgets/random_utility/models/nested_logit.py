@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import positions_in
+from pref_widgets._labels import as_list, positions_in
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import listing
 from pref_widgets.base import Note
@@ -22,7 +22,6 @@ from pref_widgets.random_utility.model import UtilityModel
 from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.terms import Term
 from pref_widgets.task import PrefTask
-from pref_widgets.task.table import as_list
 
 _MEANING = "At 1 they are unrelated; the lower, the closer they are as substitutes."
 

@@ -13,7 +13,7 @@ from pref_widgets.random_utility.solver.penalty import (
     Penalty,
     centred,
 )
-from pref_widgets.task.check import null_directions
+from pref_widgets.task import null_directions
 
 
 @dataclass

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets._labels import joint_codes
 from pref_widgets.task.guess import names
 from pref_widgets.task.guess.roles import Roles
 from pref_widgets.task.guess.sample import SAMPLE_ROWS, Column, Sample, columns_in
-from pref_widgets.task.offers import joint_codes
 
 MOST_KEYS = 10
 MOST_GATHERED_KEYS = 3

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from pref_widgets._names import folded
+from pref_widgets._values import as_numbers
 from pref_widgets.task.guess import names
 from pref_widgets.task.pairwise import TIE_LABELS
-from pref_widgets.task.table import as_numbers
 
 FIRST, SECOND, DRAW = "first", "second", "draw"
 SHARES = {FIRST: 1.0, SECOND: 0.0, DRAW: 0.5}

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import COLLECTIONS, Coded, factorize, parse_list
+from pref_widgets._labels import COLLECTIONS, Factor, factorize, parse_list
 from pref_widgets._problems import plain
+from pref_widgets._values import as_numbers
 from pref_widgets.task.guess import names
-from pref_widgets.task.table import as_numbers
 
 SAMPLE_ROWS = 1500
 MOST_COLUMNS = 400
@@ -31,12 +31,12 @@ class Column:
         return self.text in vocabulary or not vocabulary.isdisjoint(self.words)
 
     @cached_property
-    def coded(self) -> Coded:
+    def coded(self) -> Factor:
         """Cells that cannot be labels, such as lists, count as missing."""
         try:
             return factorize(self.values)
         except (TypeError, NotImplementedError):
-            return Coded(np.full(len(self.values), -1), np.empty(0, dtype=object))
+            return Factor(np.full(len(self.values), -1), np.empty(0, dtype=object))
 
     @property
     def codes(self) -> np.ndarray:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from pref_widgets._labels import as_list
 from pref_widgets._names import did_you_mean
 from pref_widgets.task import TaskError
 from pref_widgets.task.guess import LAYOUTS, Roles, Sample
@@ -14,7 +15,6 @@ from pref_widgets.task.guess.candidates import Candidate, candidates, unused_nam
 from pref_widgets.task.guess.links import Link, suggest_link
 from pref_widgets.task.guess.roles import LIST_LAYOUTS
 from pref_widgets.task.guess.wide import names_of_codes, wide_columns
-from pref_widgets.task.table import as_list
 from pref_widgets.widgets.builder.meanings import SKIP, Meanings, guess_meanings
 from pref_widgets.widgets.builder.preparation import Preparation
 from pref_widgets.widgets.builder.recipe import Recipe

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 import traitlets
 
+from pref_widgets._labels import as_list
 from pref_widgets._names import labels_for
 from pref_widgets._problems import BadRows, TaskError, listing
 from pref_widgets.task import PrefTask
 from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.task.guess.roles import LIST_ROLES
-from pref_widgets.task.table import as_list
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
 from pref_widgets.widgets.builder.plan import Plan, Split
 from pref_widgets.widgets.builder.traced import Traced

@@ -8,6 +8,7 @@ import numpy as np
 
 from pref_widgets._names import folded
 from pref_widgets._problems import BadRows, listing
+from pref_widgets._values import as_numbers
 from pref_widgets.task import (
     TIE_LABELS,
     ChoiceTask,
@@ -21,7 +22,6 @@ from pref_widgets.task.guess.candidates import Candidate
 from pref_widgets.task.guess.links import Link
 from pref_widgets.task.guess.outcomes import DRAW, FIRST, SECOND, SHARES
 from pref_widgets.task.guess.wide import WideColumns
-from pref_widgets.task.table import as_numbers
 from pref_widgets.widgets.builder.meanings import SKIP, Meanings
 from pref_widgets.widgets.builder.preparation import Preparation
 from pref_widgets.widgets.builder.traced import Traced

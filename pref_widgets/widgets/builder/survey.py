@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.evaluation import feature_power
-from pref_widgets.task import PrefTask, TaskError
-from pref_widgets.task.features import MAX_CATEGORIES_UNASKED
+from pref_widgets.task import MAX_CATEGORIES_UNASKED, PrefTask, TaskError
 from pref_widgets.task.guess import LAYOUTS, Sample, names
 from pref_widgets.task.guess.candidates import Candidate
 from pref_widgets.widgets.builder.preparation import Preparation

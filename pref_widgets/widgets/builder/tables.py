@@ -4,7 +4,7 @@ import pandas as pd
 
 from pref_widgets._frames import is_frame
 from pref_widgets._names import a_kind
-from pref_widgets.task.files import as_frame
+from pref_widgets.task import as_frame
 from pref_widgets.task.guess import Roles, Sample, guess
 from pref_widgets.widgets.builder.preparation import Preparation
 from pref_widgets.widgets.builder.traced import Traced

@@ -8,8 +8,7 @@ import pandas as pd
 from pref_widgets import base, evaluation, model_selection
 from pref_widgets._names import a_kind, labels_for
 from pref_widgets.evaluation.abilities import has_strengths, predicts_draws, unwrapped
-from pref_widgets.task import PrefTask
-from pref_widgets.task.core import require_task
+from pref_widgets.task import PrefTask, require_task
 from pref_widgets.widgets.traits import Labels
 
 

@@ -11,19 +11,31 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._frames import is_dask
-from pref_widgets._names import findable, folded
-from pref_widgets._problems import TaskError
+from pref_widgets._labels import as_list
+from pref_widgets._names import did_you_mean, findable, folded
+from pref_widgets._problems import TaskError, listing
+from pref_widgets._values import numbers_in_text
 
+_WEIGHT = "__games__"
 _HEADER_SEARCH_LINES = 30
 _MISSING_NUMBERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
-_COMMA_NUMBER = r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?"
-_WHOLE_OR_THOUSANDS = r"[-+]?(\d+|[1-9]\d{0,2},\d{3})"
 
 
 def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
     """Accept a pandas, Polars or Arrow frame, the path of a CSV or ARFF file, or ARFF data.
 
-    `label_columns` must be in the table, and hold labels: a file's "01" or "NA" stays as it is.
+    Parameters
+    ----------
+    source : table
+        The table.
+    role : str
+        The argument that an error blames.
+    label_columns : sequence of column names
+        Columns that hold labels: a file's "01" or "NA" stays as it is.
+
+    Returns
+    -------
+    pandas.DataFrame
     """
     if isinstance(source, pd.DataFrame):
         gaps = source.columns.nlevels == 1 and source.columns.hasnans
@@ -115,13 +127,14 @@ def _with_decimal_commas(frame: pd.DataFrame) -> list[Hashable]:
     """The columns of numbers such as 0,5, unless a "1,500" or "1.500" could be read two ways."""
     if (frame.select_dtypes(float) % 1 > 0).any(axis=None):
         return []
-    numbers = {}
+    names, certain = [], False
     for name, column in frame.select_dtypes(exclude=["number", bool]).items():
-        spellings = column.dropna().drop_duplicates().astype(str)
-        if spellings.str.fullmatch(_COMMA_NUMBER).all():
-            numbers[name] = spellings
-    certain = any(not text.str.fullmatch(_WHOLE_OR_THOUSANDS).all() for text in numbers.values())
-    return list(numbers) if certain else []
+        text = column.dropna().drop_duplicates().astype(str)
+        has_points = text.str.contains(".", regex=False).any()
+        if not has_points and not np.isnan(numbers_in_text(text, ",", units=False)).any():
+            names.append(name)
+            certain |= bool(np.isnan(numbers_in_text(text, ".", units=False)).any())
+    return names if certain else []
 
 
 def _find_header(path: Path, wanted: set[str]) -> tuple[int, str, list[str]]:
@@ -136,3 +149,45 @@ def _find_header(path: Path, wanted: set[str]) -> tuple[int, str, list[str]]:
     if not readings:
         raise ValueError("it is empty.")
     return max(readings, key=lambda reading: len(wanted & set(map(folded, reading[2]))))
+
+
+def counted_if_dask(
+    source: Any,
+    keys: Sequence[Hashable],
+    features: Any,
+    paired_features: Any,
+    shared: dict[str, Any],
+) -> Any:
+    """The table to read, whose column of counts becomes `shared["weights"]`.
+
+    `keys` begin with the two sides. A Dask DataFrame is reduced to counts on the cluster.
+    """
+    if not is_dask(source):
+        return source
+    weights = shared.get("weights")
+    keys = [name for name in dict.fromkeys([*keys, shared.get("groups")]) if name is not None]
+    used = [*keys, *as_list(weights)]
+    for name in used:
+        if name not in source.columns:
+            hint = did_you_mean(name, source.columns)
+            raise TaskError(f"There is no column {name!r} in the table.{hint}", "table", name)
+    names = as_list(features)
+    names = [name for name in source.columns if name not in used] if names == ["all"] else names
+    if names or paired_features or shared.get("secondary_table") is not None:
+        raise TaskError(
+            "A Dask DataFrame is reduced to counts, which cannot hold features"
+            f"{f' such as {listing(names)}' if names else ''}. Pass features_to_use=None, or a "
+            "sample as a pandas DataFrame.",
+            "features",
+        )
+    games = source[keys].assign(**{_WEIGHT: 1 if weights is None else source[weights]})
+    totals = games.groupby(keys, dropna=False, observed=True)[_WEIGHT]
+    totals = totals.agg(["sum", "min", "count", "size"]).compute()
+    # A sum would hide a negative or missing weight, so those are passed on to be refused.
+    counts = totals["sum"].where(totals["min"] >= 0, totals["min"])
+    counts = counts.where(totals["count"] == totals["size"])
+    shared["weights"] = _WEIGHT if weights is None else weights
+    table = counts.rename(shared["weights"]).reset_index()
+    # An order that neither depends on the partitions nor puts an entity's games in one fold.
+    order = np.argsort(pd.util.hash_pandas_object(table[keys], index=False).to_numpy())
+    return table.iloc[order].set_index(keys[:2], drop=False)
