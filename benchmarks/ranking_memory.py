@@ -4,7 +4,7 @@ import pandas as pd
 
 from benchmarks.pps_tables import DATA
 from benchmarks.ranking_data import long_choices
-from benchmarks.timing import peak_megabytes, print_table, sized
+from benchmarks.timing import TOY, peak_megabytes, print_table, sized
 from pref_widgets.random_utility import BradleyTerry, MixedLogit
 from pref_widgets.task import ChoiceTask
 
@@ -35,7 +35,7 @@ def report_memory() -> None:
         "All of Swissmetro with features, Bradley-Terry": "fit_swissmetro",
         "Mixed logit, 100,000 decisions, 600 draws": "fit_mixed_logit",
     }
-    if not DATA.is_dir():
+    if TOY or not DATA.is_dir():
         del fits["All of Swissmetro with features, Bradley-Terry"]
     peaks = {name: peak_megabytes(f"{imports}; work.{fit}()") for name, fit in fits.items()}
     rows = [[name, f"{peak:.0f}", f"{peak - base:.0f}"] for name, peak in peaks.items()]

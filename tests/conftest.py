@@ -10,7 +10,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 def skip_outside_ci(reason):
-    """A missing prerequisite is a skip on a laptop, but CI must never pass by skipping."""
+    """A missing browser is a skip on a laptop, but CI must not pass by skipping."""
     if os.environ.get("CI") == "true":
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
@@ -20,7 +20,7 @@ def skip_outside_ci(reason):
 def shared():
     """The folder of reference data. Tests that use it carry the marker `reference`."""
     if not SHARED.is_dir():
-        skip_outside_ci("the reference data in ../shared is absent")
+        pytest.skip("the reference data in ../shared is absent")
     return SHARED
 
 

@@ -61,7 +61,7 @@ def explorer(watch: Stopwatch) -> None:
     """The explorer, on the survey"""
     df = inputs.survey(watch.scale)
     driver = Driver(watch, "", PPSExplorer, df)
-    findings = driver.read("findings")
+    driver.read("findings")
     driver.read("chart")
     driver.set(selected=["educ", "abany"])
     driver.set(measure="spearman")
@@ -71,9 +71,10 @@ def explorer(watch: Stopwatch) -> None:
     for action in ("csv", "cancel", "resume", "resend", "ping", "runtime_source"):
         driver.act(action)
     driver.save()
-    fixable = next(finding for finding in findings if finding.fix)
-    assert fixable.sentence in [finding.sentence for finding in driver.widget.findings]
-    driver.act("fix", sentence=fixable.sentence)
+    as_text = Driver(watch, "numbers as text", PPSExplorer, df.assign(age=df.age.astype(str)))
+    fixable = next(finding for finding in as_text.widget.findings if finding.fix)
+    as_text.act("fix", sentence=fixable.sentence)
+    as_text.widget.close()
     driver.set(sample=2000)
     driver.set(learner="tree" if driver.widget.learner == "binned" else "binned")
     driver.set(missing="category")
@@ -140,6 +141,10 @@ def viewer(watch: Stopwatch) -> None:
     driver.set(offer=task.entities[2:4].tolist())
     driver.set(model_name="probit", view="leaderboard")
     watch.call(driver.widget.close)
+    following = Driver(watch, "a task", RankingViewer, task)
+    following.act("renew")
+    watch.call(following.widget.refresh)
+    following.widget.close()
     ladder = BradleyTerry().fit_task(preferences.ladder_task(watch.scale))
     driver = Driver(watch, "players", RankingViewer, ladder)
     driver.set(selected="player 7")

@@ -123,4 +123,4 @@ def test_model_works_as_the_scikit_learn_tree():
     assert isinstance(classifier, DecisionTreeClassifier)
     assert repr(regressor) == repr(DecisionTreeRegressor())
     assert clone(regressor).fit([[0], [1]], [3, 5]).predict([[1]]) == [5]
-    assert pickle.loads(pickle.dumps(classifier)) is classifier
+    assert type(pickle.loads(pickle.dumps(classifier))) is DecisionTreeClassifier
