@@ -11,11 +11,11 @@ PACKAGE = Path(__file__).parents[1] / "pref_widgets"
 LAYERS = [
     {"data_processing", "utils", "codegen"},
     {"task", "metrics"},
-    {"base"},
+    {"base", "layouts"},
     {"random_utility", "pps"},
     {"model_selection", "ppscore"},
     {"evaluation"},
-    {"charts"},
+    {"charts", "drafting"},
     {"widgets"},
     {"magic"},
 ]

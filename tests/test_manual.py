@@ -15,7 +15,7 @@ PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 PUBLIC_PACKAGES = [
     path.parent.name
     for path in sorted(PROJECT.glob("pref_widgets/*/__init__.py"))
-    if path.parent.name != "widgets"
+    if path.parent.name not in ("codegen", "drafting", "widgets")
 ]
 
 

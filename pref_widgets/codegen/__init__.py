@@ -2,7 +2,6 @@
 
 from pref_widgets.codegen.estimators import estimator_source, import_line
 from pref_widgets.codegen.source import (
-    LINE_LENGTH,
     Code,
     call,
     joined,
@@ -11,11 +10,12 @@ from pref_widgets.codegen.source import (
     theirs,
     unused_variable,
 )
+from pref_widgets.codegen.traced import Traced
 from pref_widgets.codegen.variables import with_free_names
 
 __all__ = [
-    "LINE_LENGTH",
     "Code",
+    "Traced",
     "call",
     "estimator_source",
     "import_line",

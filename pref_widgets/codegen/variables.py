@@ -13,7 +13,7 @@ from pref_widgets.codegen.source import THEIRS, unused_variable
 _TIGHT = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Dict, ast.List)
 
 
-class _Reading(NamedTuple):
+class _ParsedScript(NamedTuple):
     own: list[ast.Name]
     imports: list[tuple[str | None, ast.alias]]  # Each with the module that it is from, if any.
     theirs: list[ast.Call]
@@ -52,7 +52,7 @@ def with_free_names(script: str, notebook: Mapping[str, Any], for_others: bool =
 
 
 @lru_cache(maxsize=256)
-def _read(script: str) -> _Reading:
+def _read(script: str) -> _ParsedScript:
     nodes = list(_outside_theirs(ast.parse(script)))
     own = [node for node in nodes if isinstance(node, ast.Name)]
     theirs = [node for node in nodes if isinstance(node, ast.Call) and _is_theirs(node)]
@@ -66,7 +66,7 @@ def _read(script: str) -> _Reading:
     bound = list(dict.fromkeys([*(_bound(alias) for _, alias in imports), *assigned]))
     inside = (node for marked in theirs for node in ast.walk(marked.args[0]))
     borrowed = frozenset(node.id for node in inside if isinstance(node, ast.Name))
-    return _Reading(own, imports, theirs, bound, borrowed)
+    return _ParsedScript(own, imports, theirs, bound, borrowed)
 
 
 def _outside_theirs(node: ast.AST) -> Iterator[ast.AST]:

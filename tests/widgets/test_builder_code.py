@@ -10,9 +10,9 @@ from pandas.testing import assert_frame_equal
 from threadpoolctl import threadpool_limits
 
 from pref_widgets import TaskBuilder, evaluation
-from pref_widgets.task.guess import LAYOUTS
+from pref_widgets.layouts import LAYOUTS, Sample, guess
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
-from tests.task.test_guess import GA, GB, MADE_UP, A, B
+from tests.layouts.test_guess import GA, GB, MADE_UP, A, B
 from tests.widgets.pages import result_of
 from tests.widgets.support import run_code
 
@@ -66,8 +66,8 @@ SPECIAL = [
 def example(layout):
     """With columns for every control, each the same throughout a decision."""
     table = COUNTS if layout == "counts" else pd.DataFrame(MADE_UP[EXAMPLES[layout]][0])
-    roles = TaskBuilder(table)._roles()
-    number = table[roles.decision[0]].to_numpy() if roles.decision else np.arange(len(table))
+    decision = guess(Sample(table))["decision"]
+    number = table[decision[0]].to_numpy() if decision else np.arange(len(table))
     days = [f"0{1 + n % 9}/0{1 + n % 4}/2020" if n % 11 else None for n in number]
     more = {"times": 1 + number % 3, "panel": number % 6, "heat": np.sin(number), "gappy day": days}
     return table.assign(**more, gappy=np.where(number % 7, 1.0 + number % 5, np.nan))
@@ -138,9 +138,9 @@ def test_the_code_gives_the_screen(layout, settings):
 
 def test_the_walk_misses_no_layout_model_or_control():
     walked = [*SETTINGS, *(settings for _, settings in SPECIAL)]
-    roles = {slot.role for layout in LAYOUTS.values() for slot in layout.slots}
+    roles = {role.name for layout in LAYOUTS.values() for role in layout.roles}
     assert set(EXAMPLES) == set(LAYOUTS)
     assert {key for one in walked for key in one.get("model_names", [])} == set(CATALOGUE)
     assert set().union(*walked, roles, ["table_layout"]) == set(
-        TaskBuilder.class_trait_names(input=True)
+        TaskBuilder(COUNTS).trait_names(input=True)
     )

@@ -13,9 +13,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
+from tests.layouts.test_guess import GA, GB, OFFERS, PICKS, TEAMS, WINNER, A, B, by_result
 from tests.preferences import simulated_long
-from tests.task.test_guess import GA, GB, OFFERS, PICKS, TEAMS, WINNER, A, B, by_result
-from tests.widgets.support import call
+from tests.widgets.support import call, screen
 from tests.widgets.test_builder import features, league, rerun
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -124,14 +124,14 @@ BAD_ROWS = {
 def test_bad_rows_can_be_left_out_and_the_code_does_the_same(name):
     table, second, settings, control, lost = BAD_ROWS[name]
     builder = TaskBuilder(table, second, **settings)
-    assert (list(builder.problems), builder._ready) == ([control], False)
+    assert (list(builder.problems), screen(builder).ready) == ([control], False)
     assert not PYTHON_WORDS.search(builder.problems[control].replace("home_goals", ""))
-    place = builder._leave_out_at
+    place = screen(builder).leave_out_at
     assert place is not None
     builder.set_state({"drop_incomplete": True})
-    assert (builder.problems, builder._leave_out_at) == ({}, place)
+    assert (builder.problems, screen(builder).leave_out_at) == ({}, place)
     assert len(builder.task) == (60 if "long" in name else len(A)) - lost
-    assert any(note.startswith("Left out") for note in builder._preview["notes"])
+    assert any(note.startswith("Left out") for note in screen(builder).preview["notes"])
     rerun(builder, table=table, second=second)
 
 
@@ -141,8 +141,8 @@ def test_leaving_out_gives_the_fit_of_the_table_without_those_rows():
     builder = TaskBuilder(games, CLUBS[1:], drop_incomplete=True, **settings)
     clean = TaskBuilder(games[~AJAX], CLUBS[1:], **settings)
     assert_frame_equal(builder.fit().leaderboard, clean.fit().leaderboard)
-    assert builder._form["matched"] == f"{(~AJAX).sum()} of 300 rows matched."
-    assert builder._preview["notes"] == [
+    assert screen(builder).form["matched"] == f"{(~AJAX).sum()} of 300 rows matched."
+    assert screen(builder).preview["notes"] == [
         f"Left out: {AJAX.sum()} rows where the secondary table has no row for club='Ajax'."
     ]
 
@@ -159,7 +159,7 @@ def test_the_bundesliga_can_be_split_by_its_dates():
 def test_a_wrong_column_is_not_mended_by_leaving_out_rows():
     for settings in ({"weights": "words"}, {"groups": "price"}):
         builder = TaskBuilder(TRIPS.assign(words=TRIPS["alt"].mask(FIRST_TRIP)), **settings)
-        assert (list(builder.problems), builder._leave_out_at) == (list(settings), None)
+        assert (list(builder.problems), screen(builder).leave_out_at) == (list(settings), None)
         builder.drop_incomplete = True
         assert list(builder.problems) == list(settings)
 
@@ -176,7 +176,7 @@ def test_few_groups_still_give_a_leaderboard(count, more):
     table = league(pool=ROW * count // len(A), day=ROW)
     builder = TaskBuilder(table, groups="pool", split_column="day", **more)
     assert builder.fit().error == ""
-    assert ("in one group" in str(builder._preview["warnings"])) == (count == 1)
+    assert ("in one group" in str(screen(builder).preview["warnings"])) == (count == 1)
     rerun(builder, table=table)
     if count == 1 and not more:
         plain = TaskBuilder(table).fit().leaderboard
@@ -201,7 +201,7 @@ def test_an_index_can_be_a_key_or_a_time(named):
     games = league(day=pd.date_range("2020", periods=len(A))).set_index("day")
     clubs = CLUBS.set_index("club").rename_axis("club" if named else None)
     builder = TaskBuilder(games, clubs, features=["size"], split="time", split_column="day")
-    assert builder._form["matched"] == "All 300 rows matched."
+    assert screen(builder).form["matched"] == "All 300 rows matched."
     found = rerun(builder, games=games, clubs=clubs)
     assert found["test_task"].table_rows.tolist() == list(range(240, 300))
     trips = TRIPS.set_index(["id", "alt"])
@@ -240,15 +240,15 @@ def test_swissmetro_is_shown_by_name(shared):
 
 def test_recognised_is_said_only_of_the_builders_own_guess():
     builder = TaskBuilder(league(result=by_result("H", "D", "A")))
-    guessed = builder._reading
+    guessed = screen(builder).reading
     assert guessed["recognised"] and "“result”" in guessed["text"]
     builder.set_state({"first": "away", "second": "home"})
-    assert not builder._reading["recognised"]
-    assert "“away” against “home”" in builder._reading["text"]
+    assert not screen(builder).reading["recognised"]
+    assert "“away” against “home”" in screen(builder).reading["text"]
     builder.set_state({"first": None})
-    assert builder._reading is None
+    assert screen(builder).reading is None
     builder.set_state({"first": "home", "second": "away"})
-    assert builder._reading == guessed
+    assert screen(builder).reading == guessed
 
 
 @pytest.mark.parametrize(("day_first", "latest"), [(True, "01/03/2020"), (False, "03/01/2020")])
@@ -256,7 +256,7 @@ def test_dates_of_unclear_order_are_asked_about(day_first, latest):
     table = league(day=np.array(["01/03/2020", "02/02/2020", "03/01/2020"])[ROW % 3])
     builder = TaskBuilder(table, split="time", split_column="day")
     call(builder, "fit")
-    assert (list(builder.problems), builder._asks_day_first) == (["day_first"], True)
+    assert (list(builder.problems), screen(builder).asks_day_first) == (["day_first"], True)
     assert not PYTHON_WORDS.search(builder.problems["day_first"])
     builder.day_first = day_first
     assert set(rerun(builder, table=table)["test_task"].primary_table["day"]) == {latest}
@@ -302,5 +302,10 @@ def test_cancel_stops_a_forest_between_its_trees(monkeypatch):
     monkeypatch.setattr(DecisionTreeClassifier, "_fit", _fit)
     with pytest.raises(ValueError, match="cancelled"):
         builder.fit()
-    assert (len(trees), builder.viewer, builder._progress, builder.error) == (3, None, None, "")
+    assert (len(trees), builder.viewer, screen(builder).progress, builder.error) == (
+        3,
+        None,
+        None,
+        "",
+    )
     assert builder.fit().error == ""

@@ -1,36 +1,58 @@
 import { Chips } from "../controls/Chips";
-import { Checkbox, Dropdown, type Options, Select } from "../controls/inputs";
+import { Checkbox, Dropdown, Select } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { mapped, useMapping } from "../controls/mapping";
 import { asOptions } from "../controls/text";
 import { useSetTraits, useTrait } from "../runtime/model";
 import { LeaveOut } from "./LeaveOut";
-import { type Form, type Layout, type Slot, useProblems } from "./state";
+import { type Form, type Layout, type LayoutOption, type Role, useProblems } from "./state";
 
-const LISTS = ["alternatives", "decision"];
-/** What labels mean depends on these. */
-const SETTING_MEANINGS = ["outcome", "first", "second"];
+interface Picker {
+  trait: string;
+  label: string;
+  required: boolean;
+  empty?: string;
+  /** Other traits to set with it. */
+  resets?: object;
+}
 
-export function ColumnSelect({ trait, label, required, empty }: Slot & { empty?: string }) {
+export function ColumnSelect({ trait, label, required, empty, resets }: Picker) {
   const [columns] = useTrait<string[]>("_columns");
   const [value] = useTrait<string | null>(trait);
   const setTraits = useSetTraits();
-  const reset = SETTING_MEANINGS.includes(trait) && { meanings: mapped() };
   return (
     <Select<string | null>
       label={label}
       options={[[null, empty ?? (required ? "Choose…" : "None")], ...asOptions(columns)]}
-      bind={[value, (column) => setTraits({ [trait]: column, ...reset })]}
+      bind={[value, (column) => setTraits({ [trait]: column, ...resets })]}
       error={useProblems()[trait]}
     />
   );
 }
 
-function ColumnList({ trait, label }: Slot) {
+function ColumnList({ trait, label }: Picker) {
   const [columns] = useTrait<string[]>("_columns");
   const [chosen, choose] = useTrait<string[] | null>(trait);
   const error = useProblems()[trait];
-  return <Chips label={label} names={columns} bind={[chosen ?? [], choose]} error={error} />;
+  return (
+    <div class="pw-wide-field">
+      <Chips label={label} names={columns} bind={[chosen ?? [], choose]} error={error} />
+    </div>
+  );
+}
+
+function RoleField(role: Role & { resets?: object }) {
+  return role.many ? (
+    <ColumnList trait={role.name} {...role} />
+  ) : (
+    <ColumnSelect trait={role.name} {...role} />
+  );
+}
+
+function OptionField({ name, label, choices }: LayoutOption) {
+  const [value, choose] = useTrait<string | number | boolean | null>(name);
+  const shown = choices.find(([one]) => one === value) ?? choices[0];
+  return <Select label={label} options={choices} bind={[shown[0], choose]} />;
 }
 
 function Meanings({ meanings }: Form) {
@@ -57,24 +79,6 @@ function Meanings({ meanings }: Form) {
   );
 }
 
-const BEST: Options<boolean> = [
-  [true, "Lowest, as a rank"],
-  [false, "Highest, as points"],
-];
-const UNRANKED: Options<boolean> = [
-  [true, "Comes last"],
-  [false, "Did not take part"],
-];
-
-function RankOptions() {
-  return (
-    <>
-      <Select label="Best value" options={BEST} bind={useTrait("ascending")} />
-      <Select label="With no rank" options={UNRANKED} bind={useTrait("unranked_last")} />
-    </>
-  );
-}
-
 /** The layout, and the column that plays each of its roles. */
 export function Roles() {
   const [layouts] = useTrait<Layout[]>("_layouts");
@@ -98,23 +102,18 @@ export function Roles() {
             error={problems.table_layout}
           />
         </div>
-        {layout && name !== "counts" && (
-          <ColumnSelect trait="weights" label="Weights" required={false} />
-        )}
-        {layout && <ColumnSelect trait="groups" label="Groups" required={false} />}
+        {layout?.sharedRoles.map((role) => (
+          <RoleField key={role.name} {...role} />
+        ))}
       </div>
       {layout && (
         <div class="pw-fields">
-          {layout.slots.map((slot) =>
-            LISTS.includes(slot.trait) ? (
-              <div key={slot.trait} class="pw-wide-field">
-                <ColumnList {...slot} />
-              </div>
-            ) : (
-              <ColumnSelect key={slot.trait} {...slot} />
-            ),
-          )}
-          {(name === "ranking_long" || name === "ranking_wide") && <RankOptions />}
+          {layout.roles.map((role) => (
+            <RoleField key={role.name} {...role} resets={{ meanings: mapped() }} />
+          ))}
+          {layout.options.map((option) => (
+            <OptionField key={option.name} {...option} />
+          ))}
         </div>
       )}
       {form && form.meanings.labels.length > 0 && <Meanings {...form} />}

@@ -2,16 +2,31 @@
 import type { Options } from "../controls/inputs";
 import { useTrait } from "../runtime/model";
 
-export interface Slot {
-  trait: string;
+export interface Role {
+  /** That of its trait. */
+  name: string;
   label: string;
   required: boolean;
+  /** Whether it takes a list of columns. */
+  many: boolean;
+  entities: boolean;
+  lists: boolean;
+}
+
+export interface LayoutOption {
+  /** That of its trait. */
+  name: string;
+  label: string;
+  /** The first is the default. */
+  choices: [value: string | number | boolean, label: string][];
 }
 
 export interface Layout {
   name: string;
   title: string;
-  slots: Slot[];
+  roles: Role[];
+  sharedRoles: Role[];
+  options: LayoutOption[];
 }
 
 export interface Feature {

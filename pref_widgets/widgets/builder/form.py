@@ -4,32 +4,28 @@ import math
 from typing import Any
 
 from pref_widgets._names import labels_for
+from pref_widgets.drafting import Draft, UserTable, Verdict
+from pref_widgets.layouts import SKIP, Layout, Meanings, Reading
 from pref_widgets.task import PrefTask
-from pref_widgets.task.guess import LAYOUTS, Roles
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions
-from pref_widgets.widgets.builder.drafts import Draft
-from pref_widgets.widgets.builder.survey import Verdict
-from pref_widgets.widgets.builder.tables import UserTable
 
-LAYOUT_FORMS = [
-    {
-        "name": name,
+MOST_MEANINGS = 12
+
+
+def layout_form(layout: Layout) -> dict[str, Any]:
+    return {
+        "name": layout.name,
         "title": layout.title,
-        "slots": [
-            {"trait": s.role, "label": s.label, "required": s.required} for s in layout.slots
-        ],
+        "roles": [role._asdict() for role in layout.roles],
+        "sharedRoles": [role._asdict() for role in layout.shared_roles],
+        "options": [{**one._asdict(), "choices": [*one.choices.items()]} for one in layout.options],
     }
-    for name, layout in LAYOUTS.items()
-]
 
 
-def reading(roles: Roles, guessed: Roles | None) -> dict[str, Any]:
+def reading(shown: Reading, guessed: Reading | None) -> dict[str, Any]:
     """What will be fitted, in a sentence, and whether that is the builder's own guess."""
-    same = guessed is not None and (guessed.layout, guessed.columns) == (
-        roles.layout,
-        roles.columns,
-    )
-    return {"text": str(roles), "recognised": same}
+    same = guessed and guessed.layout is shown.layout and guessed.columns == shown.columns
+    return {"text": str(shown), "recognised": bool(same)}
 
 
 def section_of(control: str) -> str:
@@ -39,22 +35,31 @@ def section_of(control: str) -> str:
 
 
 def controls(
-    draft: Draft, roles: Roles, primary: UserTable, secondary: UserTable | None
+    draft: Draft, shown: Reading, primary: UserTable, secondary: UserTable | None
 ) -> dict[str, Any]:
-    labels = secondary.labels.by_name if secondary else {}
+    labels = secondary.labels if secondary else {}
     return {
-        "meanings": draft.meanings.controls(),
+        "meanings": _meanings(draft.meanings),
         "features": [_feature(found, found.candidate in draft.used) for found in draft.verdicts],
         "secondaryColumns": list(labels.values()),
         "link": [
             [
                 labels[key],
-                [] if names == roles.entity_columns else [primary.labels.by_name[n] for n in names],
+                [] if names == shown.entity_columns else [primary.labels[n] for n in names],
             ]
             for key, names in draft.link.items()
         ],
         "matched": draft.matched,
     }
+
+
+def _meanings(meanings: Meanings) -> dict[str, Any]:
+    """Of many labels, only those that need the user."""
+    by_label = meanings.by_label
+    rows = [[text, by_label[label]] for label, text in labels_for(by_label).items()]
+    if len(rows) > MOST_MEANINGS:
+        rows = [row for row in rows if row[1] in (None, SKIP)]
+    return {"labels": rows if len(rows) <= MOST_MEANINGS else [], "options": meanings.options}
 
 
 def _feature(found: Verdict, used: bool) -> dict[str, Any]:

@@ -1,27 +1,22 @@
 """The builder's controls, and the roles, models and split that they amount to."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import fields
 from typing import Any
 
-import pandas as pd
 import traitlets
 
 from pref_widgets._labels import as_list
 from pref_widgets._names import labels_for
-from pref_widgets._problems import BadRows, TaskError, listing
+from pref_widgets._problems import listing
+from pref_widgets.codegen import Traced
+from pref_widgets.drafting import Plan, Split, TaskSettings, UserTable
+from pref_widgets.layouts import LAYOUTS, Reading
 from pref_widgets.task import PrefTask
-from pref_widgets.task.guess import LAYOUTS, Roles
-from pref_widgets.task.guess.roles import LIST_ROLES
 from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
-from pref_widgets.widgets.builder.plan import Plan, Split
-from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.traits import Labels, Mapped, Name, Names
 
-ROLE_TRAITS = [field.name for field in fields(Roles) if field.name != "layout"]
 # With fewer decisions or groups, what a split leaves to fit may limit the number of folds.
 FEW = 500
-WITH_RANKS = ("ranking_long", "ranking_wide")
 
 
 def _control(trait: Any) -> Any:
@@ -29,25 +24,17 @@ def _control(trait: Any) -> Any:
 
 
 class BuilderInputs(traitlets.HasTraits):
-    """Where None is allowed for a list or a dictionary, it stands for the builder's proposal."""
+    """Where None is allowed for a list or a dictionary, it stands for the builder's proposal.
+
+    Each builder also gets a trait for every role and option of the layouts that it offers.
+    """
 
     _labels: Labels
 
-    table_layout = _control(traitlets.Enum(list(LAYOUTS), None, allow_none=True))
-    first = _control(Name())
-    second = _control(Name())
-    outcome = _control(Name())
-    first_score = _control(Name())
-    second_score = _control(Name())
-    draws = _control(Name())
-    alternative = _control(Name())
-    alternatives = _control(Names())
-    decision = _control(Names())
+    table_layout: Any
+    groups: Any
+
     meanings = _control(Mapped())
-    ascending = _control(traitlets.Bool(True))
-    unranked_last = _control(traitlets.Bool(True))
-    weights = _control(Name())
-    groups = _control(Name())
     one_row_per_game = _control(traitlets.Bool(False))
 
     features = _control(traitlets.List(default_value=None, allow_none=True))
@@ -72,16 +59,20 @@ class BuilderInputs(traitlets.HasTraits):
     def _features_as_text(self, proposal: Any) -> list[str] | None:
         return proposal["value"] and [str(name) for name in proposal["value"]]
 
-    def _unfilled(self) -> list[str]:
-        """The labels of the roles that the layout needs and lacks."""
-        slots = LAYOUTS[self.table_layout].slots
-        return [s.label for s in slots if s.required and getattr(self, s.role) in (None, [])]
-
-    def _roles_filled(self) -> bool:
-        """Whether any is."""
-        return any(
-            getattr(self, s.role) not in (None, []) for s in LAYOUTS[self.table_layout].slots
-        )
+    def _add_layout_traits(self) -> None:
+        self._known_layouts = dict(LAYOUTS)
+        layouts = LAYOUTS.values()
+        traits: dict[str, Any] = {"table_layout": traitlets.Enum([*LAYOUTS], None, allow_none=True)}
+        for role in (role for one in layouts for role in (*one.roles, *one.shared_roles)):
+            traits[role.name] = Names() if role.many else Name()
+        options = [option for layout in layouts for option in layout.options]
+        for name in {option.name for option in options}:
+            values = {value: None for one in options if one.name == name for value in one.choices}
+            traits[name] = traitlets.Enum(list(values), None, allow_none=True)
+        if taken := [name for name in traits if hasattr(type(self), name)]:
+            raise ValueError(f"A layout's role or option cannot be called {listing(taken)}.")
+        # The widget's own `add_traits` would send them to a view that is not there yet.
+        traitlets.HasTraits.add_traits(self, **{k: _control(t) for k, t in traits.items()})
 
     def _rename_in_texts(self, kept: Mapping[Any, Any]) -> None:
         """Follow renamed columns in the settings that hold their names as text."""
@@ -93,20 +84,28 @@ class BuilderInputs(traitlets.HasTraits):
             for key, names in self.link.items()
         }
 
-    def _start_anew(self, roles: Roles) -> None:
+    def _start_anew(self, reading: Reading) -> None:
         self.meanings, self.features, self.link = {}, None, None
-        for name, value in as_traits(roles).items():
+        for name, value in as_traits(reading).items():
             setattr(self, name, value)
 
-    def _roles(self) -> Roles:
-        """Only those of the layout: the others keep their values, for a change of mind."""
-        layout = self.table_layout
-        names = [slot.role for slot in LAYOUTS[layout].slots] + ["groups"]
-        names += ["ascending", "unranked_last"] * (layout in WITH_RANKS)
-        names += ["weights"] * (layout != "counts")
-        values: dict[str, Any] = {name: getattr(self, name) for name in names}
-        values |= {name: tuple(values[name]) for name in LIST_ROLES if name in values}
-        return Roles(layout, **values)
+    def _as_read(self) -> Reading | None:
+        """Only the layout's own roles: the others keep their values, for a change of mind."""
+        if self.table_layout is None:
+            return None
+        return Reading(self._known_layouts[self.table_layout], self.trait_values(input=True))
+
+    def _task_settings(self, reading: Reading, secondary: UserTable | None) -> TaskSettings:
+        return TaskSettings(
+            reading,
+            dict(self.meanings),
+            self.features and list(self.features),
+            secondary,
+            self.link and dict(self.link),
+            self.drop_incomplete,
+            self.one_row_per_game,
+            self._split_column() if self.drop_incomplete else None,
+        )
 
     def _nest_members(self, code_names: Mapping[Any, str]) -> dict[Any, set[str]]:
         """As labels. An alternative that its columns name may still be given by its code."""
@@ -134,8 +133,10 @@ class BuilderInputs(traitlets.HasTraits):
     def _planned(
         self, chosen: list[str], options: ModelOptions, task: PrefTask, table: Traced
     ) -> Plan:
-        self._require_split(table.value, task)
-        split, train = self._split(table), task
+        column, train = self._split_column(), task
+        split = self.split and Split.of(
+            self.split, self.test_share, column, self.day_first, table, task
+        )
         if self.tune and split and (len(task) if task.groups is None else task.groups.max()) < FEW:
             train = split.apply(task)[0]
         models = {}
@@ -149,13 +150,6 @@ class BuilderInputs(traitlets.HasTraits):
             return None
         by_groups = self.split == "group" and self.split_column is None
         return self.groups if by_groups else self.split_column
-
-    def _split(self, table: Traced) -> Split | None:
-        if self.split in (None, "random"):
-            return self.split and Split(self.test_share)
-        if self.split == "group":
-            return Split(self.test_share, "groups", table[self._split_column()])
-        return Split(self.test_share, "time", table[self._split_column()], self.day_first)
 
     def _blockers(
         self, chosen: list[str], options: ModelOptions, strays: list[str], features: Collection[str]
@@ -176,22 +170,7 @@ class BuilderInputs(traitlets.HasTraits):
                 found["random"] = "Give at least one feature a distribution."
         return found
 
-    def _require_split(self, table: pd.DataFrame, task: PrefTask) -> None:
-        """What can be told of the split's column without sorting it."""
-        if self.split not in ("group", "time"):
-            return
-        if (name := self._split_column()) is None:
-            raise TaskError(f"Choose the column that holds the {self.split}.", "split")
-        if name not in table:
-            raise TaskError(f"Column {name!r} holds counts of wins. Choose another.", "split")
-        if (gaps := table[name].isna().to_numpy()[task.table_rows]).any():
-            rows = task.table_rows[gaps]
-            where = f"row{'s' * (len(rows) > 1)} {listing(table.index[rows])}"
-            bad = None if gaps.all() else BadRows(rows, "")
-            raise TaskError(f"Column {name!r} has no value in {where}.", "split", bad_rows=bad)
 
-
-def as_traits(roles: Roles) -> dict[str, Any]:
-    values = {name: getattr(roles, name) for name in ROLE_TRAITS}
-    lists = {name: list(values[name]) or None for name in LIST_ROLES}
-    return {"table_layout": roles.layout, **values, **lists}
+def as_traits(reading: Reading) -> dict[str, Any]:
+    lists = {name: list(reading[name]) or None for name, role in reading.roles.items() if role.many}
+    return {"table_layout": reading.layout.name, **reading.values, **lists}

@@ -9,22 +9,21 @@ import traitlets
 
 from pref_widgets import codegen
 from pref_widgets._problems import quiet
-from pref_widgets.codegen import import_line
-from pref_widgets.task import PrefTask, TaskError, without_bad_rows
-from pref_widgets.task.guess import LAYOUTS
+from pref_widgets.codegen import Traced
+from pref_widgets.drafting import Draft, Drafter, Plan, UserTable, preview_of
+from pref_widgets.layouts import Reading
+from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.widgets.builder import form
 from pref_widgets.widgets.builder.catalogue import CATALOGUE
-from pref_widgets.widgets.builder.drafts import Draft, Drafter, Wishes
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
-from pref_widgets.widgets.builder.plan import Plan
-from pref_widgets.widgets.builder.preview import preview
 from pref_widgets.widgets.builder.summary import Summary
-from pref_widgets.widgets.builder.tables import UserTable
-from pref_widgets.widgets.builder.traced import Traced
 from pref_widgets.widgets.core import action, output
+from pref_widgets.widgets.fitting import fit_copies
 from pref_widgets.widgets.following import REPLACED, FollowingWidget, Origin
+from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.notebook import frames_in
 from pref_widgets.widgets.snapshot import Report, Snapshot
+from pref_widgets.widgets.traits import Labels
 from pref_widgets.widgets.viewer import RankingViewer
 
 NOTHING_FOUND = (
@@ -36,8 +35,47 @@ NOTHING_FOUND = (
 class TaskBuilder(FollowingWidget, BuilderInputs):
     """From a table of games, choices or rankings to a task, a fitted model and their code.
 
-    It opens on its own reading of `df`. Every control is a trait, and may be given as a keyword.
-    `name` is how `.code` refers to the table, by default the caller's variable.
+    It opens on its own reading of `df`, says what that is, and never changes the table.
+
+    Parameters
+    ----------
+    df : DataFrame
+        A pandas, Polars or Arrow frame.
+    secondary_table : DataFrame, optional
+        A table that describes the alternatives or the decisions. Its columns become features.
+    name : str, optional
+        What `code` calls the table. By default the caller's variable.
+    **options
+        Any control, each of which is also a trait that can be set later:
+
+        - `table_layout`, and that layout's roles and options, such as `first` or `ascending`.
+        - `meanings`: what each outcome label stands for.
+        - `weights`, `groups`: columns, as for a task.
+        - `features`: a list of names, or None for the builder's proposal.
+        - `drop_incomplete`, `one_row_per_game`: leave out bad rows, or games in mirror.
+        - `secondary_name`, `link`: another of the notebook's tables, and its keys.
+        - `split`, `split_column`, `test_share`, `day_first`: which decisions to hold out.
+        - `model_names`, those models' own controls, and `tune` for a grid search.
+
+    Attributes
+    ----------
+    task : PrefTask or None
+        The whole table as a task.
+    models : dict
+        The chosen models by title, fitted. `model` is the first.
+    code : str
+        A script that gives `task` and `model` without the widget.
+    problems : dict
+        What stands in the way of a fit, by the control that causes it.
+    viewer : RankingViewer or None
+        The result of the last fit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> games = pd.DataFrame({"winner": [*"aabbc"], "loser": [*"bccab"]})
+    >>> TaskBuilder(games).table_layout
+    'winner_loser'
     """
 
     _kind = traitlets.Unicode("task-builder").tag(sync=True)
@@ -46,7 +84,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
     _reading = output()
     _leave_out_at = output()
     _asks_day_first = output(False)
-    _layouts = output(form.LAYOUT_FORMS)
+    _layouts = output([])
     _columns = output([])
     _prompt = output("")
     _form = output()
@@ -65,7 +103,8 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._origins = {"table": Origin.of_argument(df, name, "df", 0, "df")}
         primary = UserTable(self._origins["table"])
         self._drafter: Any = Drafter(primary)
-        self._labels = primary.labels
+        self._labels = Labels(primary.frame.columns)
+        self._add_layout_traits()
         self._given: Origin | None = None
         if secondary_table is not None:
             known_as, usual = options.get("secondary_name"), "secondary_table"
@@ -75,8 +114,9 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._draft = Draft()
         self._fitted: tuple[object, dict[str, Any]] = (None, {})
         self._making = ""  # The script, up to the fits.
-        self._guess = primary.guess(options.get("table_layout"))
+        self._guess = primary.guess(self._known_layouts, options.get("table_layout"))
         super().__init__(**{**(as_traits(self._guess) if self._guess else {}), **options})
+        self._publish(_layouts=[*map(form.layout_form, self._known_layouts.values())])
         self.observe(self._fill_new_layout, "table_layout")
 
     @property
@@ -101,7 +141,13 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         return next(iter(self.models.values()), None)
 
     def fit(self) -> RankingViewer:
-        """Press Fit, wait, and return the viewer that appears under the builder."""
+        """Press Fit, and wait.
+
+        Returns
+        -------
+        RankingViewer
+            The viewer that appears under the builder.
+        """
         self._fit()
         return self._finished_viewer()
 
@@ -128,11 +174,12 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         return self.viewer
 
     def _fill_new_layout(self, _change: object) -> None:
-        unfilled = self.table_layout and self._unfilled()
-        if unfilled and (found := self._drafter.primary.guess(self.table_layout)):
+        if (reading := self._as_read()) is None or not reading.unfilled:
+            return
+        if found := self._drafter.primary.guess(self._known_layouts, self.table_layout):
             with self._batch():
-                for slot in LAYOUTS[found.layout].slots:
-                    setattr(self, slot.role, as_traits(found)[slot.role])
+                for role in found.layout.roles:
+                    setattr(self, role.name, as_traits(found)[role.name])
 
     def _take_up(self, roles: Collection[str]) -> None:
         before = self._draft
@@ -151,12 +198,14 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             picked, self._secondary = self._secondary, UserTable(secondary, secondary=True)
             self._given = secondary if picked.origin is self._given else self._given
         if primary is not before.primary:
+            labels = Labels(primary.frame.columns)
             self._drafter = Drafter(primary)
             self._drafter.ever_offered = before.ever_offered
             self._drafter.ever_nested = before.ever_nested
-            self._guess = primary.guess()
-            self._rename_in_texts(self._relabel(primary.labels))
-            if self._guess and (self.table_layout is None or not self._roles_filled()):
+            self._guess = primary.guess(self._known_layouts)
+            self._rename_in_texts(self._relabel(labels))
+            reading = self._as_read()
+            if self._guess and not (reading and reading.columns):
                 self._publish(_lost="")
                 self._start_anew(self._guess)
 
@@ -173,14 +222,16 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         )
         self._show_code("")
         self._pick_secondary()
-        if self.table_layout is None or self._unfilled():
+        if (reading := self._as_read()) is None or reading.unfilled:
             prompt = NOTHING_FOUND
-            if self.table_layout is not None:
-                prompt = f"Choose a column for: {', '.join(self._unfilled()).lower()}."
+            if reading is not None:
+                missing = ", ".join(role.label.lower() for role in reading.unfilled)
+                prompt = f"Choose a column for: {missing}."
             self._publish(_prompt=prompt, _form=None, _preview=None, _choices=None, _reading=None)
         else:
             with quiet():
-                self._show(self._drafter.draft(self._wishes()), before)
+                draft = self._drafter.draft(self._task_settings(reading, self._secondary))
+                self._show(reading, draft, before)
         self._publish(_ready=self._plan is not None, _stale=not self._is_fitted)
 
     def _table_choices(self) -> list[str]:
@@ -204,24 +255,12 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         if self._secondary is not None:
             self._origins["secondary"] = self._secondary.origin
 
-    def _wishes(self) -> Wishes:
-        return Wishes(
-            self._roles(),
-            dict(self.meanings),
-            self.features and list(self.features),
-            self._secondary,
-            self.link and dict(self.link),
-            self.drop_incomplete,
-            self.one_row_per_game,
-            self._split_column() if self.drop_incomplete else None,
-        )
-
-    def _show(self, draft: Draft, before: Draft) -> None:
-        self._draft, roles = draft, self._roles()
+    def _show(self, reading: Reading, draft: Draft, before: Draft) -> None:
+        self._draft = draft
         self._publish(
             _prompt="",
-            _reading=form.reading(roles, self._guess),
-            _form=form.controls(draft, roles, self._drafter.primary, self._secondary),
+            _reading=form.reading(reading, self._guess),
+            _form=form.controls(draft, reading, self._drafter.primary, self._secondary),
             problems=dict(draft.problems),
         )
         self._offer_to_leave_out(draft.droppable)
@@ -230,13 +269,9 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             return
         task = draft.task.value
         if draft is not before:
-            self._publish(_preview={**preview(task), "notes": draft.steps.notes})
+            self._publish(_preview={**preview_of(task), "notes": draft.steps.notes})
         self._plan = self._choose_models(task, draft.steps.frame, draft.code_names)
-        imports = {import_line(type(task))}
-        if draft.task.source.startswith(without_bad_rows.__name__):
-            imports.add(import_line(without_bad_rows))
-        fits = self._plan.code(imports) if self._plan else []
-        script = codegen.script(imports, *draft.lines, f"task = {draft.task.source}", *fits)
+        script = draft.script(self._plan)
         self._making = codegen.joined(*(one.setup for one in self._origins.values()), script)
         self._show_code(codegen.joined(script, self._plan.last_line if self._plan else ""))
 
@@ -297,6 +332,10 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         if plan is None:
             raise ValueError(self._obstacle())
 
+        def work(job: Job) -> tuple[dict[str, Any], PrefTask]:
+            train, test = plan.parts()
+            return fit_copies(plan.models, train, job), test
+
         def finish(result: tuple[dict[str, Any], PrefTask]) -> None:
             models, test = result
             (title, first), *others = models.items()
@@ -318,7 +357,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             else:
                 self._show_error(error)
 
-        self._start_fitting(plan.run, finish, fail)
+        self._start_fitting(work, finish, fail)
 
     def _obstacle(self) -> str:
         return self.error or " ".join(self.problems.values()) or self._prompt
@@ -329,7 +368,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self.viewer = None
 
     def _summary(self) -> Summary:
-        reading = str(self._roles()) if self._preview else ""
+        reading = str(self._as_read()) if self._preview else ""
         obstacle = " ".join(self.problems.values()) or self._prompt
         return Summary(
             self._subtitle, reading, self._preview, self._form, obstacle, self.viewer, self._stale
@@ -344,7 +383,17 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
     def save(self, path: str | PathLike[str]) -> Path:
         """Write a report of the data and the fit, fitting first if the controls have changed.
 
-        It is one HTML file that opens offline, and holds no row of the table. Returns its path.
+        It is one HTML file that opens offline, and holds no row of the table.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write, which ends in `.html`.
+
+        Returns
+        -------
+        Path
+            That file.
         """
         _ = self.models
         return super().save(path)

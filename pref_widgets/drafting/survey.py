@@ -7,16 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pref_widgets.codegen import Traced
 from pref_widgets.evaluation import feature_power
+from pref_widgets.layouts import Candidate, Preparation, Recipe, Sample, build_task, is_numbering
 from pref_widgets.task import MAX_CATEGORIES_UNASKED, PrefTask, TaskError
-from pref_widgets.task.guess import LAYOUTS, Sample, names
-from pref_widgets.task.guess.candidates import Candidate
-from pref_widgets.widgets.builder.preparation import Preparation
-from pref_widgets.widgets.builder.recipe import Recipe
-from pref_widgets.widgets.builder.traced import Traced
 
 MOST_PROPOSED = 20
-_COUNTERS = names.IDS | {"rownames", "index", "unnamed", "row"}
 
 
 class Verdict(NamedTuple):
@@ -31,11 +27,10 @@ class Verdict(NamedTuple):
     proposed: bool = False
 
 
-def survey(
-    sample: Sample, secondary: Sample | None, recipe: Recipe, candidates: list[Candidate]
-) -> list[Verdict]:
-    roles = recipe.roles
-    rows = sample.whole(roles.decision) if roles.decision else sample.rows
+def survey(recipe: Recipe, candidates: list[Candidate]) -> list[Verdict]:
+    sample, secondary = recipe.sample, recipe.secondary and Sample(recipe.secondary.value)
+    decision = recipe.reading.columns_of("decision")
+    rows = sample.whole(decision) if decision else sample.rows
     found, worth_trying = {}, []
     for candidate in candidates:
         table = secondary if candidate.secondary and secondary else sample
@@ -67,9 +62,9 @@ def _has_gaps(candidate: Candidate, secondary: pd.DataFrame, rows: pd.DataFrame)
 
 def _unusable(sample: Sample, candidate: Candidate) -> str:
     column = sample[candidate.columns[0]]
-    if column.values.dtype.kind in "mM":
+    if column.kind == "datetime":
         return "dates"
-    if column.values.dtype.kind in "iufb":
+    if column.is_number:
         return ""
     if (column.lists and not column.separator) or not column.labels:
         return "not a single value"
@@ -80,9 +75,9 @@ def _unusable(sample: Sample, candidate: Candidate) -> str:
 
 def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterator[Verdict]:
     """All at once, or if that fails by halves, until the one at fault stands alone."""
-    trial = replace(recipe.using(batch), drop_incomplete=True, one_row_per_game=False)
+    trial = replace(recipe, features=batch, drop_incomplete=True, one_row_per_game=False)
     try:
-        task = trial.build(lambda: Preparation(Traced(rows, ""), True, ""))[0].value
+        task = build_task(trial, lambda: Preparation(Traced(rows, ""), True, ""))[0].value
     except TaskError as error:
         if len(batch) == 1 or error.role not in ("features", "link", "table"):
             note = "cannot be read" if error.role == "features" else ""
@@ -92,17 +87,16 @@ def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterat
             yield from _tried(rows, recipe, batch[len(batch) // 2 :])
         return
     power = {name: row for name, *row in feature_power(task.counted()).itertuples()}
-    choice = LAYOUTS[recipe.roles.layout].kind == "choice"
+    proposing = recipe.reading.layout.proposes_features
     for candidate in batch:
         score, leaking, fixed = power[candidate.name]
         note = "gives the outcome away" if leaking else "fixed for each entity" if fixed else ""
         doubtful = note or (candidate.secondary and task.left_out)
         doubtful = doubtful or not set(candidate.columns).isdisjoint(trial.numbers_as_text)
-        proposed = choice and not doubtful and _describes_alternatives(task, candidate)
+        proposed = proposing and not doubtful and _describes_alternatives(task, candidate)
         yield Verdict(candidate, score, note, leaking=leaking, proposed=proposed)
 
 
 def _describes_alternatives(task: PrefTask, candidate: Candidate) -> bool:
     """What a choice model is about. In a game, other columns are too often part of the result."""
-    numbering = names.says(candidate.name, _COUNTERS | names.RANKS)
-    return candidate.name in task.features.alternative and not numbering
+    return candidate.name in task.features.alternative and not is_numbering(candidate.name)

@@ -5,9 +5,13 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import permutations, takewhile
 from typing import Any, NamedTuple
 
-from pref_widgets.task.guess import names
-from pref_widgets.task.guess.roles import Roles
-from pref_widgets.task.guess.sample import Sample
+from pref_widgets.layouts import names
+from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
+from pref_widgets.layouts.meanings import SKIP, Meanings
+from pref_widgets.layouts.preparation import Preparation
+from pref_widgets.layouts.roles import Guess, Role
+from pref_widgets.layouts.sample import Sample
+from pref_widgets.task import ChoiceTask, TaskError
 
 MOST_ALTERNATIVES = 100
 MOST_CODED_ALTERNATIVES = 6
@@ -22,12 +26,13 @@ class WideColumns(NamedTuple):
     availability: dict[Any, Hashable]
 
 
-def wide_layouts(sample: Sample) -> Iterator[Roles]:
+def _guess_wide(sample: Sample) -> Iterator[Guess]:
     for column in sorted(sample.columns, key=lambda column: not column.says(names.CHOICES)):
         named = column.says(names.CHOICES | {"mode", "brand"})
         if not (column.is_text or (named and column.is_label)):
             continue
-        if not 2 <= len(column.labels) <= min(MOST_ALTERNATIVES, len(sample.rows) - (not named)):
+        most = len(sample.rows) if named else len(sample.rows) - 1
+        if not 2 <= len(column.labels) <= min(MOST_ALTERNATIVES, most):
             continue
         tags = read_tags(sample, column.name, sorted(column.labels, key=str))
         if not any(tags.values()):
@@ -42,8 +47,65 @@ def wide_layouts(sample: Sample) -> Iterator[Roles]:
             described = len(column.labels & columns.keys()) >= 0.6 * len(column.labels)
             dummies = stem == "value" or all(sample[name].is_flag for name in columns.values())
             if described and (named or not dummies) and names.words(stem) != column.words:
-                yield Roles("wide", outcome=column.name)
+                yield Guess("wide", outcome=column.name)
                 break
+
+
+class WideChoices(Layout):
+    name = "wide"
+    title = "Choices, columns per alternative"
+    sentence = "{outcome} names the choice, and other columns describe each alternative"
+    roles = (Role("outcome", "Chosen", entities=True),)
+    precedence = 40
+    proposes_features = True
+    guess = staticmethod(_guess_wide)
+
+    def meanings(self, sample: Sample, reading: Reading) -> Meanings:
+        chosen = reading["outcome"]
+        labels = sample.all_labels(chosen)
+        if len(labels) > MOST_ALTERNATIVES:
+            message = (
+                f"Column {chosen!r} has {len(labels):,} values. A table with columns for each "
+                f"alternative can have up to {MOST_ALTERNATIVES}."
+            )
+            raise TaskError(message, "target", chosen)
+        tags = read_tags(sample, chosen, labels)
+        words = dict.fromkeys([*filter(None, tags.values()), *_possible_tags(sample)])
+        options = [(word, f"columns with “{word}”") for word in words]
+        options += [(NO_COLUMNS, "no columns of its own"), (SKIP, "leave these rows out")]
+        return Meanings({k: SKIP if tag is None else tag for k, tag in tags.items()}, options)
+
+    def names_of_codes(self, meanings: Meanings) -> dict[Any, str]:
+        kept = {label: tag for label, tag in meanings.by_label.items() if tag != SKIP}
+        numbered = all(str(_spelt(label)).lstrip("-").isdecimal() for label in kept)
+        if not numbered or not any(tag and not tag.isdecimal() for tag in kept.values()):
+            return {}
+        return {label: tag or str(_spelt(label)) for label, tag in kept.items()}
+
+    def spread_features(self, recipe: Recipe, free: list[Hashable]) -> dict[str, Any]:
+        _, features, availability = _columns(recipe)
+        free[:] = [name for name in free if name not in availability.values()]
+        return features
+
+    def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
+        chosen = recipe.reading["outcome"]
+        if recipe.code_names:
+            steps.name_codes(chosen, recipe.code_names)
+        alternatives, _, availability = _columns(recipe)
+        features = {one.name: one.parts for one in recipe.features if one.parts}
+        arguments: dict[str, Any] = {"features": features, "availability": availability}
+        if set(alternatives) != set(availability).union(*features.values()):
+            arguments["alternatives"] = alternatives
+        given = {name: value for name, value in arguments.items() if value}
+        return Call(ChoiceTask.from_wide, chosen=chosen, **given, **options)
+
+
+def _columns(recipe: Recipe) -> WideColumns:
+    tags = {label: None if tag == SKIP else tag for label, tag in recipe.meanings.by_label.items()}
+    if recipe.code_names:
+        tags = {name: tags[code] for code, name in recipe.code_names.items()}
+    sample, chosen = recipe.sample, recipe.reading["outcome"]
+    return sample.kept(("wide", chosen, *tags.items()), lambda: wide_columns(sample, chosen, tags))
 
 
 def read_tags(sample: Sample, chosen: Hashable, labels: Sequence[Any]) -> dict[Any, str | None]:
@@ -66,16 +128,7 @@ def read_tags(sample: Sample, chosen: Hashable, labels: Sequence[Any]) -> dict[A
     return _coded_tags(sample, chosen, labels) or dict.fromkeys(labels, NO_COLUMNS)
 
 
-def names_of_codes(tags: Mapping[Any, str | None]) -> dict[Any, str]:
-    """Names for alternatives that the table numbers, where their columns name them."""
-    kept = {label: tag for label, tag in tags.items() if tag is not None}
-    numbered = all(str(_spelt(label)).lstrip("-").isdecimal() for label in kept)
-    if not numbered or not any(tag and not tag.isdecimal() for tag in kept.values()):
-        return {}
-    return {label: tag or str(_spelt(label)) for label, tag in kept.items()}
-
-
-def possible_tags(sample: Sample) -> list[str]:
+def _possible_tags(sample: Sample) -> list[str]:
     """Words that begin or end the names of several columns, or that stand beside such a word."""
     ends = [(c.words[0], c.words[-1]) for c in sample.columns if len(c.words) > 1]
     words = [word for pair in ends for word in pair]

@@ -1,24 +1,25 @@
 """The user's tables, as the builder reads them."""
 
+from collections.abc import Hashable, Mapping
+from typing import Any
+
 import pandas as pd
 
 from pref_widgets._frames import is_frame
-from pref_widgets._names import a_kind
-from pref_widgets.task import as_frame
-from pref_widgets.task.guess import Roles, Sample, guess
-from pref_widgets.widgets.builder.preparation import Preparation
-from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.following import Origin
-from pref_widgets.widgets.traits import Labels
+from pref_widgets._names import a_kind, did_you_mean, findable, labels_for
+from pref_widgets.codegen import Traced
+from pref_widgets.layouts import Layout, Preparation, Reading, Sample, guess
+from pref_widgets.task import TaskError, as_frame
 
 
 class UserTable:
     """An index that says something counts among the columns, as `index_columns`.
 
-    That is one with a name, or in a secondary table any index of labels.
+    That is one with a name, or in a secondary table any index of labels. `origin` has the table as
+    `held`, with its `name` and the `source` by which code refers to it.
     """
 
-    def __init__(self, origin: Origin, secondary: bool = False) -> None:
+    def __init__(self, origin: Any, secondary: bool = False) -> None:
         if not is_frame(table := origin.held):
             raise TypeError(f"TaskBuilder takes DataFrames, not {a_kind(table)} ({origin.name}).")
         self.origin, self.name = origin, origin.name
@@ -28,13 +29,21 @@ class UserTable:
         self._traced = self._plain.reset_index() if indexed else self._plain
         self.frame: pd.DataFrame = self._traced.value
         self.index_columns = list(self.frame.columns[: self.frame.shape[1] - table.shape[1]])
-        self.labels = Labels(self.frame.columns)
+        self.labels = labels_for(map(findable, self.frame.columns))
         self.sample = Sample(self.frame)
 
-    def guess(self, layout: str | None = None) -> Roles | None:
+    def guess(self, layouts: Mapping[str, Layout], layout: str | None = None) -> Reading | None:
         """From the columns proper, if they are enough."""
-        without_index = self.index_columns and guess(Sample(self._plain.value), layout)
-        return without_index or guess(self.sample, layout)
+        if self.index_columns and (found := guess(Sample(self._plain.value), layout, layouts)):
+            return found
+        return guess(self.sample, layout, layouts)
+
+    def key(self, given: Any) -> Hashable:
+        """The column that a link gives by its name, or by its label."""
+        for name, label in self.labels.items():
+            if given in (label, name):
+                return name
+        raise TaskError(f"There is no column {given!r}.{did_you_mean(given, self.labels)}", "link")
 
     def preparation(self, variable: str) -> Preparation:
         steps = Preparation(self._plain, self._is_pandas, variable)

@@ -59,40 +59,29 @@ SEQUENCES = _vocabulary(
 WEIGHTS = _vocabulary("weight weights sampleweight freq frequency count n")
 AVAILABILITY = _vocabulary("av avail available availability offered")
 
-# What tells the two sides' columns apart, the first side first.
-NAMED_SIDES = (
-    ("home", "away"),
-    ("home", "visitor"),
-    ("home", "visiting"),
-    ("home", "road"),
-    ("host", "guest"),
-    ("heim", "gast"),
-    ("local", "visitante"),
-    ("white", "black"),
-    ("red", "blue"),
-    ("left", "right"),
-    ("winner", "loser"),
-    ("team", "opponent"),
-    ("player", "opponent"),
-    ("team", "opp"),
-    ("", "opponent"),
-    ("", "opp"),
-    ("for", "against"),
-)
-NUMBERED_SIDES = (
-    ("1", "2"),
-    ("0", "1"),
-    ("a", "b"),
-    ("i", "j"),
-    ("first", "second"),
-    ("one", "two"),
-)
-
 Tags = tuple[str, str]
+
+
+def _tags(text: str) -> tuple[Tags, ...]:
+    return tuple(pair.partition("/")[::2] for pair in text.split())
+
+
+# What tells the two sides' columns apart, the first side first.
+NAMED_SIDES = _tags(
+    "home/away home/visitor home/visiting home/road host/guest heim/gast local/visitante "
+    "white/black red/blue left/right winner/loser team/opponent player/opponent team/opp "
+    "/opponent /opp for/against"
+)
+NUMBERED_SIDES = _tags("1/2 0/1 a/b i/j first/second one/two")
 
 
 def says(name: Hashable, vocabulary: Iterable[str]) -> bool:
     return not set(words(name)).isdisjoint(vocabulary)
+
+
+def is_numbering(name: Hashable) -> bool:
+    """Whether a column of this name counts or orders rows, and measures nothing."""
+    return says(name, IDS | RANKS | {"rownames", "index", "unnamed", "row"})
 
 
 def side_tags(first: Hashable, second: Hashable) -> Tags:

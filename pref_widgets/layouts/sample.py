@@ -1,31 +1,35 @@
 """A bounded look at a table, so that guessing costs the same at any number of rows."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import combinations
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import COLLECTIONS, Factor, factorize, parse_list
+from pref_widgets._names import words
 from pref_widgets._problems import plain
-from pref_widgets._values import as_numbers
-from pref_widgets.task.guess import names
+from pref_widgets._values import as_numbers, column_kind, numbers_in_text
 
 SAMPLE_ROWS = 1500
 MOST_COLUMNS = 400
 _FIRST_CELLS = 200
 
+Result = TypeVar("Result")
 
-class Column:
+
+class SampledColumn:
     """One column's values in the rows at hand."""
 
     def __init__(self, name: Hashable, values: pd.Series) -> None:
         self.name, self.values = name, values
-        self.words = names.words(name)
+        self.words = words(name)
         self.text = "".join(self.words)
-        self.is_number = values.dtype.kind in "iuf"
+        self.kind = column_kind(values)
+        self.is_number = self.kind == "numeric"
 
     def says(self, vocabulary: frozenset[str]) -> bool:
         return self.text in vocabulary or not vocabulary.isdisjoint(self.words)
@@ -65,7 +69,7 @@ class Column:
 
     @cached_property
     def is_text(self) -> bool:
-        if self.values.dtype.kind not in "OUS":
+        if self.kind != "categorical":
             return False
         return any(isinstance(label, str) for label in self.coded.labels[:5]) and not self.is_flag
 
@@ -74,8 +78,7 @@ class Column:
         """As a stray "?" makes a column of a file. A categorical is meant as it is."""
         if not self.is_text or isinstance(self.values.dtype, pd.CategoricalDtype):
             return False
-        numbers = pd.to_numeric(pd.Series(self.coded.labels, dtype=object), errors="coerce")
-        return bool(numbers.notna().mean() > 0.5)
+        return bool(np.isnan(numbers_in_text(self.coded.labels, units=False)).mean() < 0.5)
 
     @cached_property
     def is_label(self) -> bool:
@@ -90,7 +93,7 @@ class Column:
     @cached_property
     def separator(self) -> str | None:
         """A pattern that splits text such as "a > b > c", where most cells have the same mark."""
-        texts = self.coded.labels[: 20 * self.is_text]
+        texts: Any = self.coded.labels[:20] if self.is_text else []
         plain_texts = [t for t in texts if isinstance(t, str) and parse_list(t) is t]
         for mark in ">|;,":
             if sum(mark in text for text in plain_texts) > max(2, 0.7 * len(texts)):
@@ -110,7 +113,12 @@ class Column:
         lists = [_flat(parse_list(cell)) for cell in first]
         return lists if all(isinstance(item, Hashable) for row in lists for item in row) else None
 
-    def same_as(self, other: "Column") -> np.ndarray:
+    @property
+    def items(self) -> set[Any]:
+        """What `lists` hold."""
+        return {item for row in self.lists or [] for item in row}
+
+    def same_as(self, other: "SampledColumn") -> np.ndarray:
         return self.cells == other.cells
 
 
@@ -120,55 +128,61 @@ def _flat(cell: Any) -> list[Any]:
     return [] if pd.isna(cell) is True else [cell]
 
 
-def columns_in(rows: pd.DataFrame) -> list[Column]:
-    return [Column(name, values) for name, values in rows.iloc[:, :MOST_COLUMNS].items()]
+def all_differ(columns: list[SampledColumn]) -> bool:
+    """Whether no row has the same value in two of the columns."""
+    return not any(one.same_as(other).any() for one, other in combinations(columns, 2))
 
 
 class Sample:
     """Rows from all over a table, and the few facts that need the whole of a column."""
 
-    def __init__(self, table: pd.DataFrame) -> None:
+    def __init__(self, table: pd.DataFrame, most_rows: int = SAMPLE_ROWS) -> None:
         self.table = table
-        self.holds_all = len(table) <= SAMPLE_ROWS
+        self.holds_all = len(table) <= most_rows
         if self.holds_all:
             self.rows = table.dropna(how="all")
         else:
-            drawn = np.random.default_rng(0).choice(len(table), SAMPLE_ROWS, replace=False)
+            drawn = np.random.default_rng(0).choice(len(table), most_rows, replace=False)
             self.rows = table.take(np.sort(drawn))
-        self.columns = columns_in(self.rows)
+        self.columns = [SampledColumn(*item) for item in self.rows.iloc[:, :MOST_COLUMNS].items()]
         self._by_name = {column.name: column for column in self.columns}
-        self._gaps: dict[Hashable, bool] = {}
-        self._labels: dict[Hashable, list[Any]] = {}
-        self._wholes: dict[tuple[Hashable, ...], pd.DataFrame] = {}
+        self._kept: dict[Hashable, Any] = {}
 
-    def __getitem__(self, name: Hashable) -> Column:
+    def __getitem__(self, name: Hashable) -> SampledColumn:
         if name not in self._by_name:
-            self._by_name[name] = Column(name, self.rows[name])
+            self._by_name[name] = SampledColumn(name, self.rows[name])
         return self._by_name[name]
 
+    def kept(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """The result of `compute`, which runs only once for each `key`."""
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]
+
     def has_gaps(self, name: Hashable) -> bool:
-        """Blank rows aside."""
-        if name not in self._gaps:
+        """Whether a column lacks a value anywhere in the table, blank rows aside."""
+
+        def compute() -> bool:
             gaps = self.table[name].isna()
-            self._gaps[name] = bool(gaps.any() and self.table[gaps].notna().any(axis=None))
-        return self._gaps[name]
+            return bool(gaps.any() and self.table[gaps].notna().any(axis=None))
+
+        return self.kept(("gaps", name), compute)
 
     def all_labels(self, name: Hashable) -> list[Any]:
         """Every value that the column holds, also those too rare for the sample."""
-        if name not in self._labels:
-            labels = Column(name, self.table[name]).coded.labels
-            self._labels[name] = sorted(map(plain, labels), key=str)
-        return self._labels[name]
+        whole = SampledColumn(name, self.table[name])
+        return self.kept(("labels", name), lambda: sorted(map(plain, whole.coded.labels), key=str))
 
     def whole(self, key: Sequence[Hashable]) -> pd.DataFrame:
         """Some of the groups that the columns `key` form, each with all of its rows."""
-        if tuple(key) not in self._wholes:
-            rows = self.table
-            for name in key:
-                if len(rows) > SAMPLE_ROWS:
-                    rows = rows[rows[name].isin(rows[name].iloc[:SAMPLE_ROWS].unique())]
-                    codes = pd.factorize(rows[name], use_na_sentinel=False)[0]
-                    fitting = np.searchsorted(np.bincount(codes).cumsum(), SAMPLE_ROWS)
-                    rows = rows[codes < max(fitting, 3)]
-            self._wholes[tuple(key)] = rows.dropna(how="all")
-        return self._wholes[tuple(key)]
+        return self.kept(("whole", *key), lambda: _whole_groups(self.table, key))
+
+
+def _whole_groups(rows: pd.DataFrame, key: Sequence[Hashable]) -> pd.DataFrame:
+    for name in key:
+        if len(rows) > SAMPLE_ROWS:
+            rows = rows[rows[name].isin(rows[name].iloc[:SAMPLE_ROWS].unique())]
+            codes = pd.factorize(rows[name], use_na_sentinel=False)[0]
+            fitting = np.searchsorted(np.bincount(codes).cumsum(), SAMPLE_ROWS)
+            rows = rows[codes < max(fitting, 3)]
+    return rows.dropna(how="all")

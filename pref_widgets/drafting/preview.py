@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pref_widgets.evaluation.scores import count_draws
-from pref_widgets.evaluation.screening import screened_check
+from pref_widgets.evaluation import count_draws, screened_check
 from pref_widgets.task import PrefTask
 
 SHOWN_DECISIONS = 5
@@ -19,7 +18,7 @@ MOST_READ = 100
 Sentence = list[str]
 
 
-def preview(task: PrefTask) -> dict[str, Any]:
+def preview_of(task: PrefTask) -> dict[str, Any]:
     """The `Preview` of js/src/builder/state.ts."""
     check = screened_check(task)
     warnings = replace(check, mirrored=False).messages
@@ -55,7 +54,7 @@ def sentences(task: PrefTask) -> list[Sentence]:
     runs = groupby(islice(_decisions(task), MOST_READ), key=lambda told: told[0])
     counted = ((sentence, sum(weight for _, weight in run)) for sentence, run in runs)
     return [
-        [*sentence[:-1], sentence[-1] + f" × {times:,.6g}" * (times != 1)]
+        sentence if times == 1 else [*sentence[:-1], f"{sentence[-1]} × {times:,.6g}"]
         for sentence, times in islice(counted, SHOWN_DECISIONS)
     ]
 
@@ -88,7 +87,8 @@ def _choice(names: list[str], levels: np.ndarray) -> Sentence:
         return _joined("Nothing was chosen from ", names, [", "] * len(names), "")
     verb = " was chosen" if picked == 1 else " were chosen"
     gaps = [f"{verb} over " if at == picked - 1 else ", " for at in range(len(names))]
-    return _joined("", names, gaps, verb * (picked >= min(len(names), SHOWN_ALTERNATIVES)))
+    all_shown_won = picked >= min(len(names), SHOWN_ALTERNATIVES)
+    return _joined("", names, gaps, verb if all_shown_won else "")
 
 
 def _ranking(names: list[str], levels: np.ndarray) -> Sentence:
@@ -100,5 +100,5 @@ def _joined(opening: str, names: list[str], gaps: list[str], closing: str) -> Se
     for name, gap in zip(shown, [*gaps, ""], strict=False):
         sentence += [name, gap]
     rest = len(names) - len(shown)
-    sentence[-1] = f" and {rest:,} more" * (rest > 0) + closing
+    sentence[-1] = f" and {rest:,} more{closing}" if rest else closing
     return sentence

@@ -8,8 +8,8 @@ import numpy as np
 
 from pref_widgets._names import folded
 from pref_widgets._values import as_numbers
-from pref_widgets.task.guess import names
-from pref_widgets.task.pairwise import TIE_LABELS
+from pref_widgets.layouts import names
+from pref_widgets.task import TIE_LABELS
 
 FIRST, SECOND, DRAW = "first", "second", "draw"
 SHARES = {FIRST: 1.0, SECOND: 0.0, DRAW: 0.5}

@@ -1,16 +1,14 @@
 """What Fit does with a task, and the code that does the same."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 from pref_widgets import codegen
-from pref_widgets._problems import quiet
-from pref_widgets.codegen import Code, estimator_source, import_line
+from pref_widgets._problems import BadRows, TaskError, listing, quiet
+from pref_widgets.codegen import Code, Traced, estimator_source, import_line
 from pref_widgets.evaluation import hold_out
 from pref_widgets.task import PrefTask
-from pref_widgets.widgets.builder.traced import Traced
-from pref_widgets.widgets.fitting import fit_copies, gives_strengths
-from pref_widgets.widgets.job import Job
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,32 @@ class Split:
     by: str = ""
     column: Traced | None = None
     day_first: bool | None = None
+
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        share: float,
+        name: Hashable,
+        day_first: bool | None,
+        table: Traced,
+        task: PrefTask,
+    ) -> "Split":
+        """A split that is "random", or by the "group" or "time" in the table's column `name`."""
+        if kind == "random":
+            return cls(share)
+        if name is None:
+            raise TaskError(f"Choose the column that holds the {kind}.", "split")
+        if name not in table.value:
+            raise TaskError(f"Column {name!r} holds counts of wins. Choose another.", "split")
+        if (gaps := table.value[name].isna().to_numpy()[task.table_rows]).any():
+            rows = task.table_rows[gaps]
+            where = f"{'row' if len(rows) == 1 else 'rows'} {listing(table.value.index[rows])}"
+            bad = None if gaps.all() else BadRows(rows, "")
+            raise TaskError(f"Column {name!r} has no value in {where}.", "split", bad_rows=bad)
+        if kind == "group":
+            return cls(share, "groups", table[name])
+        return cls(share, "time", table[name], day_first)
 
     def apply(self, task: PrefTask) -> tuple[PrefTask, PrefTask]:
         column = {} if self.column is None else {self.by: self.column.value}
@@ -42,11 +66,10 @@ class Plan:
     models: dict[str, Any]
     split: Split | None
 
-    def run(self, job: Job) -> tuple[dict[str, Any], PrefTask]:
-        """The fitted models, and the task to judge them on."""
+    def parts(self) -> tuple[PrefTask, PrefTask]:
+        """The task to fit, and the task to judge the fits on."""
         with quiet():
-            train, test = self.split.apply(self.task) if self.split else (self.task, self.task)
-        return fit_copies(self.models, train, job), test
+            return self.split.apply(self.task) if self.split else (self.task, self.task)
 
     def code(self, imports: set[str]) -> list[str]:
         """What follows the making of `task`, up to the fits. Adds to `imports`."""
@@ -69,7 +92,7 @@ class Plan:
     def last_line(self) -> str:
         """A script that shows the result of `code`."""
         (title, model), *others = self.models.items()
-        if not others and gives_strengths(model):
+        if not others and getattr(model, "estimator", model).tags.leaderboard:
             return "model.leaderboard()"
         models = "models" if others else codegen.literal({title: Code("model")})
         test = "task" if self.split is None else "test_task"

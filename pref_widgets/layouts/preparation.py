@@ -1,13 +1,20 @@
 """The pandas steps that come before a task, with their code, and a note on rows left out."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from pref_widgets._problems import listing
-from pref_widgets.task.guess.candidates import unused_name
-from pref_widgets.widgets.builder.traced import Traced
+from pref_widgets.codegen import Traced
+
+
+def unused_name(name: str, taken: Iterable[Hashable]) -> str:
+    """`name`, with as many underscores after it as make it new."""
+    taken = set(taken)
+    while name in taken:
+        name += "_"
+    return name
 
 
 class Preparation:
@@ -67,7 +74,9 @@ class Preparation:
             self._keep(self.frame.dropna(subset=gappy, **options), f"with no {listing(gappy)}")
 
     def drop_decisions_with_gaps(self, decision: Sequence[Hashable], column: Hashable) -> None:
-        if self.table.value[column].hasnans:
+        if not decision:
+            self.drop_gaps([column])
+        elif self.table.value[column].hasnans:
             gap = self.unused("gap")
             marked = self.frame.assign(**{gap: self.frame[column].isna()})
             gappy = marked.groupby(list(decision), dropna=False, observed=True)[gap].transform(
@@ -90,5 +99,6 @@ class Preparation:
 
     def _keep(self, table: Traced, reason: str) -> None:
         if dropped := len(self.table.value) - len(table.value):
-            self.notes.append(f"Left out: {dropped:,} row{'s' * (dropped > 1)} {reason}.")
+            rows = "row" if dropped == 1 else "rows"
+            self.notes.append(f"Left out: {dropped:,} {rows} {reason}.")
             self.replace(table)

@@ -1,16 +1,15 @@
 """Tables with a game per row: two columns of sides, and something that decides between them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pref_widgets.task.guess import names
-from pref_widgets.task.guess.outcomes import FIRST, SECOND, read_meanings
-from pref_widgets.task.guess.roles import Roles
-from pref_widgets.task.guess.sample import Column, Sample
+from pref_widgets.layouts import names
+from pref_widgets.layouts.games.outcomes import FIRST, SECOND, read_meanings
+from pref_widgets.layouts.roles import Guess
+from pref_widgets.layouts.sample import Sample, SampledColumn
 
 MOST_SIDE_PAIRS = 12
 MOST_OUTCOME_LABELS = 150
@@ -22,8 +21,11 @@ _MARKS_FOR_UNKNOWN = {"", " ", "?", "*", "-", "."}
 
 
 class Sides(NamedTuple):
-    first: Column
-    second: Column
+    first: SampledColumn
+    second: SampledColumn
+
+    def guess(self, layout: str, **values: Any) -> Guess:
+        return Guess(layout, first=self.first.name, second=self.second.name, **values)
 
     @property
     def tags(self) -> names.Tags:
@@ -46,29 +48,28 @@ class Sides(NamedTuple):
         )
 
 
-def pair_layouts(sample: Sample) -> Iterator[Roles]:
+def guess_games(sample: Sample) -> Iterator[Guess]:
     found = sorted(_sides(sample), key=_likelihood, reverse=True)
     for sides in found[:MOST_SIDE_PAIRS]:
-        roles = Roles("pairs", sides.first.name, sides.second.name)
         others = [column for column in sample.columns if column not in sides]
         winners = [column for column in others if names_the_winner(column, sides)]
         if not (winners or all(map(_could_name_entities, sides))):
             continue
         if sides.are_winner_and_loser:
-            yield replace(roles, layout="winner_loser")
+            yield sides.guess("winner_loser")
             continue
-        yield from _decided(sample, sides, roles, others, winners)
+        yield from _decided(sample, sides, others, winners)
         if sides.sound_like_rivals or (sides.first.is_text and sides.tags in _SIDE_TAGS):
-            yield from (replace(roles, outcome=c.name) for c in _last_resorts(others, sides))
+            yield from (sides.guess("pairs", outcome=c.name) for c in _last_resorts(others, sides))
 
 
 def _decided(
-    sample: Sample, sides: Sides, roles: Roles, others: list[Column], winners: list[Column]
-) -> list[Roles]:
+    sample: Sample, sides: Sides, others: list[SampledColumn], winners: list[SampledColumn]
+) -> list[Guess]:
     """Each way in which the games could be decided, the surest first."""
-    tallies = list(_scores(sample, sides, roles))
+    tallies = list(_scores(sample, sides))
     # Of home_win and away_win, either alone would count the draws as losses.
-    paired = {name for tally in tallies for name in tally.columns}
+    paired = {name for tally in tallies for name in tally.values.values()}
     named = [
         column
         for column in sorted(others, key=lambda column: len(column.words))
@@ -78,33 +79,32 @@ def _decided(
     ]
     # Scores know of draws, and whose win a 1 is. But ranking points are no score.
     numeric = [column for column in named if not (column.is_text or column in winners)]
-    scores = [
-        tally
-        for tally in tallies
-        if tally.layout == "scores" and (not numeric or _agree(sample, tally, numeric[0]))
-    ]
+    scores = [tally for tally in tallies if "draws" not in tally.values]
+    if numeric:
+        scores = [tally for tally in scores if _agree(sample, tally, numeric[0])]
 
-    def by(columns: list[Column]) -> list[Roles]:
-        return [replace(roles, outcome=column.name) for column in columns]
+    def by(columns: list[SampledColumn]) -> list[Guess]:
+        return [sides.guess("pairs", outcome=column.name) for column in columns]
 
     worded = [column for column in named if column not in numeric]
     return [*by(worded), *scores, *by(numeric), *tallies, *by(winners)]
 
 
-def _marks_draws(column: Column) -> bool:
+def _marks_draws(column: SampledColumn) -> bool:
     """Such as winner_tie, which is all 0 in a table with no draws."""
     return column.says(names.DRAWS) and (column.is_flag or len(column.labels) < 2)
 
 
-def _agree(sample: Sample, scores: Roles, outcome: Column) -> bool:
+def _agree(sample: Sample, scores: Guess, outcome: SampledColumn) -> bool:
     """Whether each value of the outcome goes with one side's lead."""
-    lead = np.sign(sample[scores.first_score].numbers - sample[scores.second_score].numbers)
+    ours, theirs = (sample[scores.values[role]] for role in ("first_score", "second_score"))
+    lead = np.sign(ours.numbers - theirs.numbers)
     known = ~np.isnan(lead) & (outcome.codes >= 0)
     net = np.abs(np.bincount(outcome.codes[known], lead[known])).sum()
     return bool(net >= 0.8 * np.count_nonzero(lead[known]))
 
 
-def _last_resorts(others: list[Column], sides: Sides) -> list[Column]:
+def _last_resorts(others: list[SampledColumn], sides: Sides) -> list[SampledColumn]:
     """An outcome by name whose labels the user must explain, or one by its labels alone.
 
     A flag with a name of its own, such as neutral or played, is no outcome.
@@ -129,7 +129,7 @@ def _sides(sample: Sample) -> Iterator[Sides]:
                 yield sides
 
 
-def _could_name_entities(column: Column) -> bool:
+def _could_name_entities(column: SampledColumn) -> bool:
     """Numbers overlap by chance, so their name must say no more than which side they are."""
     words = (word in _SIDE_WORDS or word[1:] in names.ENTITIES for word in column.words)
     return column.is_text or all(words)
@@ -170,7 +170,7 @@ def _likelihood(sides: Sides) -> tuple[object, ...]:
     )
 
 
-def names_the_winner(column: Column, sides: Sides) -> bool:
+def names_the_winner(column: SampledColumn, sides: Sides) -> bool:
     if not column.is_label or column.says(names.LOSERS):
         return False
     if column.labels.isdisjoint(sides.first.labels):
@@ -185,13 +185,12 @@ def names_the_winner(column: Column, sides: Sides) -> bool:
     return first + second + column.coded.lookup(strays, False).sum() >= 0.95 * known
 
 
-def _labels_the_winner(column: Column, sides: Sides) -> bool:
+def _labels_the_winner(column: SampledColumn, sides: Sides) -> bool:
     fractions = column.is_number and not column.is_whole
     if fractions and not column.says(names.OUTCOMES):
         return column.labels == {0, 0.5, 1}
-    if len(column.labels) < 2 - column.says(names.OUTCOMES) or (
-        len(column.labels) > MOST_OUTCOME_LABELS and not fractions
-    ):
+    fewest = 1 if column.says(names.OUTCOMES) else 2
+    if len(column.labels) < fewest or (len(column.labels) > MOST_OUTCOME_LABELS and not fractions):
         return False
     labels = column.coded.labels.tolist()
     meanings = read_meanings(labels, column.name, sides.first.name, sides.second.name)
@@ -202,7 +201,7 @@ def _labels_the_winner(column: Column, sides: Sides) -> bool:
     return bool(decided) and read[column.codes[column.codes >= 0]].mean() >= 0.9
 
 
-def _scores(sample: Sample, sides: Sides, roles: Roles) -> Iterator[Roles]:
+def _scores(sample: Sample, sides: Sides) -> Iterator[Guess]:
     numeric = [c.name for c in sample.columns if c.is_number or c.is_flag]
     paired = names.paired_columns(numeric, sides.first.name, sides.second.name)
     # pandas reads a repeated heading as PTS and PTS.1, which stand in the order of the sides.
@@ -211,7 +210,7 @@ def _scores(sample: Sample, sides: Sides, roles: Roles) -> Iterator[Roles]:
         str(n): (n, f"{n}.1") if in_order else (f"{n}.1", n) for n in numeric if f"{n}.1" in numeric
     }
     tallies = {
-        stem: replace(roles, layout="scores", first_score=ours, second_score=theirs)
+        stem: sides.guess("scores", first_score=ours, second_score=theirs)
         for stem, (ours, theirs) in paired.items()
         if not names.says(stem, names.PART_SCORES) and not np.isnan(sample[ours].numbers).all()
     }
@@ -227,7 +226,7 @@ def _scores(sample: Sample, sides: Sides, roles: Roles) -> Iterator[Roles]:
                 yield found
         elif names.says(stem, names.COUNTS) and ours.is_whole and _meet_once(sides):
             draws = (c.name for c in sample.columns if c.is_whole and c.says(names.DRAWS))
-            yield replace(found, layout="counts", draws=next(draws, None))
+            yield Guess("counts", **found.values, draws=next(draws, None))
         elif names.says(stem, names.SCORES):
             yield found
 

@@ -1,0 +1,175 @@
+"""Games between two sides, by what decides them."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from pref_widgets._names import folded
+from pref_widgets._problems import BadRows, TaskError, listing
+from pref_widgets._values import as_numbers
+from pref_widgets.layouts import names
+from pref_widgets.layouts.games.guess import (
+    MOST_OUTCOME_LABELS,
+    Sides,
+    guess_games,
+    names_the_winner,
+)
+from pref_widgets.layouts.games.outcomes import DRAW, FIRST, SECOND, SHARES, read_meanings
+from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
+from pref_widgets.layouts.meanings import SKIP, Meanings
+from pref_widgets.layouts.preparation import Preparation
+from pref_widgets.layouts.roles import SHARED_ROLES, Role
+from pref_widgets.layouts.sample import Sample
+from pref_widgets.task import TIE_LABELS, PairwiseComparisonTask
+
+Options = dict[str, Any]
+SIDES = (Role("first", "First side", entities=True), Role("second", "Second side", entities=True))
+
+
+class GameLayout(Layout):
+    """A subclass says how its games are decided, in `decide`."""
+
+    precedence = 20
+    has_respondents = False
+    guess = staticmethod(guess_games)
+
+    def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
+        raise NotImplementedError
+
+    def read(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
+        first, second = recipe.reading.entity_columns
+        if recipe.one_row_per_game:
+            steps.keep_sides(first, "<", second, "that repeat a game in mirror")
+        if paired := {one.name: one.columns for one in recipe.features if one.parts}:
+            options["paired_features"] = paired
+        return self.decide(recipe, steps, options)
+
+    def tidy(self, reading: Reading, steps: Preparation) -> None:
+        super().tidy(reading, steps)
+        first, second = reading.entity_columns
+        steps.keep_sides(first, "!=", second, "with the same entity on both sides")
+
+    def spread_features(self, recipe: Recipe, free: list[Hashable]) -> dict[str, Any]:
+        paired = names.paired_columns(free, *recipe.reading.entity_columns)
+        return {stem: dict(enumerate(columns)) for stem, columns in paired.items()}
+
+
+class GamesWithOutcome(GameLayout):
+    name = "pairs"
+    title = "Games with an outcome"
+    sentence = "{first} against {second}, with the outcome in {outcome}"
+    roles = (*SIDES, Role("outcome", "Outcome"))
+
+    def meanings(self, sample: Sample, reading: Reading) -> Meanings:
+        first, second, outcome = reading.columns
+        sides = Sides(sample[first], sample[second])
+        options = [(DRAW, "a draw"), (SKIP, "leave these rows out")]
+        if names_the_winner(sample[outcome], sides):
+            strays = set(sample.all_labels(outcome)) - sides.first.labels - sides.second.labels
+            read = read_meanings(list(strays), outcome, first, second)
+            draws = {label for label, meaning in read.items() if meaning == DRAW}
+            for side in (first, second):
+                if not strays <= draws:
+                    strays -= set(sample.all_labels(side))
+            found = {label: DRAW if label in draws else None for label in sorted(strays, key=str)}
+            return Meanings(found, options)
+        labels = sorted(sample[outcome].labels, key=str)
+        if len(labels) <= MOST_OUTCOME_LABELS:
+            labels = sample.all_labels(outcome)
+        won = [(FIRST, f"{first} won"), (SECOND, f"{second} won")]
+        return Meanings(read_meanings(labels, outcome, first, second), won + options)
+
+    def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
+        """In the task's own terms where it has them, and otherwise through a column of shares."""
+        reading, meanings = recipe.reading, recipe.meanings
+        outcome, sides = reading["outcome"], reading.entity_columns
+        if (unknown := meanings.labelled(None)) and not recipe.drop_incomplete:
+            message = f"Column {outcome!r} holds {listing(unknown)}, of unknown meaning."
+            rows = np.flatnonzero(steps.table.value[outcome].isin(unknown))
+            raise TaskError(
+                f"{message} Say who won, or choose another column.",
+                "target",
+                bad_rows=BadRows(rows, "") if len(rows) < len(steps.table.value) else None,
+            )
+        steps.drop_labels(outcome, unknown)
+        draws = meanings.labelled(DRAW)
+        usual = all(label == 0.5 or folded(label) in TIE_LABELS for label in draws)
+        ties = {} if usual else {"tie_labels": draws}
+        winners = [meanings.labelled(FIRST), meanings.labelled(SECOND)]
+        named = [(v, side) for labels, side in zip(winners, sides, strict=True) for v in labels]
+        if all(isinstance(label, str) and folded(label) == folded(side) for label, side in named):
+            return _games(reading, outcome, **ties, **options)
+        numbers = [set(as_numbers(np.array(labels, dtype=object))) for labels in winners]
+        for side, (ones, zeros) in zip(sides, (numbers, numbers[::-1]), strict=True):
+            if ones <= {1} and zeros <= {0}:
+                flagged = {"target_column_correspondence": side}
+                return _games(reading, outcome, **flagged, **ties, **options)
+        shares = {label: SHARES[its] for label, its in meanings.by_label.items() if its in SHARES}
+        return _as_shares(reading, steps, outcome, shares, options)
+
+
+class WinnerAndLoser(GameLayout):
+    name = "winner_loser"
+    title = "Winner and loser"
+    sentence = "{first} beat {second}"
+    roles = (Role("first", "Winner", entities=True), Role("second", "Loser", entities=True))
+
+    def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
+        return _games(recipe.reading, recipe.reading["first"], **options)
+
+
+class GamesWithScores(GameLayout):
+    name = "scores"
+    title = "Games with scores"
+    sentence = "{first} against {second}, decided by {first_score} and {second_score}"
+    roles = (*SIDES, Role("first_score", "First score"), Role("second_score", "Second score"))
+
+    def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
+        sides, scores = recipe.reading.columns[:2], recipe.reading.columns[2:]
+        read = PairwiseComparisonTask.from_scores
+        return Call(read, alternatives=sides, scores=scores, **options)
+
+
+class WinCounts(GameLayout):
+    name = "counts"
+    title = "Counts of wins"
+    sentence = (
+        "{first} against {second}, with their wins counted in {first_score} and {second_score}"
+    )
+    roles = (
+        *SIDES,
+        Role("first_score", "Wins of the first"),
+        Role("second_score", "Wins of the second"),
+        Role("draws", "Draws", required=False),
+    )
+    shared_roles = tuple(role for role in SHARED_ROLES if role.name != "weights")
+
+    def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
+        """A row for each kind of result, weighted by how often it happened."""
+        reading, table = recipe.reading, steps.frame
+        shares = dict(zip(reading.columns[2:], (1.0, 0.0, 0.5), strict=False))
+        for role in self.shared_roles:
+            for name in shares.keys() & reading.columns_of(role.name):
+                message = f"Column {name!r} already serves as a count. Choose another."
+                raise TaskError(message, role.name)
+        result, games = steps.unused("result"), steps.unused("games")
+        kept = table.columns.drop(list(shares))
+        steps.replace(table.melt(kept, var_name=result, value_name=games))
+        return _as_shares(reading, steps, result, shares, {**options, "weights": games})
+
+
+def _games(reading: Reading, outcome: Hashable, **options: Any) -> Call:
+    options.setdefault("features_to_use", None)
+    return Call(PairwiseComparisonTask, reading.entity_columns, outcome, **options)
+
+
+def _as_shares(
+    reading: Reading,
+    steps: Preparation,
+    column: Hashable,
+    shares: dict[Any, float],
+    options: Options,
+) -> Call:
+    outcome = steps.add("first_won", steps.frame[column].map(shares))
+    return _games(reading, outcome, target_column_correspondence=reading["first"], **options)

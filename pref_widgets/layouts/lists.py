@@ -1,0 +1,133 @@
+"""Tables whose rows spell out what was on offer: as a list, or in three or more columns."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pref_widgets.layouts import names
+from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
+from pref_widgets.layouts.preparation import Preparation
+from pref_widgets.layouts.roles import Guess, Role
+from pref_widgets.layouts.sample import Sample, SampledColumn, all_differ
+from pref_widgets.task import ChoiceTask, RankingTask
+
+MOSTLY = 0.9
+
+
+def _guess_offers(sample: Sample) -> Iterator[Guess]:
+    listed = [column for column in sample.columns if column.lists]
+    # Where two columns list the same things, the one that is named as a ranking is the outcome.
+    listed.sort(key=lambda column: column.says(names.RANKINGS))
+    picks = sorted(sample.columns, key=lambda column: not column.says(names.OUTCOMES))
+    for offer in listed:
+        for pick in picks:
+            if pick is not offer and _picks_from(pick, offer):
+                if pick.lists and (pick.says(names.RANKINGS) or _same_sizes(pick, offer)):
+                    yield Guess("ranking_lists", outcome=pick.name, alternative=offer.name)
+                else:
+                    yield Guess("lists", alternatives=(offer.name,), outcome=pick.name)
+    for pick in picks:
+        if pick.is_text or (pick.is_whole and pick.says(names.CHOICES)):
+            columns = _offered_in_columns(pick, sample)
+            if len(columns) > 2:
+                yield Guess("lists", alternatives=tuple(c.name for c in columns), outcome=pick.name)
+
+
+def _picks_from(pick: SampledColumn, offer: SampledColumn) -> bool:
+    offers = offer.lists or []
+    picked = pick.lists or [[cell] if cell == cell else [] for cell in pick.cells[: len(offers)]]
+    rows = [(chosen, offered) for chosen, offered in zip(picked, offers, strict=True) if chosen]
+    inside = [set(map(str, chosen)) <= set(map(str, offered)) for chosen, offered in rows]
+    # A film's main genre is always the first of its genres.
+    first = all(chosen == offered[:1] for chosen, offered in rows)
+    # An address also has commas, and its town a column of its own.
+    telling = pick.says(names.OUTCOMES | names.RANKINGS) or not (first or offer.separator)
+    return bool(rows) and sum(inside) >= MOSTLY * len(rows) and telling
+
+
+def _same_sizes(pick: SampledColumn, offer: SampledColumn) -> bool:
+    return list(map(len, pick.lists or [])) == list(map(len, offer.lists or []))
+
+
+def _offered_in_columns(pick: SampledColumn, sample: Sample) -> list[SampledColumn]:
+    """Columns that differ within each row, and of which one always equals the pick."""
+    columns = [
+        column
+        for column in sample.columns
+        if column is not pick
+        and column.is_label
+        and not column.labels.isdisjoint(pick.labels)
+        and 0 < column.same_as(pick).mean() < 1
+    ]
+    for column in columns:
+        family = [other for other in columns if _stem(other) == _stem(column)]
+        for group in (family, columns):
+            if len(group) > 2 and all_differ(group):
+                found = np.any([member.same_as(pick) for member in group], axis=0)
+                if found[pick.codes >= 0].mean() >= MOSTLY:
+                    return group
+    return []
+
+
+def _stem(column: SampledColumn) -> tuple[str, ...]:
+    return column.words[:-1]
+
+
+def _guess_rankings(sample: Sample) -> Iterator[Guess]:
+    for column in sample.columns:
+        if column.lists and (column.says(names.RANKINGS) or _are_orderings(column.lists)):
+            yield Guess("ranking_lists", outcome=column.name)
+
+
+def _are_orderings(lists: list[list[object]]) -> bool:
+    """The same few things in every row, in changing order."""
+    same_items = len(set(map(frozenset, lists))) == 1 and len(set(lists[0])) == len(lists[0]) > 2
+    return same_items and len(set(map(tuple, lists))) > 1
+
+
+class ListedChoices(Layout):
+    name = "lists"
+    title = "Choices from a list"
+    sentence = "{outcome} was chosen from {alternatives}"
+    roles = (
+        Role("alternatives", "Alternatives", many=True, entities=True, lists=True),
+        Role("outcome", "Chosen", lists=True),
+    )
+    precedence = 10
+    proposes_features = True
+    guess = staticmethod(_guess_offers)
+
+    def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
+        reading = recipe.reading
+        if len(reading["alternatives"]) == 1:
+            _split_texts(recipe, steps)
+        options.setdefault("features_to_use", None)
+        return Call(ChoiceTask, reading.argument("alternatives"), reading["outcome"], **options)
+
+
+class ListedRankings(Layout):
+    name = "ranking_lists"
+    title = "Rankings as lists"
+    sentence = "{outcome} lists alternatives, best first"
+    roles = (
+        Role("outcome", "Ranking", lists=True),
+        Role("alternative", "All on offer", required=False, lists=True),
+    )
+    precedence = 50
+    guess = staticmethod(_guess_rankings)
+
+    def entity_columns(self, reading: Reading) -> list[Hashable]:
+        return reading.columns[-1:]
+
+    def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
+        _split_texts(recipe, steps)
+        if (offered := recipe.reading["alternative"]) is not None:
+            options = {"alternatives": offered, **options}
+        return Call(RankingTask, recipe.reading["outcome"], **options)
+
+
+def _split_texts(recipe: Recipe, steps: Preparation) -> None:
+    for name in recipe.reading.columns:
+        if separator := recipe.sample[name].separator:
+            steps.split(name, separator)
