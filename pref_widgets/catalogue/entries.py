@@ -1,0 +1,108 @@
+"""The package's own models. scikit-learn is imported only when one is asked about."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pref_widgets import base, random_utility
+from pref_widgets.catalogue.controls import EntityNests, FeatureMenus, ModelControl, ModelSwitch
+from pref_widgets.catalogue.registry import ModelEntry, register_model
+from pref_widgets.task import PrefTask
+
+MOST_NESTED_ENTITIES = 60
+
+POSITION = ModelSwitch(
+    "position_effect",
+    "First side has an advantage",
+    "Such as playing at home, or being shown first",
+    lambda task: bool(task.features.decision) if task.has_sides else None,
+)
+NESTS = EntityNests("nests", "Nests", "")
+_DISTRIBUTIONS = {
+    None: "Fixed",
+    "normal": "Normal",
+    "lognormal": "Log-normal, positive",
+    "negative lognormal": "Log-normal, negative",
+}
+RANDOM = FeatureMenus(
+    "random", "Random coefficients", "", _DISTRIBUTIONS, "Give at least one feature a distribution."
+)
+
+
+def _utility(
+    title: str,
+    hint: str,
+    class_name: str,
+    *controls: ModelControl,
+    only_if: Callable[[PrefTask], bool] = lambda _: True,
+    **fixed: Any,
+) -> None:
+    def make(**options: Any) -> Any:
+        return getattr(random_utility, class_name)(**fixed, **options)
+
+    def suits(task: PrefTask) -> bool:
+        return getattr(random_utility, class_name).suits(task) and only_if(task)
+
+    grid = {"alpha": [0.001, 0.01, 0.1, 1, 10]}
+    register_model(ModelEntry(_key(title), title, hint, make, suits, controls, grid.copy))
+
+
+def _classifier(title: str, classifier: Callable[[], Any], grid: Callable[[], Any]) -> None:
+    def make() -> Any:
+        return base.ClassificationReducer(classifier())
+
+    hint = "scikit-learn's classifier. It gives no strengths"
+    register_model(ModelEntry(_key(title), title, hint, make, grid=grid))
+
+
+def _key(title: str) -> str:
+    return title.lower().replace(" ", "_").replace("-", "_")
+
+
+def _has_draws(task: PrefTask) -> bool:
+    return task.truth.paired and bool((task.truth.first_share == 0.5).any())
+
+
+def _few_entities(task: PrefTask) -> bool:
+    return len(task.entities) <= MOST_NESTED_ENTITIES
+
+
+def _logistic() -> Any:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import Pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    return Pipeline([("scale", StandardScaler()), ("classify", LogisticRegression(max_iter=1000))])
+
+
+def _logistic_grid() -> dict[str, list[Any]]:
+    """scikit-learn is replacing `C` by `alpha`, a penalty on the mean loss."""
+    if "classify__alpha" in _logistic().get_params():
+        return {"classify__alpha": [0.0001, 0.001, 0.01, 0.1, 1]}
+    return {"classify__C": [0.001, 0.01, 0.1, 1, 10]}
+
+
+def _forest() -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(min_samples_leaf=10, random_state=0)
+
+
+def _boosting() -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    return HistGradientBoostingClassifier(max_depth=3, random_state=0)
+
+
+_utility("Conditional logit", "The standard model of choices", "ConditionalLogit")
+_utility("Plackett-Luce", "The standard model of rankings", "PlackettLuce")
+_hint = "Alternatives in one nest are closer substitutes"
+_utility("Nested logit", _hint, "NestedLogit", NESTS, only_if=_few_entities)
+_utility("Mixed logit", "Tastes differ between decision makers", "MixedLogit", RANDOM)
+_hint = "The standard model of pairs. A draw is half a win"
+_utility("Bradley-Terry", _hint, "BradleyTerry", POSITION)
+_hint = "Bradley-Terry that also predicts draws"
+_utility("Davidson", _hint, "BradleyTerry", POSITION, only_if=_has_draws, ties="davidson")
+_utility("Thurstone", "Pairs, with normal noise in place of logistic", "Thurstone", POSITION)
+_classifier("Logistic regression", _logistic, _logistic_grid)
+_classifier("Random forest", _forest, lambda: {"min_samples_leaf": [3, 10, 30]})
+_classifier("Gradient boosting", _boosting, lambda: {"learning_rate": [0.01, 0.03, 0.1, 0.3]})
