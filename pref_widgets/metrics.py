@@ -69,51 +69,186 @@ def _ratio(part: float, whole: float) -> float:
 
 
 def true_positives(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> int:
-    """Alternatives that were chosen, and predicted to be."""
+    """Alternatives that were chosen, and predicted to be.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    int
+        Their number, or their total weight.
+    """
     return _counts(actuals, predicted, sample_weight).tp
 
 
 def true_negatives(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> int:
-    """Alternatives that were not chosen, nor predicted to be."""
+    """Alternatives that were not chosen, nor predicted to be.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    int
+        Their number, or their total weight.
+    """
     return _counts(actuals, predicted, sample_weight).tn
 
 
 def false_positives(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> int:
-    """Alternatives that were predicted to be chosen, but were not."""
+    """Alternatives that were predicted to be chosen, but were not.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    int
+        Their number, or their total weight.
+    """
     return _counts(actuals, predicted, sample_weight).fp
 
 
 def false_negatives(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> int:
-    """Alternatives that were chosen, but not predicted to be."""
+    """Alternatives that were chosen, but not predicted to be.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    int
+        Their number, or their total weight.
+    """
     return _counts(actuals, predicted, sample_weight).fn
 
 
 def accuracy(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> float:
-    """(tp + tn) / all cells."""
+    """(tp + tn) / all cells.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     counts = _counts(actuals, predicted, sample_weight)
     return _ratio(counts.tp + counts.tn, sum(counts))
 
 
 def precision(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> float:
-    """tp / (tp + fp), or 0 if nothing was predicted to be chosen."""
+    """tp / (tp + fp), or 0 if nothing was predicted to be chosen.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     counts = _counts(actuals, predicted, sample_weight)
     return _ratio(counts.tp, counts.tp + counts.fp)
 
 
 def recall(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> float:
-    """tp / (tp + fn), or 0 if nothing was chosen."""
+    """tp / (tp + fn), or 0 if nothing was chosen.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     counts = _counts(actuals, predicted, sample_weight)
     return _ratio(counts.tp, counts.tp + counts.fn)
 
 
 def f1_score(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> float:
-    """The harmonic mean of precision and recall, or 0 with no true positive."""
+    """The harmonic mean of precision and recall, or 0 with no true positive.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     counts = _counts(actuals, predicted, sample_weight)
     return _ratio(2 * counts.tp, 2 * counts.tp + counts.fp + counts.fn)
 
 
 def kendall_tau(actuals: PosetVector, predicted: PosetVector, sample_weight: Any = None) -> float:
-    """The mean of Kendall's tau-b over the decisions in which the truth orders anything."""
+    """The mean of Kendall's tau-b over the decisions in which the truth orders anything.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        From -1 to 1.
+    """
     levels = _predicted_levels(actuals, predicted)
     agreement, ordered, predicted_ordered = np.zeros((3, len(actuals)))
     for decisions, rows in actuals.segments.blocks():
@@ -136,6 +271,22 @@ def top_k_accuracy(
     """The share of decisions with a true winner among the first `k` predicted.
 
     Predicted ties are taken in random order, and count by the chance of a hit.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : PosetVector
+        The prediction, such as `model.predict_task(task)`.
+    k : int, default=1
+        How many of the predicted places count.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
     """
     if not isinstance(k, int | np.integer) or k < 1:
         raise ValueError(f"k must be a whole number, 1 or more, not {k!r}.")
@@ -160,9 +311,29 @@ def log_loss(
     eps: float = _CLIP,
     labels: Any = None,
 ) -> dict[str, float]:
-    """Each key's log loss against the rest, over all decisions, as `{"<key>_log_loss": loss}`.
+    """Each key's log loss against the rest, over all decisions.
 
-    The keywords are scikit-learn's. The two labels are always known, so `labels` changes nothing.
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted : mapping
+        The result of `model.predict_proba_task`.
+    dp : int, default=2
+        The decimal places to round to.
+    sample_weight : array-like, optional
+        A weight for each decision.
+    normalize : bool, default=True
+        Whether to give the mean, and not the sum.
+    eps : float, default=1e-15
+        Probabilities are kept this far from 0 and 1.
+    labels : ignored
+        Both labels are always known. It is there for calls written for scikit-learn.
+
+    Returns
+    -------
+    dict
+        As `{"<key>_log_loss": loss}`.
     """
     losses, weights = _losses(actuals, predicted, eps), _weights(actuals, sample_weight)
     total = 1 if normalize else len(actuals) if weights is None else weights.sum()
@@ -175,7 +346,24 @@ def log_loss(
 def log_loss_compare_with_t_test(
     actuals: PosetVector, predicted1: Mapping[Any, Any], predicted2: Mapping[Any, Any], dp: int = 2
 ) -> dict[Any, float]:
-    """For each key, the two-sided p-value of a paired t-test on the two predictions' log losses."""
+    """A paired t-test on two predictions' log losses.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    predicted1 : mapping
+        The first model's `predict_proba_task`.
+    predicted2 : mapping
+        The second's, with the same keys.
+    dp : int, default=2
+        The decimal places to round to.
+
+    Returns
+    -------
+    dict
+        The two-sided p-value for each key.
+    """
     if unmatched := set(predicted1) ^ set(predicted2):
         raise ValueError(f"Only one of the predictions has {listing(unmatched)}.")
     first, second = _losses(actuals, predicted1), _losses(actuals, predicted2)
@@ -183,7 +371,22 @@ def log_loss_compare_with_t_test(
 
 
 def paired_t_test(first: np.ndarray, second: np.ndarray, sample_weight: Any = None) -> float:
-    """The two-sided p-value for equal means. Weights count as repeats."""
+    """A paired t-test for equal means. Weights count as repeats.
+
+    Parameters
+    ----------
+    first : ndarray
+        A value for each decision, such as its loss under one model.
+    second : ndarray
+        The same under another.
+    sample_weight : array-like, optional
+        A weight for each decision.
+
+    Returns
+    -------
+    float
+        The two-sided p-value.
+    """
     gaps = first - second
     count = len(gaps) if sample_weight is None else np.sum(sample_weight)
     if count < 2:
@@ -200,6 +403,18 @@ def decision_log_losses(actuals: PosetVector, probabilities: np.ndarray) -> np.n
 
     It is the mean of -log p over what was picked: a game's winner, each of a subset, or each place
     of a ranking from among those left. A predicted chance of a draw is split between the sides.
+
+    Parameters
+    ----------
+    actuals : PosetVector
+        The truth, such as `task.truth`.
+    probabilities : ndarray
+        A probability for each row of `actuals`.
+
+    Returns
+    -------
+    ndarray
+        A loss for each decision.
     """
     actuals.require_outcomes()
     segments, levels = actuals.segments, actuals.levels

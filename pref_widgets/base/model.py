@@ -35,7 +35,18 @@ class Model(BaseEstimator):
 
     @classmethod
     def suits(cls, task: PrefTask) -> bool:
-        """Whether the model is a natural one for the task. Other tasks still run, by reduction."""
+        """Whether the model is a natural one for the task. Other tasks still run, by reduction.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+
+        Returns
+        -------
+        bool
+            By default, whether the task's kind is one of `task_kinds`.
+        """
         return task.kind in cls.task_kinds
 
     @property
@@ -49,17 +60,58 @@ class Model(BaseEstimator):
         )
 
     def entity_marks(self) -> dict[str, list[Any]]:
-        """The entities that a leaderboard should mark, by mark, such as "unbeaten"."""
+        """The entities that a leaderboard should mark.
+
+        Returns
+        -------
+        dict
+            Lists of entities by mark, such as "unbeaten".
+        """
         return {}
 
     def fit(self, data: Any) -> Any:
+        """Learn from the data. With a parameter `progress`, it is handed that of `fit_task`.
+
+        Parameters
+        ----------
+        data : Alternatives or Pairs
+            What `task_unpacker` made of the task.
+
+        Returns
+        -------
+        object
+            It is ignored.
+        """
         raise NotImplementedError(f"{type(self).__name__} must define fit(data).")
 
     def predict(self, data: Any) -> np.ndarray:
+        """Predict from the data, which hold no outcomes.
+
+        Parameters
+        ----------
+        data : Alternatives or Pairs
+            What `task_unpacker` made of the task.
+
+        Returns
+        -------
+        ndarray
+            A utility for each alternative, or for each pair the chance that the first wins.
+        """
         raise NotImplementedError(f"{type(self).__name__} must define predict(data).")
 
     def task_unpacker(self, task: PrefTask) -> Any:
-        """The task in the form that `fit` and `predict` take."""
+        """The task in the form that `fit` and `predict` take.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+
+        Returns
+        -------
+        Alternatives or Pairs
+            Pairs if the model is `pairwise`.
+        """
         if self.pairwise:
             return as_pairs(task, self.encoding_, self._sides)
         return as_alternatives(task, self.encoding_)
@@ -67,7 +119,22 @@ class Model(BaseEstimator):
     def task_packer(
         self, predictions: np.ndarray, task: PrefTask, aggregation_method: str = LUCE
     ) -> PosetVector:
-        """What `predict` returned, as rankings, subsets or single choices."""
+        """What `predict` returned, as rankings, subsets or single choices.
+
+        Parameters
+        ----------
+        predictions : ndarray
+            What `predict` returned.
+        task : PrefTask
+            The decisions.
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        PosetVector
+            The predicted outcome of each decision.
+        """
         scores = self._row_scores(predictions, task, aggregation(aggregation_method))
         truth = task.truth
         if isinstance(truth, RankingPosetVec):
@@ -80,10 +147,20 @@ class Model(BaseEstimator):
         return truth.with_levels((~chosen).view(np.int8), SubsetPosetVec)
 
     def fit_task(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
-        """Fit, and return the model.
+        """Fit the model to a task.
 
-        A long fit calls `progress(done, total)`, which may raise to cancel it. Otherwise a bar
-        appears after two seconds: True shows it at once, and False never.
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        progress : callable or bool, optional
+            A long fit calls `progress(done, total)`, which may raise to cancel it. Otherwise a
+            bar appears after two seconds: True shows it at once, and False never.
+
+        Returns
+        -------
+        self
+            The fitted model.
         """
         with self._fitting(task) as task:
             options: dict[str, Any] = {"progress": progress} if self.tags.progress else {}
@@ -112,30 +189,95 @@ class Model(BaseEstimator):
         self._fitted = True
 
     def predict_task(self, task: PrefTask, aggregation_method: str | None = None) -> PosetVector:
-        """Predict rankings for a ranking task, subsets if trained on them, or else one winner."""
+        """Predict rankings for a ranking task, subsets if trained on them, or else one winner.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        PosetVector
+            The predicted outcome of each decision, for the metrics.
+        """
         self._require_fit()
         options = () if aggregation_method is None else (aggregation_method,)
         return self.task_packer(self._predict(task), task, *options)
 
     def predict_choice_task(self, task: PrefTask, aggregation_method: str = LUCE) -> np.ndarray:
-        """The most likely winner of each decision."""
+        """The most likely winner of each decision.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        ndarray
+            An entity for each decision.
+        """
         scores = self.predict_scores(task, aggregation_method)
         return task.entities.to_numpy()[task.truth.codes[task.truth.segments.argmax(scores)]]
 
     def predict_ranking_task(
         self, task: PrefTask, aggregation_method: str = LUCE
     ) -> RankingPosetVec:
-        """Each decision's alternatives, from the most to the least likely to win."""
+        """Each decision's alternatives, from the most to the least likely to win.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        RankingPosetVec
+            A ranking for each decision.
+        """
         scores = self.predict_scores(task, aggregation_method)
         return task.truth.with_levels(task.truth.segments.ranks(-scores), RankingPosetVec)
 
     def predict_scores(self, task: PrefTask, aggregation_method: str = LUCE) -> np.ndarray:
-        """A score for each row of `task.truth`, on the scale of log probabilities."""
+        """Scores on the scale of log probabilities.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        ndarray
+            A score for each row of `task.truth`.
+        """
         self._require_fit()
         return self._row_scores(self._predict(task), task, aggregation(aggregation_method))
 
     def predict_proba_rows(self, task: PrefTask, aggregation_method: str = LUCE) -> np.ndarray:
-        """The probability of being chosen, for each row of `task.truth`."""
+        """The probability that each offered alternative is chosen.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        ndarray
+            A probability for each row of `task.truth`.
+        """
         return self._probabilities(self.predict_scores(task, aggregation_method), task)
 
     def predict_proba_task(
@@ -145,10 +287,24 @@ class Model(BaseEstimator):
         column: Hashable | Sequence[Hashable] = None,
         aggregation_method: str = LUCE,
     ) -> dict[Any, np.ndarray]:
-        """Probabilities by name, with one value per decision.
+        """Probabilities by entity, or by column of alternatives.
 
-        `outcome` names entities, which have 0 where they are not offered; by default, all do.
-        `column` names columns of alternatives, and gives keys such as "team1 is preferred".
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+        outcome : entity or list of entities, optional
+            Those to give probabilities for, with 0 where they are not offered. By default all.
+        column : name or list of names, optional
+            In place of `outcome`, columns of alternatives. They give keys such as "team1 is
+            preferred".
+        aggregation_method : {"Luce", "independent transitive"}, default="Luce"
+            How predictions on pairs become a choice among several.
+
+        Returns
+        -------
+        dict
+            For each name, an array with a probability for each decision.
         """
         if outcome is not None and column is not None:
             raise ValueError("Give outcome or column, not both.")
@@ -161,6 +317,16 @@ class Model(BaseEstimator):
         """The share of all decisions that each entity is expected to win.
 
         Compare it with the shares on a scenario, such as `task.with_feature(...)`.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions.
+
+        Returns
+        -------
+        Series
+            A share for each entity.
         """
         truth, weights = task.truth, task.decision_weights
         expected = self.predict_proba_rows(task) * truth.segments.spread(weights / weights.sum())
@@ -170,7 +336,21 @@ class Model(BaseEstimator):
     def what_if(
         self, entities: Sequence[Any], features: Mapping[Hashable, Any] | None = None
     ) -> pd.Series:
-        """Each entity's probability of winning one imagined decision; see `PrefTask.offer`."""
+        """Each entity's probability of winning one imagined decision.
+
+        Parameters
+        ----------
+        entities : sequence
+            Those on offer. In a game, the first takes the first column's side.
+        features : mapping, optional
+            By feature, a value or a value for each entity. The others take their typical
+            values.
+
+        Returns
+        -------
+        Series
+            A probability for each of `entities`.
+        """
         self._require_fit()
         offer = self.task_.offer(entities, features)
         index = offer.entities[offer.truth.codes].rename("entity")

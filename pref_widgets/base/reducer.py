@@ -22,6 +22,14 @@ class ClassificationReducer(Model):
     After a fit, `model` is a fitted copy of the classifier and `model_input` is its training
     table. Where the features do not tell the alternatives apart, columns that say which entity
     is which are added.
+
+    Parameters
+    ----------
+    model : classifier
+        Any scikit-learn classifier or pipeline.
+    take_feature_diff_for_pairwise_comparison : bool, default=False
+        Whether a game has one column for the difference in each feature, in place of one for
+        each side.
     """
 
     def __init__(self, model: Any, take_feature_diff_for_pairwise_comparison: bool = False) -> None:

@@ -15,25 +15,55 @@ LUCE, INDEPENDENT_TRANSITIVE = "Luce", "independent transitive"
 
 @dataclass
 class Alternatives:
-    """A row per offered alternative. In prediction, `chosen` is None."""
+    """A row for each offered alternative.
+
+    Parameters
+    ----------
+    decision : ndarray
+        The number of the row's decision.
+    alternative : ndarray
+        Its entity.
+    chosen : ndarray or None
+        1 or 0, or 0.5 in a drawn pair. None in prediction.
+    weights : ndarray
+        Its decision's weight.
+    features : DataFrame
+        The features, as numbers.
+    """
 
     decision: np.ndarray
     alternative: np.ndarray
-    chosen: np.ndarray | None  # 1 or 0; in a drawn pair, 0.5.
+    chosen: np.ndarray | None
     weights: np.ndarray
     features: pd.DataFrame
 
 
 @dataclass
 class Pairs:
-    """A row per pair: those that a decision placed apart, or in prediction all of them."""
+    """A row per pair: those that a decision placed apart, or in prediction all of them.
+
+    Parameters
+    ----------
+    decision : ndarray
+        The number of the pair's decision.
+    first : ndarray
+        The entity that was listed first.
+    second : ndarray
+        The other.
+    first_wins : ndarray or None
+        1 or 0, or the first's share of the win. None in prediction.
+    weights : ndarray
+        The decision's weight.
+    features : DataFrame
+        The decision's features, then each other feature for both sides.
+    """
 
     decision: np.ndarray
     first: np.ndarray
     second: np.ndarray
-    first_wins: np.ndarray | None  # 1 or 0, or the first's share; None in prediction.
+    first_wins: np.ndarray | None
     weights: np.ndarray
-    features: pd.DataFrame  # Decision features, then each other feature for both sides.
+    features: pd.DataFrame
 
 
 def as_alternatives(task: PrefTask, encoding: Encoding) -> Alternatives:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from pref_widgets import base, random_utility
 from pref_widgets.catalogue.controls import EntityNests, FeatureMenus, ModelControl, ModelSwitch
 from pref_widgets.catalogue.registry import ModelEntry, register_model
@@ -59,7 +61,7 @@ def _key(title: str) -> str:
 
 
 def _has_draws(task: PrefTask) -> bool:
-    return task.truth.paired and bool((task.truth.first_share == 0.5).any())
+    return task.truth.paired and np.count_nonzero(task.truth.levels) < len(task)
 
 
 def _few_entities(task: PrefTask) -> bool:

@@ -1,34 +1,19 @@
 """Negative log-likelihoods and their derivatives. They see arrays, and never a task."""
 
-from pref_widgets.random_utility.likelihoods.base import Design, Evaluation, Likelihood, UnitScores
-from pref_widgets.random_utility.likelihoods.curvature import Curvature, random_signs
-from pref_widgets.random_utility.likelihoods.mixed import MixedLikelihood, Mixing, normal_draws
-from pref_widgets.random_utility.likelihoods.nested import NestedLikelihood, Nesting
-from pref_widgets.random_utility.likelihoods.pairs import (
-    PairLikelihood,
-    davidson,
-    davidson_chances,
-    logistic,
-    probit,
-)
-from pref_widgets.random_utility.likelihoods.stages import StageLikelihood
-
-__all__ = [
-    "Curvature",
-    "Design",
-    "Evaluation",
-    "Likelihood",
-    "MixedLikelihood",
-    "Mixing",
-    "NestedLikelihood",
-    "Nesting",
-    "PairLikelihood",
-    "StageLikelihood",
-    "UnitScores",
-    "davidson",
-    "davidson_chances",
-    "logistic",
-    "normal_draws",
-    "probit",
-    "random_signs",
-]
+from pref_widgets.random_utility.likelihoods.base import Design as Design
+from pref_widgets.random_utility.likelihoods.base import Evaluation as Evaluation
+from pref_widgets.random_utility.likelihoods.base import Likelihood as Likelihood
+from pref_widgets.random_utility.likelihoods.base import UnitScores as UnitScores
+from pref_widgets.random_utility.likelihoods.curvature import Curvature as Curvature
+from pref_widgets.random_utility.likelihoods.curvature import random_signs as random_signs
+from pref_widgets.random_utility.likelihoods.mixed import MixedLikelihood as MixedLikelihood
+from pref_widgets.random_utility.likelihoods.mixed import Mixing as Mixing
+from pref_widgets.random_utility.likelihoods.mixed import normal_draws as normal_draws
+from pref_widgets.random_utility.likelihoods.nested import NestedLikelihood as NestedLikelihood
+from pref_widgets.random_utility.likelihoods.nested import Nesting as Nesting
+from pref_widgets.random_utility.likelihoods.pairs import PairLikelihood as PairLikelihood
+from pref_widgets.random_utility.likelihoods.pairs import davidson as davidson
+from pref_widgets.random_utility.likelihoods.pairs import davidson_chances as davidson_chances
+from pref_widgets.random_utility.likelihoods.pairs import logistic as logistic
+from pref_widgets.random_utility.likelihoods.pairs import probit as probit
+from pref_widgets.random_utility.likelihoods.stages import StageLikelihood as StageLikelihood

@@ -91,6 +91,7 @@ class MixedLogit(UtilityModel):
         Returns
         -------
         bool
+            Other tasks still run, by reduction.
         """
         return super().suits(task) and bool(task.features.alternative)
 

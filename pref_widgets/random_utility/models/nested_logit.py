@@ -83,6 +83,7 @@ class NestedLogit(UtilityModel):
         Returns
         -------
         bool
+            Other tasks still run, by reduction.
         """
         return super().suits(task) and task.truth.segments.sizes.max() > 2
 

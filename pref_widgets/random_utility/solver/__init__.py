@@ -1,27 +1,17 @@
 """From a likelihood and a penalty to an estimate."""
 
-from pref_widgets.random_utility.solver.bayesian import with_posterior
-from pref_widgets.random_utility.solver.estimation import Estimate, default_penalty, estimate
-from pref_widgets.random_utility.solver.linear import cholesky, cholesky_solve, solver_for
-from pref_widgets.random_utility.solver.newton import Steps, minimise
-from pref_widgets.random_utility.solver.penalty import WEAK_ALPHA, Penalty, centred
-from pref_widgets.random_utility.solver.threads import single_threaded
-from pref_widgets.random_utility.solver.warm_start import rough_optimum, subsample
-
-__all__ = [
-    "WEAK_ALPHA",
-    "Estimate",
-    "Penalty",
-    "Steps",
-    "centred",
-    "cholesky",
-    "cholesky_solve",
-    "default_penalty",
-    "estimate",
-    "minimise",
-    "rough_optimum",
-    "single_threaded",
-    "solver_for",
-    "subsample",
-    "with_posterior",
-]
+from pref_widgets.random_utility.solver.bayesian import with_posterior as with_posterior
+from pref_widgets.random_utility.solver.estimation import Estimate as Estimate
+from pref_widgets.random_utility.solver.estimation import default_penalty as default_penalty
+from pref_widgets.random_utility.solver.estimation import estimate as estimate
+from pref_widgets.random_utility.solver.linear import cholesky as cholesky
+from pref_widgets.random_utility.solver.linear import cholesky_solve as cholesky_solve
+from pref_widgets.random_utility.solver.linear import solver_for as solver_for
+from pref_widgets.random_utility.solver.newton import Steps as Steps
+from pref_widgets.random_utility.solver.newton import minimise as minimise
+from pref_widgets.random_utility.solver.penalty import WEAK_ALPHA as WEAK_ALPHA
+from pref_widgets.random_utility.solver.penalty import Penalty as Penalty
+from pref_widgets.random_utility.solver.penalty import centred as centred
+from pref_widgets.random_utility.solver.threads import single_threaded as single_threaded
+from pref_widgets.random_utility.solver.warm_start import rough_optimum as rough_optimum
+from pref_widgets.random_utility.solver.warm_start import subsample as subsample
