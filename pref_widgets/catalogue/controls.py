@@ -1,4 +1,4 @@
-"""The kinds of control that a model can ask of the builder. js/src/builder/Models.tsx draws them."""
+"""The kinds of control that a model can ask for. js/src/builder/Models.tsx draws them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
