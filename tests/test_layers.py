@@ -14,7 +14,7 @@ LAYERS = [
     {"base", "layouts"},
     {"random_utility", "pps"},
     {"model_selection", "ppscore"},
-    {"evaluation"},
+    {"catalogue", "evaluation"},
     {"charts", "drafting"},
     {"widgets"},
     {"magic"},

@@ -82,7 +82,6 @@ class Drafter:
         self._kept: dict[str, tuple[Any, Any]] = {}
         # Settings that name these are passed over, and not refused, once they no longer apply.
         self.ever_offered: set[str] = set()
-        self.ever_nested: set[str] = set()
 
     def draft(self, settings: TaskSettings) -> Draft:
         return self._keep("draft", settings, lambda: self._draft(settings))

@@ -125,7 +125,7 @@ def _open(key: str, kind: str, name: str) -> None:
 def _fit_and_show(view: _View, task: Any, create: Any) -> None:
     """On a thread of its own: the control thread also serves interrupts and shutdown."""
     from pref_widgets._problems import quiet
-    from pref_widgets.widgets.builder.catalogue import usual_model
+    from pref_widgets.catalogue import usual_model
     from pref_widgets.widgets.following import Origin
 
     # Taken now, so that a task that changes during the fit shows as stale.

@@ -10,8 +10,8 @@ from pandas.testing import assert_frame_equal
 from threadpoolctl import threadpool_limits
 
 from pref_widgets import TaskBuilder, evaluation
+from pref_widgets.catalogue import MODELS
 from pref_widgets.layouts import LAYOUTS, Sample, guess
-from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from tests.layouts.test_guess import GA, GB, MADE_UP, A, B
 from tests.widgets.pages import result_of
 from tests.widgets.support import run_code
@@ -140,7 +140,7 @@ def test_the_walk_misses_no_layout_model_or_control():
     walked = [*SETTINGS, *(settings for _, settings in SPECIAL)]
     roles = {role.name for layout in LAYOUTS.values() for role in layout.roles}
     assert set(EXAMPLES) == set(LAYOUTS)
-    assert {key for one in walked for key in one.get("model_names", [])} == set(CATALOGUE)
+    assert {key for one in walked for key in one.get("model_names", [])} == set(MODELS)
     assert set().union(*walked, roles, ["table_layout"]) == set(
         TaskBuilder(COUNTS).trait_names(input=True)
     )

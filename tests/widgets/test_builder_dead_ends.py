@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from pref_widgets import RankingViewer, TaskBuilder
-from pref_widgets.widgets.builder.catalogue import CATALOGUE
+from pref_widgets.catalogue import MODELS
 from tests.layouts.test_guess import GA, GB, OFFERS, PICKS, TEAMS, WINNER, A, B, by_result
 from tests.preferences import simulated_long
 from tests.widgets.support import call, screen
@@ -270,7 +270,7 @@ def test_a_count_of_wins_is_refused_as_a_group_or_a_time_in_words():
 
 
 def test_the_grid_tunes_the_penalty_that_scikit_learn_has(monkeypatch):
-    grid = CATALOGUE["logistic_regression"].grid
+    grid = MODELS["logistic_regression"].grid
     known = LogisticRegression().get_params()
     assert list(grid()) == ["classify__alpha" if "alpha" in known else "classify__C"]
     monkeypatch.setattr(LogisticRegression, "get_params", lambda self: {**known, "alpha": None})

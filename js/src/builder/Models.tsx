@@ -1,20 +1,12 @@
 import { Checkbox, type Options, Select } from "../controls/inputs";
 import { Section } from "../controls/layout";
-import { mapped, useMapping } from "../controls/mapping";
-import { asOptions } from "../controls/text";
-import { useSetTraits, useTrait } from "../runtime/model";
+import { useTrait } from "../runtime/model";
 import { LeaveOut } from "./LeaveOut";
+import { DeclaredControl } from "./ModelControls";
 import { Problem } from "./Problem";
 import { ColumnSelect } from "./Roles";
 import { type Choices, toggled, useProblems } from "./state";
 
-const NESTS = ["A", "B", "C", "D", "E"];
-const DISTRIBUTIONS: Options<string | undefined> = [
-  [undefined, "Fixed"],
-  ["normal", "Normal"],
-  ["lognormal", "Log-normal, positive"],
-  ["negative lognormal", "Log-normal, negative"],
-];
 const SPLITS: Options<string | null> = [
   [null, "Nothing"],
   ["random", "At random"],
@@ -27,57 +19,6 @@ const DATE_ORDERS: Options<boolean | null> = [
   [false, "Month first"],
 ];
 const SHARES = [0.1, 0.2, 0.25, 0.3, 0.5];
-
-function Nests({ entities }: Choices) {
-  const [nests] = useMapping<string[]>("nests");
-  const setTraits = useSetTraits();
-  const names = [...new Set([...nests.keys(), ...NESTS])].sort();
-  const move = (entity: string, to: string | undefined) => {
-    const moved = names.map((name): [string, string[]] => {
-      const others = (nests.get(name) ?? []).filter(
-        (one) => one !== entity && entities.includes(one),
-      );
-      return [name, name === to ? [...others, entity] : others];
-    });
-    setTraits({ nests: mapped(moved.filter(([, members]) => members.length)) });
-  };
-  return (
-    <fieldset class="pw-model-options" data-testid="nests">
-      <legend>Nests</legend>
-      <div class="pw-fields">
-        {entities.map((entity) => (
-          <Select<string | undefined>
-            key={entity}
-            label={entity}
-            options={[[undefined, "Alone"], ...asOptions(names)]}
-            bind={[names.find((n) => nests.get(n)?.includes(entity)), (to) => move(entity, to)]}
-          />
-        ))}
-      </div>
-      <Problem of="nests" />
-    </fieldset>
-  );
-}
-
-function RandomCoefficients({ varying }: Choices) {
-  const [random, set] = useMapping<string>("random");
-  return (
-    <fieldset class="pw-model-options" data-testid="random">
-      <legend>Random coefficients</legend>
-      <div class="pw-fields">
-        {varying.map((name) => (
-          <Select
-            key={name}
-            label={name}
-            options={DISTRIBUTIONS}
-            bind={[random.get(name), (distribution) => set(name, distribution)]}
-          />
-        ))}
-      </div>
-      <Problem of="random" />
-    </fieldset>
-  );
-}
 
 function HoldOut() {
   const [split, setSplit] = useTrait<string | null>("split");
@@ -120,9 +61,8 @@ function HoldOut() {
 
 export function Models({ choices }: { choices: Choices }) {
   const [wanted, setChosen] = useTrait<string[] | null>("model_names");
-  const [wantedAdvantage, setAdvantage] = useTrait<boolean | null>("position_effect");
   const tune = useTrait<boolean>("tune");
-  const { models, advantage } = choices;
+  const { models, controls, tunable } = choices;
   // The user's own ticks show at once. Python's stand in where none of them suits the task.
   const suiting = wanted?.filter((key) => models.some(([known]) => known === key));
   const chosen = suiting && (suiting.length || !wanted?.length) ? suiting : choices.chosen;
@@ -139,24 +79,20 @@ export function Models({ choices }: { choices: Choices }) {
         ))}
       </div>
       <Problem of="model_names" />
-      {choices.entities.length > 0 && <Nests {...choices} />}
-      {choices.varying.length > 0 && <RandomCoefficients {...choices} />}
+      {controls.map((control) => (
+        <DeclaredControl key={control.trait} control={control} />
+      ))}
       <HoldOut />
       <LeaveOut section="split" />
-      <div class="pw-switches">
-        {advantage !== null && (
+      {tunable && (
+        <div class="pw-switches">
           <Checkbox
-            label="First side has an advantage"
-            hint="Such as playing at home, or being shown first"
-            bind={[wantedAdvantage ?? advantage, setAdvantage]}
+            label="Tune by grid search"
+            hint="Picks the strength of the penalty by cross-validation"
+            bind={tune}
           />
-        )}
-        <Checkbox
-          label="Tune by grid search"
-          hint="Picks the strength of the penalty by cross-validation"
-          bind={tune}
-        />
-      </div>
+        </div>
+      )}
     </Section>
   );
 }

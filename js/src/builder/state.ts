@@ -68,13 +68,20 @@ export interface Preview {
   mirrored: boolean;
 }
 
+/** `value` stands in while the trait is null. */
+export type ModelControl = { trait: string; label: string; hint: string } & (
+  | { kind: "switch"; value: boolean }
+  | { kind: "menu"; value: string | number; options: Options<string | number> }
+  | { kind: "menus"; items: string[]; options: Options<string | null> }
+  | { kind: "nests"; items: string[] }
+);
+
 export interface Choices {
   models: [key: string, title: string, hint: string][];
   chosen: string[];
-  /** Whether the first side's advantage is fitted. Null where sides mean nothing. */
-  advantage: boolean | null;
-  entities: string[];
-  varying: string[];
+  controls: ModelControl[];
+  /** Whether a chosen model has a grid to search. */
+  tunable: boolean;
 }
 
 /** The message of each control that stands in the way, by its trait's name. */

@@ -6,8 +6,6 @@ from typing import Any
 from pref_widgets._names import labels_for
 from pref_widgets.drafting import Draft, UserTable, Verdict
 from pref_widgets.layouts import SKIP, Layout, Meanings, Reading
-from pref_widgets.task import PrefTask
-from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions
 
 MOST_MEANINGS = 12
 
@@ -74,19 +72,4 @@ def _feature(found: Verdict, used: bool) -> dict[str, Any]:
         "leaking": bool(found.leaking),
         "usable": found.usable,
         "used": used,
-    }
-
-
-def model_choices(
-    task: PrefTask, suitable: list[str], chosen: list[str], options: ModelOptions
-) -> dict[str, Any]:
-    effect = options.position_effect
-    advantage = bool(task.features.decision) if effect == "auto" else effect
-    nested = "nested_logit" in chosen
-    return {
-        "models": [[key, CATALOGUE[key].title, CATALOGUE[key].hint] for key in suitable],
-        "chosen": chosen,
-        "advantage": advantage if task.has_sides else None,
-        "entities": list(labels_for(task.entities.tolist()).values()) if nested else [],
-        "varying": list(map(str, task.features.alternative)) if "mixed_logit" in chosen else [],
     }

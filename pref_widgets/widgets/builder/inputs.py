@@ -1,18 +1,17 @@
 """The builder's controls, and the roles, models and split that they amount to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import traitlets
 
 from pref_widgets._labels import as_list
-from pref_widgets._names import labels_for
 from pref_widgets._problems import listing
 from pref_widgets.codegen import Traced
 from pref_widgets.drafting import Plan, Split, TaskSettings, UserTable
 from pref_widgets.layouts import LAYOUTS, Reading
 from pref_widgets.task import PrefTask
-from pref_widgets.widgets.builder.catalogue import CATALOGUE, ModelOptions, searching
+from pref_widgets.widgets.builder.model_controls import ModelChoice, ModelInputs
 from pref_widgets.widgets.traits import Labels, Mapped, Name, Names
 
 # With fewer decisions or groups, what a split leaves to fit may limit the number of folds.
@@ -23,7 +22,7 @@ def _control(trait: Any) -> Any:
     return trait.tag(sync=True, input=True)
 
 
-class BuilderInputs(traitlets.HasTraits):
+class BuilderInputs(ModelInputs):
     """Where None is allowed for a list or a dictionary, it stands for the builder's proposal.
 
     Each builder also gets a trait for every role and option of the layouts that it offers.
@@ -47,12 +46,6 @@ class BuilderInputs(traitlets.HasTraits):
     day_first = _control(traitlets.Bool(None, allow_none=True))
     test_share = _control(traitlets.Float(0.2, min=0.01, max=0.99))
 
-    model_names = _control(
-        traitlets.List(traitlets.Enum(list(CATALOGUE)), default_value=None, allow_none=True)
-    )
-    position_effect = _control(traitlets.Bool(None, allow_none=True))
-    nests = _control(Mapped())
-    random = _control(Mapped())
     tune = _control(traitlets.Bool(False))
 
     @traitlets.validate("features")
@@ -78,7 +71,7 @@ class BuilderInputs(traitlets.HasTraits):
         """Follow renamed columns in the settings that hold their names as text."""
         new = {str(old): str(name) for old, name in kept.items()}
         self.features = self.features and [new.get(name, name) for name in self.features]
-        self.random = {new.get(str(name), name): kind for name, kind in self.random.items()}
+        self._rename_in_model_controls(new)
         self.link = self.link and {
             key: [new.get(str(name), name) for name in as_list(names)]
             for key, names in self.link.items()
@@ -107,68 +100,20 @@ class BuilderInputs(traitlets.HasTraits):
             self._split_column() if self.drop_incomplete else None,
         )
 
-    def _nest_members(self, code_names: Mapping[Any, str]) -> dict[Any, set[str]]:
-        """As labels. An alternative that its columns name may still be given by its code."""
-        names = {str(code): name for code, name in code_names.items()}
-        return {
-            nest: {names.get(str(member), str(member)) for member in members}
-            for nest, members in self.nests.items()
-        }
-
-    def _model_options(self, task: PrefTask, listed: Mapping[Any, set[str]]) -> ModelOptions:
-        """Random coefficients are kept only for the features in use."""
-        entities = labels_for(task.entities.tolist()) if listed else {}
-        nests = {
-            name: [entity for entity, label in entities.items() if label in members]
-            for name, members in listed.items()
-        }
-        random = {str(name): kind for name, kind in self.random.items()}
-        is_set = task.has_sides and self.position_effect is not None
-        return ModelOptions(
-            self.position_effect if is_set else "auto",
-            {name: members for name, members in nests.items() if members},
-            {name: random[str(name)] for name in task.features.alternative if str(name) in random},
-        )
-
-    def _planned(
-        self, chosen: list[str], options: ModelOptions, task: PrefTask, table: Traced
-    ) -> Plan:
+    def _planned(self, choice: ModelChoice, task: PrefTask, table: Traced) -> Plan:
         column, train = self._split_column(), task
         split = self.split and Split.of(
             self.split, self.test_share, column, self.day_first, table, task
         )
         if self.tune and split and (len(task) if task.groups is None else task.groups.max()) < FEW:
             train = split.apply(task)[0]
-        models = {}
-        for entry in map(CATALOGUE.__getitem__, chosen):
-            model = entry.make(options)
-            models[entry.title] = searching(model, entry, train) if self.tune else model
-        return Plan(task, models, split)
+        return Plan(task, choice.models(train if self.tune else None), split)
 
     def _split_column(self) -> Any:
         if self.split not in ("group", "time"):
             return None
         by_groups = self.split == "group" and self.split_column is None
         return self.groups if by_groups else self.split_column
-
-    def _blockers(
-        self, chosen: list[str], options: ModelOptions, strays: list[str], features: Collection[str]
-    ) -> dict[str, str]:
-        """What the chosen models still need, by control. `strays` are unknown members of nests."""
-        found = {}
-        if not chosen:
-            found["model_names"] = "Choose at least one model."
-        if "nested_logit" in chosen:
-            if strays:
-                found["nests"] = f"No decision offers {listing(strays)}."
-            elif all(len(members) < 2 for members in options.nests.values()):
-                found["nests"] = "Put two or more alternatives in one nest."
-        if "mixed_logit" in chosen:
-            if unknown := [name for name in self.random if str(name) not in features]:
-                found["random"] = f"There is no feature {listing(unknown)}."
-            elif not options.random:
-                found["random"] = "Give at least one feature a distribution."
-        return found
 
 
 def as_traits(reading: Reading) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from pref_widgets.drafting import Draft, Drafter, Plan, UserTable, preview_of
 from pref_widgets.layouts import Reading
 from pref_widgets.task import PrefTask, TaskError
 from pref_widgets.widgets.builder import form
-from pref_widgets.widgets.builder.catalogue import CATALOGUE
 from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
 from pref_widgets.widgets.builder.summary import Summary
 from pref_widgets.widgets.core import action, output
@@ -105,6 +104,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._drafter: Any = Drafter(primary)
         self._labels = Labels(primary.frame.columns)
         self._add_layout_traits()
+        self._add_model_traits()
         self._given: Origin | None = None
         if secondary_table is not None:
             known_as, usual = options.get("secondary_name"), "secondary_table"
@@ -201,7 +201,6 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             labels = Labels(primary.frame.columns)
             self._drafter = Drafter(primary)
             self._drafter.ever_offered = before.ever_offered
-            self._drafter.ever_nested = before.ever_nested
             self._guess = primary.guess(self._known_layouts)
             self._rename_in_texts(self._relabel(labels))
             reading = self._as_read()
@@ -276,24 +275,15 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._show_code(codegen.joined(script, self._plan.last_line if self._plan else ""))
 
     def _choose_models(self, task: PrefTask, table: Traced, names: dict[Any, str]) -> Plan | None:
-        suitable = [key for key, entry in CATALOGUE.items() if entry.suits(task)]
-        chosen = [key for key in self.model_names or [] if key in suitable]
-        chosen = chosen or suitable[: self.model_names != []]
-        listed, drafter = self._nest_members(names), self._drafter
-        options = self._model_options(task, listed)
-        drafter.ever_nested |= {str(one) for nest in options.nests.values() for one in nest}
-        strays = sorted(set().union(*listed.values()) - drafter.ever_nested)
-        blockers = self._blockers(chosen, options, strays, drafter.ever_offered)
-        self._publish(
-            problems=self.problems | blockers,
-            _choices=form.model_choices(task, suitable, chosen, options),
-        )
+        self._known_names.features, self._known_names.by_code = self._drafter.ever_offered, names
+        choice = self._model_choice(task)
+        self._publish(problems=self.problems | choice.problems, _choices=choice.form)
         try:
-            plan = self._planned(chosen, options, task, table)
+            plan = self._planned(choice, task, table)
         except TaskError as error:
             self._show_split_problem(error)
             return None
-        return None if blockers else plan
+        return None if choice.problems else plan
 
     def _show_split_problem(self, error: TaskError) -> None:
         control = "split" if self.split == "random" else "split_column"
