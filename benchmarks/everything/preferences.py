@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.everything import inputs
 from benchmarks.everything.stopwatch import Stopwatch
-from pref_widgets import charts, evaluation, metrics, utils
+from pref_widgets import catalogue, charts, evaluation, metrics, utils
 from pref_widgets.base import ClassificationReducer
 from pref_widgets.data_processing import RankingPosetVec, SubsetPosetVec
 from pref_widgets.model_selection import GridSearchCV
@@ -136,6 +136,8 @@ def choices(watch: Stopwatch) -> None:
     watch.call(model.willingness_to_pay, "price")
     watch.call(evaluation.explained_coefficients, model)
     watch.call(evaluation.feature_power, task)
+    watch.call(catalogue.register_model, catalogue.ModelEntry("own", "Own", "", ConditionalLogit))
+    watch.call(catalogue.unregister_model, "own")
 
 
 def rankings(watch: Stopwatch) -> None:

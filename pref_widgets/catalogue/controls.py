@@ -34,7 +34,7 @@ class ModelControl:
 
     holds_mapping = False
 
-    def read(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
+    def resolve(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
         """What the trait's value amounts to for this task."""
         raise NotImplementedError
 
@@ -59,10 +59,11 @@ class ModelSwitch(ModelControl):
         From the task to whether it starts on, or to None where it does not apply. By default off.
     """
 
-    propose: Callable[[PrefTask], bool | None] = lambda _: False
+    propose: Callable[[PrefTask], bool | None] | None = None
 
-    def read(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
-        if (proposed := self.propose(task)) is None:
+    def resolve(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
+        proposed = self.propose(task) if self.propose else False
+        if proposed is None:
             return ControlState()
         form = self._form("switch", value=proposed)
         if setting not in (None, True, False):
@@ -86,7 +87,7 @@ class ModelMenu(ModelControl):
 
     options: Mapping[Any, str]
 
-    def read(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
+    def resolve(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
         values = list(self.options)
         form = self._form("menu", options=[*map(list, self.options.items())], value=values[0])
         if setting is not None and setting not in values:
@@ -103,7 +104,7 @@ class FeatureMenus(ModelControl):
 
     holds_mapping = True
 
-    def read(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
+    def resolve(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
         given, features = {str(k): v for k, v in setting.items()}, task.features.alternative
         value = {name: given[str(name)] for name in features if str(name) in given}
         problem = "" if value else self.if_empty
@@ -122,7 +123,7 @@ class EntityNests(ModelControl):
 
     holds_mapping = True
 
-    def read(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
+    def resolve(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
         labels, nests, strays = labels_for(task.entities.tolist()), {}, set()
         by_code = {str(code): name for code, name in known.by_code.items()}
         for name, listed in setting.items():

@@ -61,7 +61,7 @@ def _key(title: str) -> str:
 
 
 def _has_draws(task: PrefTask) -> bool:
-    return task.truth.paired and np.count_nonzero(task.truth.levels) < len(task)
+    return task.truth.paired and int(np.count_nonzero(task.truth.levels)) < len(task)
 
 
 def _few_entities(task: PrefTask) -> bool:
@@ -78,7 +78,9 @@ def _logistic() -> Any:
 
 def _logistic_grid() -> dict[str, list[Any]]:
     """scikit-learn is replacing `C` by `alpha`, a penalty on the mean loss."""
-    if "classify__alpha" in _logistic().get_params():
+    from sklearn.linear_model import LogisticRegression
+
+    if "alpha" in LogisticRegression().get_params():
         return {"classify__alpha": [0.0001, 0.001, 0.01, 0.1, 1]}
     return {"classify__C": [0.001, 0.01, 0.1, 1, 10]}
 

@@ -37,9 +37,12 @@ class ModelEntry:
     title: str
     hint: str
     make: Callable[..., Any]
-    suits: Callable[[PrefTask], bool] = lambda _: True
+    suits: Callable[[PrefTask], bool] | None = None
     controls: Sequence[ModelControl] = ()
     grid: Callable[[], Mapping[str, list[Any]]] | None = None
+
+    def offered_for(self, task: PrefTask) -> bool:
+        return self.suits is None or self.suits(task)
 
     def made(self, states: Mapping[str, ControlState], tuned_on: PrefTask | None = None) -> Any:
         """The unfitted model, or a grid search over it for the task `tuned_on`."""
@@ -80,8 +83,8 @@ def unregister_model(name: str) -> None:
 
 def usual_model(task: PrefTask) -> Any:
     """The builder's default for a task, unfitted."""
-    entry = next(entry for entry in MODELS.values() if entry.suits(task))
-    return entry.made({one.name: one.read(None, task, KnownNames()) for one in entry.controls})
+    entry = next(entry for entry in MODELS.values() if entry.offered_for(task))
+    return entry.made({one.name: one.resolve(None, task, KnownNames()) for one in entry.controls})
 
 
 def _folds(task: PrefTask) -> dict[str, Any]:

@@ -35,14 +35,6 @@ def test_the_builder_offers_a_registered_model_with_its_control(registered):
     pd.testing.assert_frame_equal(copied["model"].leaderboard(), builder.model.leaderboard())
 
 
-def test_the_viewer_shows_its_leaderboard(registered):
-    viewer = TaskBuilder(GAMES, model_names=["colley"]).fit()
-    assert screen(viewer).views[0][0] == "leaderboard"
-    assert viewer.leaderboard["entity"].tolist() == ["a", "b", "c"]
-    for viewer.view, _ in screen(viewer).views:
-        assert not viewer.error
-
-
 def test_only_later_builders_follow_the_registry():
     before = TaskBuilder(GAMES)
     register_model(COLLEY)

@@ -5,7 +5,7 @@ import { LeaveOut } from "./LeaveOut";
 import { DeclaredControl } from "./ModelControls";
 import { Problem } from "./Problem";
 import { ColumnSelect } from "./Roles";
-import { type Choices, toggled, useProblems } from "./state";
+import { type Choices, type ModelControl, toggled, useProblems } from "./state";
 
 const SPLITS: Options<string | null> = [
   [null, "Nothing"],
@@ -59,6 +59,9 @@ function HoldOut() {
   );
 }
 
+const drawn = (controls: ModelControl[]) =>
+  controls.map((one) => <DeclaredControl key={one.trait} control={one} />);
+
 export function Models({ choices }: { choices: Choices }) {
   const [wanted, setChosen] = useTrait<string[] | null>("model_names");
   const tune = useTrait<boolean>("tune");
@@ -79,20 +82,19 @@ export function Models({ choices }: { choices: Choices }) {
         ))}
       </div>
       <Problem of="model_names" />
-      {controls.map((control) => (
-        <DeclaredControl key={control.trait} control={control} />
-      ))}
+      {drawn(controls.filter((one) => one.kind !== "switch"))}
       <HoldOut />
       <LeaveOut section="split" />
-      {tunable && (
-        <div class="pw-switches">
+      <div class="pw-switches">
+        {drawn(controls.filter((one) => one.kind === "switch"))}
+        {tunable && (
           <Checkbox
             label="Tune by grid search"
             hint="Picks the strength of the penalty by cross-validation"
             bind={tune}
           />
-        </div>
-      )}
+        )}
+      </div>
     </Section>
   );
 }

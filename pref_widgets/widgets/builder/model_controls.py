@@ -58,13 +58,13 @@ class ModelInputs(traitlets.HasTraits):
         traitlets.HasTraits.add_traits(self, **tagged)
 
     def _model_choice(self, task: PrefTask) -> ModelChoice:
-        suitable = {key: entry for key, entry in self._known_models.items() if entry.suits(task)}
+        suitable = {key: one for key, one in self._known_models.items() if one.offered_for(task)}
         chosen = [suitable[key] for key in self.model_names or [] if key in suitable]
         if not chosen and self.model_names != []:
             chosen = list(suitable.values())[:1]
         controls = {control.name: control for entry in chosen for control in entry.controls}
         states = {
-            name: control.read(getattr(self, name), task, self._known_names)
+            name: control.resolve(getattr(self, name), task, self._known_names)
             for name, control in controls.items()
         }
         return ModelChoice(list(suitable.values()), chosen, states)
