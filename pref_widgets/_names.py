@@ -11,8 +11,16 @@ from typing import Any
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 
-# Vega keys its marks in plain objects, which cannot hold this one key. The space is invisible.
-RESERVED = {"__proto__": "__proto__\N{ZERO WIDTH SPACE}"}
+# Vega mistakes these for code, even in quotes: "if", and what every JavaScript object inherits.
+# The space that tells them apart is invisible.
+RESERVED = {
+    name: f"{name}\N{ZERO WIDTH SPACE}"
+    for name in (
+        *("if", "constructor", "toString", "toLocaleString", "valueOf", "hasOwnProperty"),
+        *("isPrototypeOf", "propertyIsEnumerable", "__proto__", "__defineGetter__"),
+        *("__defineSetter__", "__lookupGetter__", "__lookupSetter__"),
+    )
+}
 
 
 def did_you_mean(name: Hashable, known: Iterable[Hashable]) -> str:

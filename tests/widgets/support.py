@@ -19,6 +19,7 @@ HOSTILE_NAMES = [
     "two\nlines",
     "__proto__",
     "constructor",
+    "if",
     "$x$ and $y$",
     "=1+1",
 ]
