@@ -15,7 +15,7 @@ import pandas as pd
 
 from benchmarks.timing import best_seconds, named_or_all, print_table, sized
 from pref_widgets import RankingViewer, TaskBuilder
-from pref_widgets.widgets.viewer.pages import PAGES
+from pref_widgets.widgets.viewer import PAGES
 
 ROWS = sized(1_000_000, 20_000)
 REPEATS = 5

@@ -82,7 +82,7 @@ def page(tmp_path, monkeypatch):
 
 
 def ranking(page, viewer):
-    return unpack(page.until(lambda: viewer.get("_page"))["rows"])["name"].tolist()
+    return unpack(page.until(lambda: viewer.get("_page"))["blocks"][-1]["rows"])["name"].tolist()
 
 
 def test_each_widget_answers_its_view(page):

@@ -21,7 +21,7 @@ from pref_widgets import PPSExplorer, TaskBuilder, pps
 from pref_widgets.base import ClassificationReducer
 from pref_widgets.random_utility import BradleyTerry, ConditionalLogit, MixedLogit, NestedLogit
 from pref_widgets.task import ChoiceTask, DataWarning, PairwiseComparisonTask, RankingTask
-from tests.widgets.support import call, state_json
+from tests.widgets.support import call, screen, state_json
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="RLIMIT_DATA binds only on Linux")
 
@@ -175,7 +175,7 @@ def view_many_entities():
     csv = call(viewer, "csv")["result"]
     for view in ("head_to_head", "what_if", "evaluation"):
         viewer.set_state({"view": view})
-        assert not viewer.error and viewer._page["view"] == view
+        assert not viewer.error and screen(viewer).page["view"] == view
     return viewer.leaderboard, csv
 
 

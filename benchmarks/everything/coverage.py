@@ -12,7 +12,7 @@ from pref_widgets.widgets import workspace
 DOCS = Path(__file__).parents[2] / "docs"
 # Users get these from a timed call, or subclass them.
 NOT_CALLED = {
-    *("Tags", "Note", "ModelEntry", "ModelMenu", "ModelSwitch"),
+    *("Tags", "Note", "ModelEntry", "ModelMenu", "ModelSwitch", "Page"),
     *("ColumnInfo", "Explanation", "Finding", "Fit", "Record", "Pairs", "Alternatives"),
     *("DataCheck", "TaskError", "DataWarning", "PrefTask", "PosetVector", "Model", "UtilityModel"),
 }

@@ -17,7 +17,7 @@ from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry, Thurstone
 from pref_widgets.widgets import workspace
-from pref_widgets.widgets.viewer.pages import PAGES
+from pref_widgets.widgets.viewer import PAGES
 from tests.widgets.support import call, state_json
 
 

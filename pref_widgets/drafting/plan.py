@@ -92,7 +92,7 @@ class Plan:
     def last_line(self) -> str:
         """A script that shows the result of `code`."""
         (title, model), *others = self.models.items()
-        if not others and getattr(model, "estimator", model).tags.leaderboard:
+        if not others and model.tags.leaderboard:
             return "model.leaderboard()"
         models = "models" if others else codegen.literal({title: Code("model")})
         test = "task" if self.split is None else "test_task"

@@ -5,8 +5,10 @@ from pref_widgets.evaluation.fitted import fitted_task
 from pref_widgets.evaluation.holdout import hold_out
 from pref_widgets.evaluation.meetings import Record, head_to_head, record
 from pref_widgets.evaluation.overlaps import overlap
+from pref_widgets.evaluation.scores import blind_guess as blind_guess
 from pref_widgets.evaluation.scores import calibration, compare, rank_moves
 from pref_widgets.evaluation.scores import count_draws as count_draws
+from pref_widgets.evaluation.scores import strongest_first as strongest_first
 from pref_widgets.evaluation.screening import screened_check as screened_check
 from pref_widgets.evaluation.terms import explained_coefficients
 

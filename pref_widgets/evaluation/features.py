@@ -13,11 +13,21 @@ LEAKING_AGREEMENT = 0.97
 
 
 def feature_power(task: PrefTask) -> pd.DataFrame:
-    """A row per feature: its `ppscore` for the outcome, and whether it is `leaking` the outcome.
+    """How much each feature says about the outcome, and whether it gives the outcome away.
 
     A feature of alternatives is scored by how its difference between two of them tells which did
     better. It leaks if it does so almost perfectly, or if its order is nearly always the outcome's.
-    `fixed` marks those that never change for an entity, and so cannot be told from its strength.
+
+    Parameters
+    ----------
+    task : PrefTask
+        Decisions with their outcomes.
+
+    Returns
+    -------
+    DataFrame
+        A row per feature: `ppscore`, `leaking`, and `fixed` for those that never change for an
+        entity, and so cannot be told from its strength.
     """
     task.require_outcomes()
     truth, features = task.truth, task.features

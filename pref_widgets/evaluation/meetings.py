@@ -8,16 +8,22 @@ import pandas as pd
 
 from pref_widgets._labels import as_index, positions_in
 from pref_widgets._names import did_you_mean
-from pref_widgets.evaluation.abilities import has_strengths, predicts_draws
 from pref_widgets.task import PrefTask
 
 RESULTS = np.array(["lost", "drew", "won"], dtype=object)
 
 
 class Record(NamedTuple):
-    """`expected` is the model's count of wins, with a draw as half of one.
+    """One entity's results against all others.
 
-    `surprises` has the least likely results first: opponent, result, times, probability.
+    Parameters
+    ----------
+    won, drew, lost : float
+        How often it met another with that result, by weight.
+    expected : float
+        The model's count of wins, with a draw as half of one.
+    surprises : DataFrame
+        The least likely results first: `opponent`, `result`, `times` and `probability`.
     """
 
     won: float
@@ -42,11 +48,26 @@ class _Meetings(NamedTuple):
 
 
 def head_to_head(model: Any, task: PrefTask, entities: Sequence[Any]) -> pd.DataFrame:
-    """A row per ordered pair: entity, opponent, meetings, observed and predicted.
+    """What happened when entities met, beside what a model expected.
 
-    The last two are the entity's share of the wins, with a draw as half. Outside games, two meet
-    in each decision that places one above the other. The prediction is the mean over the actual
-    meetings, with their features. For two that never met it is `win_matrix`'s, if there is one.
+    Outside games, two meet in each decision that places one above the other. The prediction is the
+    mean over the actual meetings, with their features. For two that never met it is `win_matrix`'s,
+    if there is one.
+
+    Parameters
+    ----------
+    model : Model
+        A fitted model or grid search.
+    task : PrefTask
+        Decisions with their outcomes.
+    entities : sequence
+        Those to pair with each other.
+
+    Returns
+    -------
+    DataFrame
+        A row per ordered pair: `entity`, `opponent`, `meetings`, and the entity's `observed` and
+        `predicted` share of the wins, with a draw as half.
     """
     task.require_outcomes()
     labels, probabilities = as_index(entities), model.predict_proba_rows(task)
@@ -58,7 +79,7 @@ def head_to_head(model: Any, task: PrefTask, entities: Sequence[Any]) -> pd.Data
             total[row] = np.bincount(met.opponent, met.weight * values, size)[codes]
     with np.errstate(invalid="ignore"):
         observed, predicted = totals[1:] / totals[0]
-    if has_strengths(model):
+    if model.tags.uncertainty:
         known = np.flatnonzero(positions_in(model.entities_, labels) >= 0)
         wins, cells = model.win_matrix(labels[known]).to_numpy(), np.ix_(known, known)
         predicted[cells] = np.where(totals[0][cells], predicted[cells], (1 + wins - wins.T) / 2)
@@ -75,7 +96,24 @@ def head_to_head(model: Any, task: PrefTask, entities: Sequence[Any]) -> pd.Data
 
 
 def record(model: Any, task: PrefTask, entity: Any, surprises: int = 5) -> Record:
-    """An entity's results against all others. A surprise is a result that was given under 50%."""
+    """An entity's results against all others.
+
+    Parameters
+    ----------
+    model : Model
+        A fitted model or grid search.
+    task : PrefTask
+        Decisions with their outcomes.
+    entity : hashable
+        One of `task.entities`.
+    surprises : int, default=5
+        The most results to list among those that were given under 50%.
+
+    Returns
+    -------
+    Record
+        Its wins, draws, losses, expected wins and surprises.
+    """
     task.require_outcomes()
     (code,) = positions_in(task.entities, [entity])
     if code < 0:
@@ -84,9 +122,9 @@ def record(model: Any, task: PrefTask, entity: Any, surprises: int = 5) -> Recor
     result = np.sign(met.share - 0.5).astype(np.intp) + 1
     drawn = result == 1
     chance = np.where(result == 2, met.win_chance, met.loss_chance)
-    if predicts_draws(model):
+    if model.tags.draws:
         chance[drawn] = (1 - met.win_chance - met.loss_chance)[drawn]
-    unlikely = (chance < 0.5) & (met.weight > 0) & (~drawn | predicts_draws(model))
+    unlikely = (chance < 0.5) & (met.weight > 0) & (~drawn | model.tags.draws)
     results = pd.DataFrame(
         {"opponent": met.opponent, "result": result, "times": met.weight, "probability": chance}
     )

@@ -7,17 +7,26 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets import metrics
-from pref_widgets.evaluation.abilities import has_probabilities, has_strengths, predicts_draws
 from pref_widgets.task import PrefTask
 
 
 def compare(models: Mapping[Any, Any], task: PrefTask) -> pd.DataFrame:
-    """A row per model: log_loss, accuracy, p_value, and what else suits the task.
+    """Score models side by side.
 
-    `accuracy` is the share of decisions, draws aside, whose likeliest alternative won. `p_value`
-    is that of a paired t-test against the model with the lowest log loss, over the task's groups
-    where it has them. Rankings add kendall_tau, subsets f1, and a model of draws its mean
-    predicted `draws`.
+    Parameters
+    ----------
+    models : dict
+        Fitted models or grid searches, by name.
+    task : PrefTask
+        Decisions with their outcomes.
+
+    Returns
+    -------
+    DataFrame
+        A row per model. `log_loss` is the mean over decisions. `accuracy` is the share of them,
+        draws aside, whose likeliest alternative won. `p_value` is that of a paired t-test against
+        the model with the lowest log loss, over the task's groups where it has them. Rankings add
+        `kendall_tau`, subsets `f1`, and a model of draws its mean predicted `draws`.
     """
     task.require_outcomes()
     truth, weights = task.truth, task.decision_weights
@@ -27,14 +36,14 @@ def compare(models: Mapping[Any, Any], task: PrefTask) -> pd.DataFrame:
         order = model.predict_ranking_task(task)
         accuracy = metrics.top_k_accuracy(truth, order, 1, decided) if decided.any() else np.nan
         row = rows[name] = {"log_loss": np.nan, "accuracy": accuracy}
-        if has_probabilities(model):
+        if model.tags.probabilities:
             losses[name] = metrics.decision_log_losses(truth, model.predict_proba_rows(task))
             row["log_loss"] = np.average(losses[name], weights=weights)
         if task.kind == "ranking":
             row["kendall_tau"] = metrics.kendall_tau(truth, order, task.weights)
         elif task.kind == "subset":
             row["f1"] = metrics.f1_score(truth, model.predict_task(task), task.weights)
-        elif truth.paired and predicts_draws(model):
+        elif truth.paired and model.tags.draws:
             row["draws"] = np.average(model.predict_draw_proba(task), weights=weights)
     best = min(losses, key=lambda name: rows[name]["log_loss"], default=None)
     p_values = [
@@ -65,10 +74,24 @@ def count_draws(task: PrefTask) -> float:
 
 
 def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd.DataFrame:
-    """For alternatives given about the same chance, how often they won. A draw is half a win.
+    """For alternatives given about the same chance, how often they won.
 
-    The columns are model, predicted, observed and count. In games it is about the first side, and
-    where several may be chosen about each one's share of the picks.
+    A draw is half a win. In games it is about the first side, and where several may be chosen about
+    each one's share of the picks.
+
+    Parameters
+    ----------
+    models : dict
+        Fitted models or grid searches, by name.
+    task : PrefTask
+        Decisions with their outcomes.
+    bins : int, default=10
+        How many equal parts the range of each model's chances is cut into.
+
+    Returns
+    -------
+    DataFrame
+        A row per model and bin: `model`, `predicted`, `observed` and `count`.
     """
     task.require_outcomes()
     truth, segments = task.truth, task.truth.segments
@@ -81,7 +104,7 @@ def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd
     if task.has_sides:
         weights[1::2] = 0  # The second sides would cancel out a missed advantage of the first.
     for name, model in models.items():
-        if not has_probabilities(model):
+        if not model.tags.probabilities:
             continue
         chances = model.predict_proba_rows(task)
         if truth.paired:
@@ -96,12 +119,21 @@ def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd
 
 
 def rank_moves(models: Mapping[Any, Any], top: int = 15) -> pd.DataFrame:
-    """model, entity and rank: the first model's `top` entities under each one with strengths."""
-    orders = {
-        name: model.rank_entities(ascending=False).tolist()
-        for name, model in models.items()
-        if has_strengths(model)
-    }
+    """The ranks of the same entities under several models.
+
+    Parameters
+    ----------
+    models : dict
+        Fitted models or grid searches, by name. Those with no leaderboard are left out.
+    top : int, default=15
+        How many of the first model's strongest entities to follow.
+
+    Returns
+    -------
+    DataFrame
+        The columns `model`, `entity` and `rank`.
+    """
+    orders = {name: strongest_first(m) for name, m in models.items() if m.tags.leaderboard}
     followed = set(next(iter(orders.values()), [])[:top])
     rows = [
         (name, entity, rank)
@@ -110,6 +142,13 @@ def rank_moves(models: Mapping[Any, Any], top: int = 15) -> pd.DataFrame:
         if entity in followed
     ]
     return pd.DataFrame(rows, columns=["model", "entity", "rank"])
+
+
+def strongest_first(model: Any) -> list[Any]:
+    """The entities of a model with a leaderboard. No interval is computed for this."""
+    if model.tags.uncertainty:
+        return model.rank_entities(ascending=False).tolist()
+    return model.leaderboard().sort_values("strength", ascending=False)["entity"].tolist()
 
 
 def _p_value(gaps: np.ndarray, task: PrefTask) -> float:

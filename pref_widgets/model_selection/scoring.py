@@ -1,6 +1,7 @@
 """Whatever is given as `scoring` becomes a function of a model and a task; higher is better."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from inspect import Parameter, signature
 from typing import Any
@@ -12,8 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from pref_widgets import metrics
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import quiet
-from pref_widgets.base import Model
-from pref_widgets.base.outcomes import by_outcome
+from pref_widgets.base import Model, by_outcome
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.task import PrefTask
 
@@ -37,8 +37,8 @@ def make_scorer(scoring: Any, task: PrefTask) -> Scorer:
         raise ValueError(f"scoring must be a name, a scorer or a metric, not {scoring!r}.")
     parameters = signature(scoring).parameters.values()
     if sum(p.default is Parameter.empty and p.kind < p.VAR_POSITIONAL for p in parameters) == 3:
-        return partial(_with_scorer, scoring)
-    return _directed(scoring, task)
+        return _adapted(scoring, task)
+    return _directed(scoring, task, getattr(scoring, "func", scoring) in _RANKING_METRICS.values())
 
 
 def _negative_log_loss(model: Model, task: PrefTask) -> float:
@@ -56,11 +56,8 @@ def _binary_rows(task: PrefTask) -> np.ndarray:
 def _weighed(function: Callable[..., Any], task: PrefTask, rows: Any = None) -> dict[str, Any]:
     if task.weights is None or "sample_weight" not in signature(function).parameters:
         return {}
-    return {
-        "sample_weight": task.weights
-        if rows is None
-        else task.weights[task.truth.segments.owner[rows]]
-    }
+    decisions = slice(None) if rows is None else task.truth.segments.owner[rows]
+    return {"sample_weight": task.weights[decisions]}
 
 
 class _AsClassifier(ClassifierMixin, BaseEstimator):
@@ -79,9 +76,32 @@ class _AsClassifier(ClassifierMixin, BaseEstimator):
         return np.column_stack([1 - chances[rows], chances[rows]])
 
 
-def _with_scorer(scorer: Any, model: Model, task: PrefTask) -> float:
-    if getattr(getattr(scorer, "_score_func", None), "__module__", "") == metrics.__name__:
-        return make_scorer(partial(scorer._score_func, **scorer._kwargs), task)(model, task)
+def _adapted(scorer: Any, task: PrefTask) -> Scorer:
+    """A scikit-learn scorer gets arrays, unless it wraps a metric that takes only vectors."""
+
+    def metric(truth: Any, predicted: Any, sample_weight: Any = None) -> float:
+        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+        return scorer(_Echo(), predicted, truth, **weights)
+
+    try:
+        with quiet():
+            _with_scorer(scorer, _Fixed(right=True), task.take(slice(2000)))
+    except (TypeError, AttributeError):
+        with suppress(ValueError):
+            return _directed(metric, task, ranks=task.kind != "subset" and not task.truth.paired)
+    except ValueError:  # The sample is at fault, or else the search will say what is.
+        pass
+    return partial(_with_scorer, scorer)
+
+
+class _Echo(BaseEstimator):
+    """Lets a scorer grade predictions that are already made."""
+
+    def predict(self, predictions: Any) -> Any:
+        return predictions
+
+
+def _with_scorer(scorer: Any, model: Any, task: PrefTask) -> float:
     rows = _binary_rows(task)
     chosen = task.truth.chosen[rows].astype(int)
     return scorer(_AsClassifier(model, task), rows, chosen, **_weighed(scorer, task, rows))
@@ -123,20 +143,13 @@ def _takes_probabilities(metric: Callable[..., Any]) -> bool:
     return grades(labels) and not grades(fractions)
 
 
-def _on_labels(metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
-    rows = _binary_rows(task)
-    guess = _AsClassifier(model, task).predict(rows)
+def _on_arrays(chances: bool, metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
+    rows, classifier = _binary_rows(task), _AsClassifier(model, task)
+    guess = classifier.predict_proba(rows)[:, 1] if chances else classifier.predict(rows)
     return metric(task.truth.chosen[rows].astype(int), guess, **_weighed(metric, task, rows))
 
 
-def _on_chances(metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
-    rows = _binary_rows(task)
-    guess = _AsClassifier(model, task).predict_proba(rows)[:, 1]
-    return metric(task.truth.chosen[rows].astype(int), guess, **_weighed(metric, task, rows))
-
-
-def _on_vectors(metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
-    ranks = getattr(metric, "func", metric) in _RANKING_METRICS.values()
+def _on_vectors(ranks: bool, metric: Callable[..., Any], model: Any, task: PrefTask) -> Any:
     predicted = model.predict_ranking_task(task) if ranks else model.predict_task(task)
     return metric(task.truth, predicted, **_weighed(metric, task))
 
@@ -152,12 +165,12 @@ def _signed(
     return sign * float(np.mean(list(value.values())) if isinstance(value, dict) else value)
 
 
-def _directed(metric: Callable[..., Any], task: PrefTask) -> Scorer:
+def _directed(metric: Callable[..., Any], task: PrefTask, ranks: bool) -> Scorer:
     """Try the metric on right and on wrong predictions, to learn its arguments and direction."""
     sample = task.take(slice(None, None, 1 + len(task) // 2000))
     failures = []
-    on_arrays = _on_chances if _takes_probabilities(metric) else _on_labels
-    for form in (on_arrays, _on_vectors, _on_probabilities):
+    on_arrays = partial(_on_arrays, _takes_probabilities(metric))
+    for form in (on_arrays, partial(_on_vectors, ranks), _on_probabilities):
         try:
             with quiet(), np.errstate(all="ignore"):
                 right, wrong = (

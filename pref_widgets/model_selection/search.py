@@ -15,8 +15,7 @@ from sklearn.exceptions import NotFittedError
 
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import DataWarning, ignoring_warnings, quiet
-from pref_widgets.base import ClassificationReducer, Model
-from pref_widgets.base.progress import Progress
+from pref_widgets.base import Model, Progress, Tags
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.model_selection.scoring import Scorer, make_scorer
 from pref_widgets.task import PrefTask, require_task
@@ -25,12 +24,22 @@ _DEFAULTS = {"return_train_score": True, "error_score": "raise"}
 
 
 class GridSearchCV(BaseEstimator):
-    """Try each combination in `param_grid`, and keep the best.
+    """Try each combination of parameters, and keep the best.
 
-    Other keywords go to scikit-learn's `GridSearchCV`. Folds hold whole decisions, or whole groups
-    if the task has them, and are not shuffled. `scoring` defaults to the negative log loss; it may
-    be a scikit-learn name or scorer, any `metric(y_true, y_pred)`, or a list or dictionary of
-    these. A loss is negated. After a fit, the best model's methods are available here too.
+    Folds hold whole decisions, or whole groups if the task has them, and are not shuffled. After a
+    fit, the best model's methods and results are available here too.
+
+    Parameters
+    ----------
+    estimator : Model
+        The model to tune.
+    param_grid : dict or list of dict
+        The values to try for each parameter. A reducer's classifier takes its own names bare.
+    scoring : str, callable, list or dict, optional
+        A scikit-learn name or scorer, any `metric(y_true, y_pred)`, or several of these. A loss is
+        negated. By default, the negative log loss.
+    **kwargs
+        Options of scikit-learn's `GridSearchCV`, such as `cv`, `n_jobs` and `refit`.
     """
 
     def __init__(
@@ -53,7 +62,20 @@ class GridSearchCV(BaseEstimator):
         return super().set_params(**params)
 
     def fit_task(self, task: PrefTask, progress: Progress | None = None) -> Self:
-        """Search, and return self. `progress(done, total)` counts fits, in a search on one core."""
+        """Search, and refit the best model to the whole task.
+
+        Parameters
+        ----------
+        task : PrefTask
+            Decisions with their outcomes.
+        progress : callable, optional
+            `progress(done, total)` counts fits, in a search on one core.
+
+        Returns
+        -------
+        GridSearchCV
+            Itself.
+        """
         require_task(task).require_outcomes()
         options = {**_DEFAULTS, **self.kwargs}
         decisions, truth = np.arange(len(task)), task.truth
@@ -80,8 +102,19 @@ class GridSearchCV(BaseEstimator):
             progress(fits, fits)
         return self
 
+    @property
+    def tags(self) -> Tags:
+        """What the best model can do, or before the search what `estimator` can."""
+        return vars(self).get("best_estimator_", self.estimator).tags
+
     def inspect_results(self) -> pd.DataFrame:
-        """A row per candidate, best first: its parameters, then its scores and rank."""
+        """Tabulate the search.
+
+        Returns
+        -------
+        DataFrame
+            A row per candidate, best first: its parameters, then its scores and rank.
+        """
         if "cv_results_" not in vars(self):
             raise NotFittedError("This GridSearchCV is not fitted. Call fit_task first.")
         results = self.cv_results_
@@ -95,17 +128,75 @@ class GridSearchCV(BaseEstimator):
         return table.sort_values(rank, kind="stable")
 
     def predict_task(self, task: PrefTask, *args: Any, **kwargs: Any) -> PosetVector:
+        """Predict each decision with the best model.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions to predict.
+        *args, **kwargs
+            Further arguments of the best model's method.
+
+        Returns
+        -------
+        PosetVector
+            In the form of `task.truth`.
+        """
         return self._best().predict_task(task, *args, **kwargs)
 
     def predict_choice_task(self, task: PrefTask, *args: Any, **kwargs: Any) -> np.ndarray:
+        """Predict each decision's winner with the best model.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions to predict.
+        *args, **kwargs
+            Further arguments of the best model's method.
+
+        Returns
+        -------
+        ndarray
+            An entity for each decision.
+        """
         return self._best().predict_choice_task(task, *args, **kwargs)
 
     def predict_proba_task(
         self, task: PrefTask, outcome: Any = None, column: Any = None, *args: Any, **kwargs: Any
     ) -> dict[Any, np.ndarray]:
+        """Predict probabilities with the best model.
+
+        Parameters
+        ----------
+        task : PrefTask
+            The decisions to predict.
+        outcome : hashable or list, optional
+            The entities to give them for.
+        column : hashable or list, optional
+            The columns of alternatives to give them for instead.
+        *args, **kwargs
+            Further arguments of the best model's method.
+
+        Returns
+        -------
+        dict
+            For each name, an array with a value per decision.
+        """
         return self._best().predict_proba_task(task, outcome, column, *args, **kwargs)
 
     def rank_entities(self, ascending: bool = True) -> np.ndarray:
+        """Order the entities by the best model's strengths.
+
+        Parameters
+        ----------
+        ascending : bool, default=True
+            Whether the weakest comes first.
+
+        Returns
+        -------
+        ndarray
+            The entities.
+        """
         return self._best().rank_entities(ascending)
 
     def __getattr__(self, name: str) -> Any:
@@ -172,8 +263,8 @@ class _OnDecisions(BaseEstimator):
         return _OnDecisions(clone(self.model), self.task, self.after_fit)
 
     def set_params(self, **params: Any) -> Self:
-        if isinstance(self.model, ClassificationReducer):  # A classifier's keys are given bare.
-            own = self.model.get_params(deep=False)
+        own = self.model.get_params(deep=False)
+        if hasattr(own.get("model"), "set_params"):  # A wrapped classifier's keys are given bare.
             params = {
                 key if key.split("__")[0] in own else f"model__{key}": value
                 for key, value in params.items()

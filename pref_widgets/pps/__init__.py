@@ -7,6 +7,7 @@ from pref_widgets.pps.comparison import compare, differences
 from pref_widgets.pps.explanation import Explanation, explain
 from pref_widgets.pps.findings import Finding, find
 from pref_widgets.pps.pair import Fit
+from pref_widgets.pps.results import numbered as numbered
 from pref_widgets.pps.scorer import Scorer
 from pref_widgets.pps.sentences import short_score
 

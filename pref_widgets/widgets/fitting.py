@@ -7,7 +7,6 @@ from types import FrameType
 from typing import Any
 
 from pref_widgets._problems import quiet
-from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets.job import Cancelled, Job
 
@@ -27,13 +26,9 @@ def fit_copies(models: Mapping[str, Any], task: PrefTask, job: Job) -> dict[str,
             job.report({"label": f"Fitting {title}", "fraction": fraction})
 
         progress(0, 1)
-        with quiet(), nullcontext() if gives_strengths(model) else _stopping_between_steps(job):
+        with quiet(), nullcontext() if model.tags.progress else _stopping_between_steps(job):
             fitted[title] = clone(model).fit_task(task, progress=progress)
     return fitted
-
-
-def gives_strengths(unfitted: Any) -> bool:
-    return has_strengths(getattr(unfitted, "estimator", unfitted))
 
 
 @contextmanager

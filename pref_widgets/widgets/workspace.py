@@ -21,7 +21,7 @@ WIDGETS = {"explorer": "PPSExplorer", "builder": "TaskBuilder", "viewer": "Ranki
 
 
 @dataclass
-class _View:
+class _OpenView:
     """A task's view has a `fit`, and no widget until that is over."""
 
     kind: str
@@ -36,7 +36,7 @@ class _View:
         return {"kind": self.kind, "name": self.name, "modelId": model_id, "failure": self.failure}
 
 
-_views: dict[str, _View] = {}
+_views: dict[str, _OpenView] = {}
 _lock = threading.RLock()
 
 
@@ -113,7 +113,7 @@ def _open(key: str, kind: str, name: str) -> None:
     listed = {variable["name"]: variable["kind"] for variable in inventory(namespace)}
     if name not in listed:
         raise NameError(f"The notebook no longer has {name}.")
-    view, value = _View(kind, name), namespace[name]
+    view, value = _OpenView(kind, name), namespace[name]
     create = getattr(sys.modules["pref_widgets"], WIDGETS[kind])
     if listed[name] == "task":
         _fit_and_show(view, value, create)
@@ -122,7 +122,7 @@ def _open(key: str, kind: str, name: str) -> None:
     _views[key] = view
 
 
-def _fit_and_show(view: _View, task: Any, create: Any) -> None:
+def _fit_and_show(view: _OpenView, task: Any, create: Any) -> None:
     """On a thread of its own: the control thread also serves interrupts and shutdown."""
     from pref_widgets._problems import quiet
     from pref_widgets.catalogue import usual_model

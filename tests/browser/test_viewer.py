@@ -55,7 +55,6 @@ def test_every_view_of_ten_thousand_entities(lab):
     viewer.get_by_label("rested").fill("2")
     viewer.get_by_label("rested").press("Enter")
     chance = lab.value("float(model.what_if(viewer.offer, {'rested': 2})['__proto__'])")
-    expect(
-        viewer.get_by_test_id("chances").get_by_label(f"__proto__: {chance:.1%}")
-    ).to_be_visible()
+    result = viewer.get_by_role("region", name="Chance of winning")
+    expect(result.get_by_label(f"__proto__: {chance:.1%}")).to_be_visible()
     lab.assert_quiet()

@@ -10,8 +10,7 @@ import pytest
 from scipy import stats
 
 from pref_widgets import evaluation
-from pref_widgets.evaluation.scores import blind_guess
-from pref_widgets.evaluation.screening import screened_check
+from pref_widgets.evaluation import blind_guess, screened_check
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,

@@ -6,6 +6,8 @@ import json
 import pandas as pd
 from bs4 import BeautifulSoup
 
+from tests.widgets.support import screen, unpack
+
 
 def saved_html(widget):
     """What a saved notebook holds of the widget."""
@@ -39,3 +41,32 @@ def result_of(code, **variables):
     *steps, last = ast.parse(code).body
     exec(compile(ast.Module(steps, []), "<copied>", "exec"), variables)
     return eval(compile(ast.Expression(last.value), "<copied>", "eval"), variables)
+
+
+def live(viewer, kind):
+    """The blocks of that type which the browser has been sent, from top to bottom."""
+    sent = screen(viewer)
+
+    def flat(blocks):
+        return [inner for block in blocks for inner in [block, *flat(block.get("blocks", []))]]
+
+    blocks = flat([*sent.notes, *sent.controls, *sent.page["blocks"]])
+    return [block for block in blocks if block["type"] == kind]
+
+
+def live_text(viewer):
+    blocks = [one for kind in ("notice", "paragraph", "caption") for one in live(viewer, kind)]
+    captions = [block["caption"] for block in live(viewer, "standings")]
+    return " ".join([*(block["text"] for block in blocks), *captions])
+
+
+def live_rows(viewer):
+    """The data of the view's first chart."""
+    for kind in ("standings", "matrix", "intervals"):
+        for block in live(viewer, kind):
+            return unpack(block["rows"])
+    return pd.DataFrame(live(viewer, "chart")[0]["spec"]["data"]["values"])
+
+
+def tabs(viewer):
+    return [view for view, _ in screen(viewer).views]

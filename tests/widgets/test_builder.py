@@ -369,7 +369,7 @@ def test_tuning_with_a_split_by_time():
     assert rerun(builder, table=table)["test_task"].table_rows.tolist() == list(range(60))
     assert builder.model.best_params_["alpha"] in builder.model.param_grid["alpha"]
     builder.viewer.view = "evaluation"
-    assert builder.viewer._page["overlap"] == "none"
+    assert "Held out" in repr(builder.viewer)
     builder.split_column = "home"
     with pytest.raises(ValueError, match="is not a date"):
         builder.fit()

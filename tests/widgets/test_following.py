@@ -13,7 +13,7 @@ from pref_widgets import codegen
 from pref_widgets.codegen import with_free_names
 from pref_widgets.widgets import job
 from pref_widgets.widgets.following import fingerprints
-from tests.widgets.support import call, run_code
+from tests.widgets.support import call, run_code, screen
 
 NOTEBOOK = """
 import numpy as np, pandas as pd
@@ -55,7 +55,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")
 
 
 def said(widget):
-    return [f"{name} {what}" for name, what, _ in widget._changes]
+    return [f"{name} {what}" for name, what, _ in screen(widget).changes]
 
 
 def assert_code_gives_the_fit(builder, notebook):
@@ -89,7 +89,12 @@ def test_a_changed_table_is_named_and_refresh_keeps_the_form_and_the_fit(run, ce
     assert said(builder)[0].startswith("games ") and change in said(builder)[0]
     assert_frame_equal(builder.viewer.leaderboard, before)
     call(builder, "renew")
-    assert (said(builder), builder.error, builder._lost, builder._stale) == ([], "", "", False)
+    assert (said(builder), builder.error, screen(builder).lost, screen(builder).stale) == (
+        [],
+        "",
+        "",
+        False,
+    )
     assert (builder.viewer.scale, builder.viewer.model_name) == ("elo", "Davidson")
     assert len(builder.task.features.names) == 1
     assert_code_gives_the_fit(builder, notebook)
@@ -98,7 +103,7 @@ def test_a_changed_table_is_named_and_refresh_keeps_the_form_and_the_fit(run, ce
 def test_a_deleted_or_unusable_table_leaves_the_view_as_it_is(run):
     builder = run("builder = TaskBuilder(games)")["builder"]
     run("kept = games; del games")
-    assert builder._changes == [["games", "has been deleted", False]]
+    assert screen(builder).changes == [["games", "has been deleted", False]]
     run("games = 3")
     assert "not an int (games)" in call(builder, "renew")["error"]
     assert builder.stale and len(builder.task) == 200
@@ -111,10 +116,16 @@ def test_refresh_says_what_it_could_not_keep_and_reads_a_wholly_new_table_afresh
     run("games = games.drop(columns=['season', 'rain'])")
     builder.refresh()
     assert (builder.groups, builder.first) == (None, "home")
-    assert all(f"“{name}” is no longer there" in builder._lost for name in ("season", "rain"))
+    assert all(
+        f"“{name}” is no longer there" in screen(builder).lost for name in ("season", "rain")
+    )
     run("games = pd.DataFrame({'winner': games.home, 'loser': games.away})")
     builder.refresh()
-    assert (builder.table_layout, builder._lost, len(builder.task)) == ("winner_loser", "", 200)
+    assert (builder.table_layout, screen(builder).lost, len(builder.task)) == (
+        "winner_loser",
+        "",
+        200,
+    )
 
 
 @pytest.mark.parametrize("given", ["budgets", "secondary_name='budgets'"])
@@ -185,9 +196,9 @@ def test_code_never_passes_another_table_off_as_an_unnamed_one(run):
 
 def test_tables_that_later_cells_define_are_offered(run):
     builder = run("def show(table): return TaskBuilder(table)\nbuilder = show(games)")["builder"]
-    assert builder._other_tables == ["budgets"]
+    assert screen(builder).other_tables == ["budgets"]
     run("later = budgets.copy(); del budgets")
-    assert builder._other_tables == ["later"]
+    assert screen(builder).other_tables == ["later"]
     assert "games," in builder.code
 
 
@@ -238,7 +249,7 @@ def test_a_refit_leaves_the_kernel_free_and_the_old_fit_until_it_is_whole(run, m
         for _ in range(2):
             call(viewer, "renew")
         viewer.scale = "elo"
-        assert viewer._progress["label"].startswith("Fitting")
+        assert screen(viewer).progress["label"].startswith("Fitting")
         assert viewer.stale
         if ending == "cancelled":
             call(viewer, "cancel")
@@ -249,7 +260,7 @@ def test_a_refit_leaves_the_kernel_free_and_the_old_fit_until_it_is_whole(run, m
     monkeypatch.setattr(job, "QUICK_SECONDS", 0)
     entities, changes = (3, []) if ending == "fitted" else (5, ["task has been replaced"])
     assert (len(asyncio.run(scenario())), said(viewer)) == (entities, changes)
-    assert (viewer._progress, viewer._cancelled) == (None, False)
+    assert (screen(viewer).progress, screen(viewer).cancelled) == (None, False)
     assert viewer.error == ("Too hard." if ending == "failed" else "")
     assert "elo" in call(viewer, "csv")["result"].splitlines()[0]
 
@@ -291,7 +302,7 @@ def test_inserted_code_overwrites_nothing_however_often_it_is_inserted(run):
         before = {k: v for k, v in notebook.items() if not k.startswith("_")}
         run(widget.code)
         assert [name for name, value in before.items() if notebook[name] is not value] == []
-        assert not (builder.stale or builder._stale)
+        assert not (builder.stale or screen(builder).stale)
     for name in ("model_2", "model_3", "model_4"):
         assert_frame_equal(notebook[name].params_, builder.model.params_)
     assert "BradleyTerry as" not in builder.code

@@ -15,8 +15,8 @@ from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import PairwiseComparisonTask
 from pref_widgets.widgets import job, runtime
 from pref_widgets.widgets.job import Job
-from tests.widgets.pages import saved_html
-from tests.widgets.support import call, mixed_table, open_widgets, state_json, unpack
+from tests.widgets.pages import live_rows, saved_html
+from tests.widgets.support import call, mixed_table, open_widgets, screen, state_json, unpack
 
 
 @pytest.fixture
@@ -48,14 +48,18 @@ def test_scores_stream_in_and_can_be_cancelled_and_resumed(gate):
         explorer = PPSExplorer(table)
         assert "Not every pair" in saved_html(explorer)
         gate.release(2)
-        await until(lambda: explorer._progress["label"] == "Scored 12 of 36 pairs")
-        assert set(unpack(explorer._cells)["feature"]) == {"x", "y"}
+        await until(lambda: screen(explorer).progress["label"] == "Scored 12 of 36 pairs")
+        assert set(unpack(screen(explorer).cells)["feature"]) == {"x", "y"}
         call(explorer, "cancel")
-        assert (explorer._progress, explorer._cancelled, len(explorer.scores)) == (None, True, 12)
+        assert (screen(explorer).progress, screen(explorer).cancelled, len(explorer.scores)) == (
+            None,
+            True,
+            12,
+        )
         call(explorer, "resume")
         gate.release(100)
-        await until(lambda: explorer._findings is not None)
-        assert not explorer._cancelled
+        await until(lambda: screen(explorer).findings is not None)
+        assert not screen(explorer).cancelled
         return explorer.scores
 
     pd.testing.assert_frame_equal(asyncio.run(scenario()), pps.matrix(table))
@@ -65,10 +69,10 @@ def test_a_download_while_scoring_gives_what_is_on_screen_at_once(gate):
     async def scenario():
         explorer = PPSExplorer(mixed_table())
         gate.release(2)
-        await until(lambda: explorer._progress["label"] == "Scored 12 of 36 pairs")
+        await until(lambda: screen(explorer).progress["label"] == "Scored 12 of 36 pairs")
         assert len(call(explorer, "csv")["result"].splitlines()) == 1 + 12
         call(explorer, "cancel")
-        assert explorer._cancelled
+        assert screen(explorer).cancelled
 
     asyncio.run(scenario())
 
@@ -79,16 +83,16 @@ def test_correlations_do_not_wait_for_the_scores(gate):
     async def scenario():
         explorer = PPSExplorer(table)
         explorer.measure = "pearson"
-        await until(lambda: len(unpack(explorer._cells)) == 36)
-        assert explorer._progress["label"] == "Scored 0 of 36 pairs"
-        early = unpack(explorer._cells)
+        await until(lambda: len(unpack(screen(explorer).cells)) == 36)
+        assert screen(explorer).progress["label"] == "Scored 0 of 36 pairs"
+        early = unpack(screen(explorer).cells)
         assert early["value"][1] == round(table["x"].corr(table["y"]), 3)
         call(explorer, "cancel")
         assert call(explorer, "csv")["result"].splitlines()[0] == "x,y,pearson"
         call(explorer, "resume")
         gate.release(100)
         assert len(explorer.scores) == 36
-        pd.testing.assert_frame_equal(unpack(explorer._cells), early)
+        pd.testing.assert_frame_equal(unpack(screen(explorer).cells), early)
 
     asyncio.run(scenario())
 
@@ -97,9 +101,13 @@ def test_a_difference_streams_in_and_counts_both_tables(gate):
     async def scenario():
         explorer = PPSExplorer(mixed_table(), "y", compare_with=mixed_table(seed=1))
         gate.release(6)
-        await until(lambda: explorer._progress["label"] == "Scored 6 of 10 pairs")
+        await until(lambda: screen(explorer).progress["label"] == "Scored 6 of 10 pairs")
         call(explorer, "cancel")
-        assert unpack(explorer._cells)["feature"].tolist() == explorer.scores["x"].tolist() == ["x"]
+        assert (
+            unpack(screen(explorer).cells)["feature"].tolist()
+            == explorer.scores["x"].tolist()
+            == ["x"]
+        )
 
     asyncio.run(scenario())
 
@@ -113,8 +121,8 @@ def test_a_cancel_that_a_new_target_overtakes_leaves_its_findings_to_come(gate):
         explorer.set_state({"target": "y"})
         assert len(explorer.scores) == 5
         call(explorer, "cancel")
-        await until(lambda: explorer._findings is not None)
-        assert not explorer._cancelled
+        await until(lambda: screen(explorer).findings is not None)
+        assert not screen(explorer).cancelled
         assert explorer.findings == pps.find(table, "y") != []
 
     asyncio.run(scenario())
@@ -141,7 +149,7 @@ def test_an_interrupt_stops_the_work_and_leaves_the_widget_usable(gate, monkeypa
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(Job, "wait", interrupt)
             _ = explorer.scores
-        assert explorer._cancelled
+        assert screen(explorer).cancelled
         gate.release(100)
         explorer.target = "y"
         assert len(explorer.scores) == 5
@@ -158,7 +166,7 @@ def test_an_error_on_the_thread_appears_in_the_widget(monkeypatch):
         monkeypatch.setattr(pps.Scorer, "blocks", fail)
         explorer.target = None
         await until(lambda: explorer.error)
-        assert (explorer.error, explorer._progress) == ("no room for the scores", None)
+        assert (explorer.error, screen(explorer).progress) == ("no room for the scores", None)
         with pytest.raises(ValueError, match="no room"):
             _ = explorer.scores
 
@@ -176,10 +184,10 @@ def test_a_host_without_threads_gets_every_result(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(threading.Thread, "start", refuse)
             explorer, builder = PPSExplorer(table), TaskBuilder(games)
-            assert len(unpack(explorer._cells)) == 36
-            await until(lambda: explorer._findings is not None)
+            assert len(unpack(screen(explorer).cells)) == 36
+            await until(lambda: screen(explorer).findings is not None)
             call(builder, "fit")
-            assert unpack(builder.viewer._page["rows"])["name"].tolist() == ["A", "B", "C"]
+            assert live_rows(builder.viewer)["name"].tolist() == ["A", "B", "C"]
             return explorer.scores
 
     pd.testing.assert_frame_equal(asyncio.run(scenario()), pps.matrix(table))
@@ -187,11 +195,11 @@ def test_a_host_without_threads_gets_every_result(monkeypatch):
 
 def test_the_runtime_is_shared_and_remade_once_closed():
     first, second = PPSExplorer(mixed_table()), PPSExplorer(mixed_table())
-    assert first._runtime == second._runtime
+    assert screen(first).runtime == screen(second).runtime
     assert len(state_json(second)) < 60_000 < len(runtime.source())
     assert call(second, "runtime_source")["result"] == runtime.source()
-    open_widgets[first._runtime.removeprefix("anywidget:")].close()
-    assert PPSExplorer(mixed_table())._runtime != first._runtime
+    open_widgets[screen(first).runtime.removeprefix("anywidget:")].close()
+    assert screen(PPSExplorer(mixed_table())).runtime != screen(first).runtime
 
 
 def explorer_of(games):

@@ -13,10 +13,10 @@ from ipykernel.kernelbase import Kernel
 from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.widgets import runtime
-from pref_widgets.widgets.viewer.pages import PAGES
+from pref_widgets.widgets.viewer import PAGES
 from tests.preferences import game_task, simulated_games
 from tests.widgets.pages import Document, result_of, saved, saved_html
-from tests.widgets.support import HOSTILE_NAMES, call, mixed_table, named_table
+from tests.widgets.support import HOSTILE_NAMES, call, mixed_table, named_table, screen
 from tests.widgets.test_viewer import fitted
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
@@ -64,7 +64,7 @@ def test_the_explorer_saves_its_matrix_as_it_is_ordered_and_filtered():
     explorer = PPSExplorer(mixed_table())
     assert explorer.findings
     explorer.set_state({"order": "strength", "search": "I", "threshold": 0.5})
-    names = [explorer._layout["names"][at] for at in explorer._orders["strength"]]
+    names = [screen(explorer).layout["names"][at] for at in screen(explorer).orders["strength"]]
     snapshot = saved(explorer)
     grid = snapshot.tables[0].set_index("target \\ feature")
     assert (list(grid), list(grid.index)) == (names, [name for name in names if "i" in name])
@@ -80,7 +80,7 @@ def test_the_explorer_saves_its_bars_its_pair_and_its_findings():
     findings, snapshot = explorer.findings, saved(explorer)
     assert "Predictive power for y" in snapshot.text
     assert snapshot.tables[0]["Feature"][0] == "x"
-    assert snapshot.charts[1] == explorer._pair["spec"]
+    assert snapshot.charts[1] == screen(explorer).pair["spec"]
     assert findings[0].sentence in snapshot.text
     explorer.set_state({"_bars_shown": 2, "measure": "spearman", "selected": None})
     snapshot = saved(explorer)
@@ -207,7 +207,7 @@ def test_saving_a_builder_fits_it_and_reports_no_row(tmp_path):
     report = report_of(builder, tmp_path)
     assert sections(report)[:2] == ["Data", "Leaderboard"]
     assert "90 games, 4 entities" in report.text
-    example = "".join(builder._preview["sentences"][0])
+    example = "".join(screen(builder).preview["sentences"][0])
     assert example in saved(builder).text
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     for secret in (example, *games["referee"], *(f"{gate:.3f}" for gate in games["gate"])):
@@ -255,7 +255,7 @@ def test_users_text_stays_text(tmp_path):
     games = season(names, 300).rename(columns={"gate": MARKUP[0]})
     builder = TaskBuilder(games, features=[MARKUP[0]])
     viewer = RankingViewer(dict.fromkeys(MARKUP, builder.model), selected=MARKUP[1])
-    documents = [saved(builder), *(saved(viewer) for viewer.view, _ in viewer._views)]
+    documents = [saved(builder), *(saved(viewer) for viewer.view, _ in screen(viewer).views)]
     explorer = PPSExplorer(named_table(names), selected=tuple(MARKUP[:2]))
     documents += [saved(explorer), *(report_of(w, tmp_path) for w in (explorer, builder, viewer))]
     for document in documents:

@@ -31,8 +31,8 @@ from tests.preferences import (
     simulated_games,
     simulated_long,
 )
-from tests.widgets.pages import saved, saved_html
-from tests.widgets.support import HOSTILE_NAMES, call, run_code, state_json, unpack
+from tests.widgets.pages import live, live_rows, live_text, saved, saved_html, tabs
+from tests.widgets.support import HOSTILE_NAMES, call, run_code, screen, state_json
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
 
@@ -66,18 +66,14 @@ def fitted(name):
     return model if hasattr(model, "task_") else model.fit_task(task)
 
 
-def rows(viewer):
-    return unpack(viewer._page["rows"])
-
-
 @pytest.mark.parametrize("name", FITS)
 def test_each_model_gets_the_views_that_apply(name):
     model = fitted(name)
     viewer = RankingViewer(model)
-    assert [view for view, _ in viewer._views] == FITS[name][2]
+    assert tabs(viewer) == FITS[name][2]
     viewer.selected = model.entities_[0]
     for viewer.view in FITS[name][2]:
-        assert (viewer.error, viewer._page["view"]) == ("", viewer.view)
+        assert (viewer.error, screen(viewer).page["view"]) == ("", viewer.view)
         assert isinstance(viewer.chart, alt.LayerChart)
         assert len(pd.read_csv(io.StringIO(call(viewer, "csv")["result"]))) > 0
         state_json(viewer)
@@ -90,7 +86,7 @@ def test_the_leaderboard_and_the_chart_follow_the_controls():
     model = fitted("plain")
     viewer = RankingViewer(model, scale="elo")
     assert_frame_equal(viewer.leaderboard, model.leaderboard(scale="elo"))
-    np.testing.assert_allclose(rows(viewer)["at"], viewer.leaderboard["strength"], atol=1e-4)
+    np.testing.assert_allclose(live_rows(viewer)["at"], viewer.leaderboard["strength"], atol=1e-4)
     assert viewer.code == 'model.leaderboard(scale="elo").rename(columns={"strength": "elo"})'
     viewer.set_state({"selected": "3", "sort": "entity", "top": 2})
     assert viewer.selected == 3
@@ -111,35 +107,35 @@ def test_with_no_name_the_code_includes_the_fit(name):
 def test_head_to_head_says_which_entities_and_which_data_it_shows():
     task = games([(f"e{at}", f"e{at + 1}", share) for at in range(14) for share in (1, 1, 0)])
     viewer = RankingViewer(BradleyTerry().fit_task(task), task, view="head_to_head")
-    assert "the share in the fitted data" in viewer._page["caption"]
+    assert "the share in the fitted data" in live_text(viewer)
     for selected, added in [("e11", ""), ("e14", ", and e14")]:
         viewer.selected = selected
-        assert viewer._page["whichOnes"] == f"These are the strongest of 15{added}."
-        assert viewer._page["whichOnes"] in saved_html(viewer)
+        for shown in (live_text(viewer), saved_html(viewer)):
+            assert f"These are the strongest of 15{added}." in shown
 
 
 def test_unbeaten_entities_and_separate_groups_are_marked():
     task = games([("a", "b", 1), ("b", "c", 1), ("c", "b", 1), ("x", "y", 0.5)])
     viewer = RankingViewer(BradleyTerry().fit_task(task))
-    marks = rows(viewer).set_index("name")["marks"]
+    marks = live_rows(viewer).set_index("name")["marks"]
     assert (marks["a"], marks["b"], marks["x"]) == ("unbeaten\ngroup 1", "group 1", "group 2")
-    assert any("never meet" in text for _, text in viewer._notes)
+    assert "never meet" in live_text(viewer)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_a_failed_fit_and_an_unidentified_term_are_named():
     viewer = RankingViewer(BradleyTerry(max_iter=1).fit_task(FEATURED))
-    assert viewer._notes[0][0] == "error"
-    for shown in (viewer._notes[0][1], saved_html(viewer), repr(viewer)):
+    assert live(viewer, "notice")[0]["tone"] == "error"
+    for shown in (live(viewer, "notice")[0]["text"], saved_html(viewer), repr(viewer)):
         assert "did not converge" in shown
     task = choice_task(LONG.assign(double=2 * LONG["price"]), ["price", "double", "quality"])
     viewer = RankingViewer(ConditionalLogit().fit_task(task), view="coefficients")
-    assert rows(viewer).set_index("name")["at"].isna().to_dict() == {
+    assert live_rows(viewer).set_index("name")["at"].isna().to_dict() == {
         "price": True,
         "double": True,
         "quality": False,
     }
-    assert "Not identified" in viewer._notes[-1][1]
+    assert "Not identified" in live_text(viewer)
 
 
 def test_what_if_takes_values_as_the_browser_sends_them():
@@ -152,19 +148,20 @@ def test_what_if_takes_values_as_the_browser_sends_them():
     ]
     viewer.set_state({"offer": ["B", "A"], "feature_values": {"entries": values}})
     expected = model.what_if(["B", "A"], {"price": {"A": 2.5}, "colour": {"B": "red"}, "income": 1})
-    np.testing.assert_allclose(rows(viewer)["chance"], expected)
-    inputs = {one["name"]: one for one in viewer._page["inputs"]}
+    np.testing.assert_allclose(live_rows(viewer)["chance"], expected)
+    inputs = {one["name"]: one for one in live(viewer, "values")[0]["inputs"]}
     assert (inputs["price"]["values"][1], inputs["colour"]["options"]) == (2.5, ["blue", "red"])
 
 
-@pytest.mark.parametrize(("last", "sides"), [(0, ["a", "b"]), (1, [])])
+@pytest.mark.parametrize(("last", "sides"), [(0, True), (1, False)])
 def test_what_if_names_no_sides_where_one_column_holds_every_winner(last, sides):
     task = games([("x", "y", 1), ("y", "x", 1), ("x", "y", last)])
-    assert RankingViewer(BradleyTerry().fit_task(task), view="what_if")._page["sides"] == sides
+    viewer = RankingViewer(BradleyTerry().fit_task(task), view="what_if")
+    assert (" is a." in live_text(viewer)) == bool(live(viewer, "link")) == sides
 
 
 def test_what_if_shows_a_draw():
-    chances = rows(RankingViewer(fitted("draws"), view="what_if"))
+    chances = live_rows(RankingViewer(fitted("draws"), view="what_if"))
     assert chances["name"][1] == "(draw)"
     assert chances["chance"].sum() == pytest.approx(1)
 
@@ -172,10 +169,10 @@ def test_what_if_shows_a_draw():
 def test_models_fitted_with_different_features_are_compared_on_the_same_games():
     models = {"plain": fitted("plain"), 2: fitted("draws"), "tree": fitted("reducer")}
     viewer = RankingViewer(models, view="evaluation")
-    tests = {model: cells[-1] for model, *cells in viewer._page["cells"]}
+    tests = {model: cells[-1] for model, *cells in live(viewer, "table")[0]["cells"]}
     assert (tests["2"], tests["plain"]) == ("best", "< 0.001")
-    assert viewer._page["overlap"] == "all"
-    assert viewer._page["moves"] is not None
+    assert "Not held out" in live_text(viewer)
+    assert live(viewer, "section")[-1]["title"] == "Ranks under each model"
     viewer.model_name, viewer.view = "2", "leaderboard"
     assert viewer.code == "models[2].leaderboard()"
     assert viewer.model is models[2]
@@ -184,15 +181,15 @@ def test_models_fitted_with_different_features_are_compared_on_the_same_games():
 def test_entities_that_the_fit_never_saw():
     model = BradleyTerry().fit_task(games([("a", "b", 1), ("b", "a", 1), ("a", "b", 1)]))
     viewer = RankingViewer(model, games([("a", "new", 0), ("new", "a", 0.5)]), selected="b")
-    assert (viewer._record["surprises"], viewer._record["title"]) == (
+    assert (screen(viewer).record["surprises"], screen(viewer).record["title"]) == (
         None,
         "Record in the test data",
     )
     viewer.set_state({"view": "head_to_head", "selected": "new"})
-    assert viewer._record["figures"] == [["won", "1"], ["drawn", "1"], ["lost", "0"]]
+    assert screen(viewer).record["figures"] == [["won", "1"], ["drawn", "1"], ["lost", "0"]]
     viewer.view = "evaluation"
-    assert viewer._page["overlap"] == "none"
-    assert "1 entity that the fit never saw counts as average." in viewer._page["caption"]
+    assert "Held out" in live_text(viewer)
+    assert "1 entity that the fit never saw counts as average." in live_text(viewer)
 
 
 def test_users_text_stays_text():
@@ -207,7 +204,7 @@ def test_users_text_stays_text():
 
 def test_ten_thousand_entities_and_a_click_that_sends_only_the_record():
     viewer = RankingViewer(BradleyTerry().fit_task(game_task(simulated_games(60_000, 10_000)[0])))
-    assert len(rows(viewer)) == len(viewer.leaderboard) > 9990
+    assert len(live_rows(viewer)) == len(viewer.leaderboard) > 9990
     assert len(state_json(viewer)) < 1_000_000
     changed = []
     viewer.observe(lambda change: changed.append(change["name"]))
@@ -215,7 +212,7 @@ def test_ten_thousand_entities_and_a_click_that_sends_only_the_record():
     assert set(changed) == {"selected", "_record", "_saved"}
     assert len(saved_html(viewer)) < 25_000
     viewer.view = "head_to_head"
-    assert viewer._page["names"][11:] == [str(viewer.selected)]
+    assert live(viewer, "matrix")[0]["names"][11:] == [str(viewer.selected)]
 
 
 def test_the_leaderboard_says_what_it_leaves_out():
@@ -223,10 +220,10 @@ def test_the_leaderboard_says_what_it_leaves_out():
     model = BradleyTerry().fit_task(train)
     said = f"rests on {len(train)} games. It leaves out the {len(test)} games held out"
     viewer = RankingViewer(model, test)
-    for shown in (viewer._page["heldOut"], saved(viewer).text, repr(viewer)):
+    for shown in (live_text(viewer), saved(viewer).text, repr(viewer)):
         assert said in shown
     for seen in (None, train, PLAIN):
-        assert RankingViewer(model, seen)._page["heldOut"] == ""
+        assert "held out" not in live_text(RankingViewer(model, seen))
 
 
 @pytest.mark.parametrize(
@@ -241,8 +238,8 @@ def test_the_leaderboard_says_what_it_leaves_out():
 def test_the_leaderboard_says_which_errors_it_uses(model, task, errors):
     viewer = RankingViewer(model.fit_task(task))
     assert re.search(rf"Errors\W+{errors}", str(model.summary()))
-    assert errors in viewer._page["caption"]
-    assert viewer._page["caption"] in saved(viewer).text
+    assert errors in live_text(viewer)
+    assert live_text(viewer) in saved(viewer).text
 
 
 def test_a_lone_model_is_titled_by_what_it_is():
@@ -261,12 +258,12 @@ def test_cancel_leaves_no_page_of_other_settings(monkeypatch):
         viewer.view = "evaluation"
         assert "still being computed" in saved(viewer).text
         call(viewer, "cancel")
-        assert (viewer._page, viewer._cancelled) == (None, True)
+        assert (screen(viewer).page, screen(viewer).cancelled) == (None, True)
         assert "was cancelled" in saved(viewer).text
         go_on.set()
         call(viewer, "resume")
         assert "log_loss" in call(viewer, "csv")["result"]
-        assert (viewer._page["view"], viewer._cancelled) == ("evaluation", False)
+        assert (screen(viewer).page["view"], screen(viewer).cancelled) == ("evaluation", False)
 
     asyncio.run(scenario())
 

@@ -12,10 +12,10 @@ from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.evaluation import hold_out
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.widgets.core import to_csv
-from pref_widgets.widgets.viewer.pages import PAGES
+from pref_widgets.widgets.viewer import PAGES
 from tests.preferences import games
-from tests.widgets.pages import result_of, saved
-from tests.widgets.support import HOSTILE_NAMES, call, unpack
+from tests.widgets.pages import live, live_rows, result_of, saved, tabs
+from tests.widgets.support import HOSTILE_NAMES, call, screen
 from tests.widgets.test_viewer import FEATURED, FITS, fitted
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
 
 def options(viewer, view):
     """What the browser may send on this view. A view that is missing here fails the walk."""
-    names = list(viewer._labels.by_name.values())
+    names = viewer.model.entities_.map(str).tolist()
     listings = zip(["rank", "entity", "comparisons"] * 2, ["", "", "", *names[1:4]], strict=False)
     scales = itertools.cycle(["strength", "elo", "probability", "elo"])
     return {
@@ -40,10 +40,14 @@ def options(viewer, view):
     }[view]
 
 
-def every_feature_changed(page):
+def every_feature_changed(viewer):
+    if not (grids := live(viewer, "values")):
+        return {}
+    page = grids[0]
+
     def value(one):
         changed = one["options"][-1] if one["options"] else 1.25
-        return {"entries": [[page["offer"][0], changed]]} if one["each"] else changed
+        return {"entries": [[page["columns"][0], changed]]} if one["each"] else changed
 
     return {"feature_values": {"entries": [[one["name"], value(one)] for one in page["inputs"]]}}
 
@@ -56,10 +60,10 @@ def numbers(texts):
 
 def assert_on_screen(viewer, table):
     """`table` has the numbers that the browser got, and those that the snapshot spells out."""
-    page, snapshot = viewer._page, saved(viewer)
+    snapshot = saved(viewer)
     shown = snapshot.tables[0]
-    rows = unpack(page.get("rows", {}))
-    match page["view"]:
+    rows = None if viewer.view == "evaluation" else live_rows(viewer)
+    match viewer.view:
         case "leaderboard":
             names, values = table["entity"].map(str).tolist(), table[viewer.scale]
             np.testing.assert_allclose(rows.set_index("name")["at"][names], values, atol=1e-8)
@@ -76,15 +80,15 @@ def assert_on_screen(viewer, table):
             np.testing.assert_allclose(rows["chance"], table["probability"])
             spelt, values, half_digit = shown.iloc[:, 1], table["probability"], 5e-4
         case "coefficients":
-            np.testing.assert_allclose(rows["estimate"], table["estimate"])
+            assert shown.iloc[:, 1:].to_numpy().tolist() == live(viewer, "intervals")[0]["cells"]
             spelt, values = shown["Estimate"], table["estimate"].where(table["lower"].notna())
             half_digit = 5e-3 * values.abs().max()
         case "evaluation":
-            assert shown.to_numpy().tolist() == page["cells"]
+            assert shown.to_numpy().tolist() == live(viewer, "table")[0]["cells"]
             assert shown["Model"][:-1].tolist() == table["model"].map(str).tolist()
             spelt, values, half_digit = shown["Log loss"][:-1], table["log_loss"], 5e-5
         case "tuning":
-            drawn = [row["score"] for row in page["spec"]["data"]["values"]]
+            drawn = rows["score"]
             np.testing.assert_allclose(sorted(drawn), sorted(table["mean_test_score"]))
             spelt, values, half_digit = shown["Mean score"], table["mean_test_score"], 5e-5
     np.testing.assert_allclose(numbers(spelt), values.astype(float), atol=half_digit * 1.001)
@@ -97,14 +101,14 @@ def comparable(csv):
 
 def walk(viewer, **variables):
     visited = set()
-    for model_name in viewer._model_names:
+    for model_name in screen(viewer).model_names:
         viewer.set_state({"model_name": model_name})
-        for view, _ in viewer._views:
+        for view in tabs(viewer):
             viewer.set_state({"view": view, "feature_values": {"entries": []}})
             for state in options(viewer, view):
-                changes = every_feature_changed(viewer._page) if state == "features" else state
+                changes = every_feature_changed(viewer) if state == "features" else state
                 viewer.set_state(changes)
-                assert (viewer.error, viewer._page["view"]) == ("", view)
+                assert (viewer.error, screen(viewer).page["view"]) == ("", view)
                 table = result_of(viewer.code, **variables)
                 downloaded = call(viewer, "csv")["result"]
                 assert_frame_equal(comparable(to_csv(table)), comparable(downloaded))

@@ -38,6 +38,7 @@ export interface Finding {
 }
 
 export interface Direction {
+  score: number | null;
   text: string;
   note: string;
 }

@@ -1,11 +1,16 @@
 import type { AnyModel } from "@anywidget/types";
-import { useMemo, useRef } from "preact/hooks";
+import { createContext, type FunctionComponent } from "preact";
+import { useContext, useMemo, useRef } from "preact/hooks";
 import controlsCss from "../controls/controls.css";
 import { Still, useKernelIsGone } from "../snapshot/Still";
 import { useOwnKeys } from "./keys";
 import { ModelContext } from "./model";
 import { cssVariables, FONT, ThemeContext, useDark } from "./theme";
-import { VIEWS } from "./views";
+
+export type Views = Record<string, { View: FunctionComponent; css: string }>;
+
+/** Given by `index.tsx`, so that a view can hold another widget without importing its view. */
+export const ViewsContext = createContext<Views>({});
 
 /** One widget: its view, or its snapshot once its kernel is gone. */
 export function Root({ model }: { model: AnyModel }) {
@@ -19,7 +24,7 @@ function Live({ model }: { model: AnyModel }) {
   const dark = useDark(root);
   const theme = useMemo(() => ({ dark, palette: model.get("_palette") }), [dark, model]);
   const kind: string = model.get("_kind");
-  const { View, css } = VIEWS[kind];
+  const { View, css } = useContext(ViewsContext)[kind];
   return (
     <div
       ref={root}

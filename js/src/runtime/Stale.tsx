@@ -6,7 +6,7 @@ import { useAction, useTrait } from "./model";
 
 type Change = [name: string, what: string, refreshable: boolean];
 
-/** What has become of the objects that the view was made from, as `following.py` tells it. */
+/** What has become of the objects that the view was made from, as `widgets/following` tells it. */
 export function Stale() {
   const [changes] = useTrait<Change[]>("_changes");
   const [lost] = useTrait<string>("_lost");

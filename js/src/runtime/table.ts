@@ -1,8 +1,11 @@
 /** A frame as `widgets/core/transport.py` packs it: by column, with repeated text sent once. */
-export type PackedTable = Record<string, unknown[] | { values: unknown[]; codes: number[] }>;
+type Packed<Value> = Value[] | { values: (Value | null)[]; codes: number[] };
+export type PackedTable<Row = unknown> = Record<string, Packed<unknown>> & {
+  [Field in keyof Row]: Packed<Row[Field]>;
+};
 
 export function unpack<Row>(table: PackedTable): Row[] {
-  const columns = Object.entries(table).map(
+  const columns = Object.entries<Packed<unknown>>(table).map(
     ([field, column]) =>
       [field, Array.isArray(column) ? column : column.codes.map((c) => column.values[c])] as const,
   );

@@ -2,7 +2,7 @@ import { createContext, type RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Config } from "vega-lite";
 
-/** `charts/spec/palette.py`: each named colour, as [light, dark]. */
+/** `charts/palette.py`: each named colour, as [light, dark]. */
 export type Palette = Record<string, [string, string]>;
 
 export interface Theme {

@@ -1,48 +1,14 @@
 import { DownloadChart } from "../controls/DownloadChart";
 import { CopyCode, DownloadCsv, DownloadReport } from "../controls/exports";
-import { Button, Dropdown, type Options } from "../controls/inputs";
+import { Button, Dropdown, type Options, useSettling } from "../controls/inputs";
 import { Header, Notice, Status } from "../controls/layout";
 import { asOptions } from "../controls/text";
-import { Chart } from "../runtime/Chart";
 import { useAction, useTrait } from "../runtime/model";
 import { Stale } from "../runtime/Stale";
-import { Coefficients } from "./Coefficients";
-import { Evaluation } from "./Evaluation";
-import { HeadToHead } from "./HeadToHead";
-import { Leaderboard } from "./Leaderboard";
-import type { Page, Pages } from "./state";
-import { WhatIf } from "./WhatIf";
-
-function Tuning({ page }: { page: Pages["tuning"] }) {
-  return (
-    <div class="pw-section" data-testid="tuning">
-      <p class="pw-explained">
-        <b>Best</b> {page.best}
-      </p>
-      <div class="pw-plot">
-        <Chart spec={page.spec} />
-      </div>
-      <p class="pw-small">{page.caption}</p>
-    </div>
-  );
-}
-
-function Content({ page }: { page: Page }) {
-  switch (page.view) {
-    case "leaderboard":
-      return <Leaderboard page={page} />;
-    case "head_to_head":
-      return <HeadToHead page={page} />;
-    case "what_if":
-      return <WhatIf page={page} />;
-    case "coefficients":
-      return <Coefficients page={page} />;
-    case "evaluation":
-      return <Evaluation page={page} />;
-    case "tuning":
-      return <Tuning page={page} />;
-  }
-}
+import { Run, Stack } from "./Blocks";
+import { SearchContext } from "./Control";
+import { RecordCard } from "./RecordCard";
+import type { Block, Page } from "./state";
 
 export function Viewer() {
   const [page] = useTrait<Page | null>("_page");
@@ -52,7 +18,9 @@ export function Viewer() {
   const [model, setModel] = useTrait<string>("model_name");
   const [views] = useTrait<Options<string>>("_views");
   const [wanted, setView] = useTrait<string>("view");
-  const [notes] = useTrait<["error" | "warning", string][]>("_notes");
+  const [notes] = useTrait<Block[]>("_notes");
+  const [controls] = useTrait<Block[]>("_controls");
+  const search = useSettling(useTrait<string>("search"));
   const [progress] = useTrait<object | null>("_progress");
   const [cancelled] = useTrait<boolean>("_cancelled");
   const [error] = useTrait<string>("error");
@@ -64,7 +32,9 @@ export function Viewer() {
       <Header title={several ? `${models.length} models` : model} subtitle={subtitle}>
         <CopyCode code={code} />
         <DownloadCsv label="Table" action="csv" file={`${view}.csv`} />
-        <DownloadChart label="Chart" action="chart_spec" file={`${view}.svg`} />
+        {page?.hasChart !== false && (
+          <DownloadChart label="Chart" action="chart_spec" file={`${view}.svg`} />
+        )}
         <DownloadReport />
       </Header>
       <Stale />
@@ -90,14 +60,24 @@ export function Viewer() {
           Cancelled. <Button look="link" label="Resume" onClick={() => act("resume")} />
         </Notice>
       )}
-      {notes.map(([tone, text]) => (
-        <Notice key={text} tone={tone}>
-          {text}
-        </Notice>
-      ))}
-      <div class="pw-page" role="tabpanel" aria-busy={!!(progress || error) || page?.view !== view}>
-        {page && <Content page={page} />}
-      </div>
+      <Run blocks={notes} />
+      <SearchContext.Provider value={search}>
+        <div
+          class="pw-page"
+          role="tabpanel"
+          aria-busy={!!(progress || error) || page?.view !== view}
+        >
+          {controls.length > 0 && (
+            <div class="pw-toolbar">
+              <Run blocks={controls} />
+            </div>
+          )}
+          <div class="pw-panes">
+            {page && <Stack key={page.view} blocks={page.blocks} />}
+            <RecordCard />
+          </div>
+        </div>
+      </SearchContext.Provider>
     </>
   );
 }

@@ -9,14 +9,6 @@ export const fixed = (value: number, digits: number) =>
 export const tally = (value: number) => write(value, { maximumFractionDigits: 1 });
 export const percent = (share: number, digits = 1) => `${fixed(100 * share, digits)}%`;
 
-export function significant(value: number): string {
-  const extreme = value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6);
-  const notation = extreme ? "scientific" : "standard";
-  return write(value, { maximumSignificantDigits: 3, notation }).replace("E", "e");
-}
-
-export const pValue = (p: number | null) => (p === null ? "" : p < 0.001 ? "< 0.001" : fixed(p, 3));
-
 export const ON_SCALE: Record<Scale, (value: number) => string> = {
   strength: (value) => fixed(value, 2),
   elo: (value) => write(value, { maximumFractionDigits: 0, useGrouping: false }),

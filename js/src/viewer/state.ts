@@ -1,13 +1,16 @@
 /** The shapes that `pref_widgets/widgets/viewer` publishes. Entities go by their labels. */
 import { useMemo } from "preact/hooks";
+import type { Options } from "../controls/inputs";
 import type { Spec } from "../runtime/Chart";
 import { type PackedTable, unpack } from "../runtime/table";
 
 export type Scale = "strength" | "elo" | "probability";
 
-interface Drawn {
+export type Value = string | number;
+
+interface Drawn<Row> {
   spec: Spec;
-  rows: PackedTable;
+  rows: PackedTable<Row>;
 }
 
 export interface Standing {
@@ -18,19 +21,22 @@ export interface Standing {
   rank: number;
   rank_best: number;
   rank_worst: number;
-  comparisons: number;
+  comparisons: number | null;
   /** A line per mark. */
   marks: string;
 }
 
-export interface Term {
+export interface IntervalRow {
   name: string;
-  estimate: number;
-  lower: number | null;
-  upper: number | null;
-  p_value: number | null;
-  kind: "effect" | "draws" | "nest" | "spread";
-  note: string;
+  at: number | null;
+  tag: string;
+}
+
+export interface Meeting {
+  entity: string;
+  opponent: string;
+  observed: number | null;
+  predicted: number | null;
 }
 
 export interface FeatureInput {
@@ -38,29 +44,58 @@ export interface FeatureInput {
   /** Whether it has a value for each entity on offer. */
   each: boolean;
   options: string[] | null;
-  values: (string | number)[];
+  values: Value[];
 }
 
-interface Contents {
-  leaderboard: Drawn & { scale: Scale; heading: string; heldOut: string };
-  head_to_head: Drawn & { names: string[]; whichOnes: string };
-  what_if: Drawn & { offer: string[]; sides: string[]; inputs: FeatureInput[] };
-  coefficients: Drawn;
-  evaluation: {
+interface Bound {
+  setting: string;
+  label: string;
+}
+
+interface Choice extends Bound {
+  options: Options<Value | null>;
+  default: Value | null;
+}
+
+interface Controls {
+  menu: Choice;
+  buttons: Choice;
+  chips: Bound & { names: string[]; default: string[]; fewest: number };
+  checkbox: Bound;
+  number: Bound;
+  search: Bound;
+}
+
+interface Contents extends Controls {
+  paragraph: { text: string; lead: string };
+  caption: { text: string };
+  notice: { text: string; tone: "info" | "warning" | "error" };
+  table: {
     headings: [heading: string, hint: string][];
     cells: string[][];
-    /** Whether the fit saw the decisions that it is judged on. */
-    overlap: "none" | "some" | "all" | "unknown";
-    basis: string;
-    calibration: Spec | null;
-    calibrationCaption: string;
-    moves: Spec | null;
+    /** How many columns at the left hold names. */
+    names: number;
+    tags: [text: string, tone: string][];
   };
-  tuning: { spec: Spec; best: string };
+  chart: { spec: Spec };
+  intervals: Drawn<IntervalRow> & { headings: string[]; cells: string[][]; axis: boolean };
+  standings: Drawn<Standing> & { scale: Scale; heading: string; caption: string };
+  matrix: Drawn<Meeting> & { names: string[] };
+  values: { setting: string; columns: string[]; inputs: FeatureInput[] };
+  link: { label: string; values: Record<string, unknown> };
+  section: { title: string; blocks: Block[] };
+  columns: { blocks: Block[] };
 }
 
-export type Pages = { [View in keyof Contents]: Contents[View] & { view: View; caption: string } };
-export type Page = Pages[keyof Pages];
+export type Blocks = { [Type in keyof Contents]: Contents[Type] & { type: Type } };
+export type Block = Blocks[keyof Blocks];
+export type ControlBlock = Blocks[keyof Controls];
+
+export interface Page {
+  view: string;
+  blocks: Block[];
+  hasChart: boolean;
+}
 
 export interface EntityRecord {
   name: string;
@@ -71,7 +106,7 @@ export interface EntityRecord {
   surprises: { result: string; opponent: string; times: string; chance: string }[] | null;
 }
 
-export const useRows = <Row>(table: PackedTable) => useMemo(() => unpack<Row>(table), [table]);
+export const useRows = <Row>(table: PackedTable<Row>) => useMemo(() => unpack<Row>(table), [table]);
 
 /** A page arrives with its spec each time, and an equal spec need not redraw the chart. */
 export function useSteady(spec: Spec): Spec {

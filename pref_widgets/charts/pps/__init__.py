@@ -1,35 +1,18 @@
 """Specs for the Predictive Power Score: many pairs at once, and one pair."""
 
-from pref_widgets.charts.pps.cells import CORRELATIONS, MEASURES, score_cells, spelt
-from pref_widgets.charts.pps.order import ORDERS, column_order
-from pref_widgets.charts.pps.pair import pps_pair
-from pref_widgets.charts.pps.scores import (
-    CHANCE,
-    bars,
-    cell_grid,
-    heatmap,
-    overview,
-    pps_bars,
-    pps_heatmap,
-    ranked_bars,
-    reach_of,
-)
-
-__all__ = [
-    "CHANCE",
-    "CORRELATIONS",
-    "MEASURES",
-    "ORDERS",
-    "bars",
-    "cell_grid",
-    "column_order",
-    "heatmap",
-    "overview",
-    "pps_bars",
-    "pps_heatmap",
-    "pps_pair",
-    "ranked_bars",
-    "reach_of",
-    "score_cells",
-    "spelt",
-]
+from pref_widgets.charts.pps.cells import CORRELATIONS as CORRELATIONS
+from pref_widgets.charts.pps.cells import MEASURES as MEASURES
+from pref_widgets.charts.pps.cells import score_cells as score_cells
+from pref_widgets.charts.pps.cells import spelt as spelt
+from pref_widgets.charts.pps.order import ORDERS as ORDERS
+from pref_widgets.charts.pps.order import column_order as column_order
+from pref_widgets.charts.pps.pair import pps_pair as pps_pair
+from pref_widgets.charts.pps.scores import CHANCE as CHANCE
+from pref_widgets.charts.pps.scores import bars as bars
+from pref_widgets.charts.pps.scores import cell_grid as cell_grid
+from pref_widgets.charts.pps.scores import heatmap as heatmap
+from pref_widgets.charts.pps.scores import overview as overview
+from pref_widgets.charts.pps.scores import pps_bars as pps_bars
+from pref_widgets.charts.pps.scores import pps_heatmap as pps_heatmap
+from pref_widgets.charts.pps.scores import ranked_bars as ranked_bars
+from pref_widgets.charts.pps.scores import reach_of as reach_of

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps.results import numbered
+from pref_widgets.pps import numbered
 
 ORDERS = ("table", "strength", "cluster")
 

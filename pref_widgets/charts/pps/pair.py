@@ -20,11 +20,24 @@ def pps_pair(
     kinds: tuple[str, str],
     rates: pd.DataFrame | None = None,
 ) -> Spec:
-    """Plot the `rows` that `Scorer.fit` gives, and its `rates` if it has them.
+    """Plot one feature against one target, with the forecast.
 
-    `kinds` says whether the feature and the target are "numeric", "datetime" or "categorical".
-    Numbers are drawn with their prediction, and a band from the columns lower and upper. Classes
-    are drawn as rates, or without `rates` as counts beside the predicted class.
+    Parameters
+    ----------
+    rows : DataFrame
+        The rows that `Scorer.fit` gives.
+    feature, target : hashable
+        The names of the two axes.
+    kinds : pair of str
+        Whether each is "numeric", "datetime" or "categorical".
+    rates : DataFrame, optional
+        The rates of `Scorer.fit`, if it has them.
+
+    Returns
+    -------
+    Chart
+        Numbers are drawn with their prediction, and a band from the columns `lower` and `upper`.
+        Classes are drawn as rates, or without `rates` as counts beside the predicted class.
     """
     x = Variable(rows["x"], str(feature), kinds[0])
     y = Variable(rows["y"], str(target), kinds[1])

@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from pref_widgets.charts.spec import Spec, expr, inline, layer, palette
+from pref_widgets.charts import palette
+from pref_widgets.charts.spec import Spec, expr, inline, layer
 
 # The layers, and their height.
 Plot: TypeAlias = tuple[list[Spec], int]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._names import labels_for
+from pref_widgets.charts import palette
 from pref_widgets.charts.pps.pair_parts import (
     ASIDE,
     MOST_CATEGORIES,
@@ -21,7 +22,7 @@ from pref_widgets.charts.pps.pair_parts import (
     rows_height,
 )
 from pref_widgets.charts.pps.variable import Variable
-from pref_widgets.charts.spec import Spec, expr, inline, layer, palette
+from pref_widgets.charts.spec import Spec, expr, inline, layer
 
 MOST_BINS = 20
 ROWS_IN_A_BIN = 25

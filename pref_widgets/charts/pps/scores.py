@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._names import labels_for
+from pref_widgets.charts import palette
 from pref_widgets.charts.pps.cells import CORRELATIONS, MEASURES, SLIGHTEST, score_cells
 from pref_widgets.charts.pps.order import column_order
 from pref_widgets.charts.spec import (
@@ -21,7 +22,6 @@ from pref_widgets.charts.spec import (
     inline,
     layer,
     layered,
-    palette,
     swatches,
     tooltip,
 )
@@ -44,9 +44,25 @@ def pps_heatmap(
     measure: str = "ppscore",
     search: str = "",
 ) -> Spec:
-    """The result of `pps.matrix`, ordered as in the "table", by "strength" or by "cluster".
+    """Draw a matrix of scores.
 
-    Cells below `threshold` are left blank, and `search` keeps the targets whose names hold it.
+    Parameters
+    ----------
+    scores : DataFrame
+        The result of `pps.matrix`.
+    order : {"table", "strength", "cluster"}, default="table"
+        The order of the columns.
+    threshold : float, default=0
+        Scores below it are left out.
+    measure : {"ppscore", "pearson", "spearman", "difference"}, default="ppscore"
+        The column of `scores` to draw.
+    search : str, default=""
+        Keeps the targets whose names hold it.
+
+    Returns
+    -------
+    Chart
+        A cell per feature and target.
     """
     labels = labels_for(column_order(scores, order))
     cells = _matching(score_cells(scores, labels, measure), "target", search)
@@ -64,7 +80,24 @@ def cell_grid(cells: pd.DataFrame, measure: str, names: Sequence[str], threshold
 def pps_bars(
     scores: pd.DataFrame, *, threshold: float = 0, measure: str = "ppscore", search: str = ""
 ) -> Spec:
-    """The result of `pps.predictors`: the features that reach `threshold`, strongest first."""
+    """Draw one target's predictors, strongest first.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        The result of `pps.predictors`.
+    threshold : float, default=0
+        Scores below it are left out.
+    measure : {"ppscore", "pearson", "spearman", "difference"}, default="ppscore"
+        The column of `scores` to draw.
+    search : str, default=""
+        Keeps the features whose names hold it.
+
+    Returns
+    -------
+    Chart
+        A bar per feature.
+    """
     if scores["y"].nunique() > 1:
         raise ValueError("These scores have several targets. Keep the rows of one value of 'y'.")
     cells = score_cells(scores, labels_for([*scores["x"], *scores["y"]]), measure)

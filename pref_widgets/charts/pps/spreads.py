@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pref_widgets.charts import palette
 from pref_widgets.charts.pps.pair_parts import (
     ASIDE,
     MOST_CATEGORIES,
@@ -15,7 +16,7 @@ from pref_widgets.charts.pps.pair_parts import (
     rows_height,
 )
 from pref_widgets.charts.pps.variable import Variable
-from pref_widgets.charts.spec import Spec, inline, layer, palette
+from pref_widgets.charts.spec import Spec, inline, layer
 
 SCATTER_GRID = 44
 BAND = "80% forecast"

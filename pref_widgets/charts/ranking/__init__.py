@@ -1,41 +1,18 @@
 """Specs for preference models."""
 
-from pref_widgets.charts.ranking.intervals import (
-    SCALES,
-    coefficient_rows,
-    coefficients,
-    intervals,
-    leaderboard,
-    leaderboard_rows,
-)
-from pref_widgets.charts.ranking.models import calibration, grid_search, rank_moves
-from pref_widgets.charts.ranking.wins import (
-    DRAW,
-    chance_bars,
-    chance_rows,
-    head_to_head,
-    head_to_head_rows,
-    what_if,
-    win_grid,
-    with_draw,
-)
-
-__all__ = [
-    "DRAW",
-    "SCALES",
-    "calibration",
-    "chance_bars",
-    "chance_rows",
-    "coefficient_rows",
-    "coefficients",
-    "grid_search",
-    "head_to_head",
-    "head_to_head_rows",
-    "intervals",
-    "leaderboard",
-    "leaderboard_rows",
-    "rank_moves",
-    "what_if",
-    "win_grid",
-    "with_draw",
-]
+from pref_widgets.charts.ranking.intervals import SCALES as SCALES
+from pref_widgets.charts.ranking.intervals import coefficient_rows as coefficient_rows
+from pref_widgets.charts.ranking.intervals import coefficients as coefficients
+from pref_widgets.charts.ranking.intervals import intervals as intervals
+from pref_widgets.charts.ranking.intervals import leaderboard as leaderboard
+from pref_widgets.charts.ranking.intervals import leaderboard_rows as leaderboard_rows
+from pref_widgets.charts.ranking.models import calibration as calibration
+from pref_widgets.charts.ranking.models import grid_search as grid_search
+from pref_widgets.charts.ranking.models import rank_moves as rank_moves
+from pref_widgets.charts.ranking.wins import DRAW as DRAW
+from pref_widgets.charts.ranking.wins import chance_rows as chance_rows
+from pref_widgets.charts.ranking.wins import head_to_head as head_to_head
+from pref_widgets.charts.ranking.wins import head_to_head_rows as head_to_head_rows
+from pref_widgets.charts.ranking.wins import what_if as what_if
+from pref_widgets.charts.ranking.wins import win_grid as win_grid
+from pref_widgets.charts.ranking.wins import with_draw as with_draw

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._problems import option
+from pref_widgets.charts import palette
 from pref_widgets.charts.spec import (
     NAMES_AXIS,
     ROW_HEIGHT,
@@ -17,7 +18,6 @@ from pref_widgets.charts.spec import (
     layer,
     layered,
     number,
-    palette,
     tooltip,
 )
 
@@ -39,29 +39,56 @@ SCALES = {
 
 
 def leaderboard(table: pd.DataFrame, *, scale: str = "strength", top: int | None = 50) -> Spec:
-    """The first `top` rows of `model.leaderboard(scale=scale)`."""
+    """Draw each entity's strength as a dot with its interval.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `model.leaderboard(scale=scale)`.
+    scale : {"strength", "elo", "probability"}, default="strength"
+        The scale that `table` is on.
+    top : int or None, default=50
+        How many rows to draw. None draws all.
+
+    Returns
+    -------
+    Chart
+        A row per entity.
+    """
     rows = leaderboard_rows(table).iloc[:top]
     return intervals(inline(rows), len(rows), option(scale, "scale", SCALES))
 
 
 def coefficients(table: pd.DataFrame) -> Spec:
-    """The result of `model.coefficients()`. Terms have their own units, so each has its own scale.
+    """Draw each term as a dot with its interval.
 
-    The line marks no effect, and an interval that crosses it is grey.
+    Terms have their own units, so each has its own scale. The line marks no effect, and an interval
+    that crosses it is grey.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `model.coefficients()` or `evaluation.explained_coefficients`.
+
+    Returns
+    -------
+    Chart
+        A row per term.
     """
     return intervals(inline(coefficient_rows(table)), len(table), None)
 
 
 def leaderboard_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Entities outside the first one's group are faint, since they cannot be compared with it."""
-    largest = table["component"].mode().min()
+    table = table.reindex(columns=["entity", "strength", "lower", "upper", "component"])
+    component = table["component"].fillna(0)
     return pd.DataFrame(
         {
             "name": as_labels(table["entity"]),
             "at": table["strength"].to_numpy(),
             "from": table["lower"].to_numpy(),
             "to": table["upper"].to_numpy(),
-            "faint": (table["component"] != largest).to_numpy(),
+            "faint": (component != component.mode().min()).to_numpy(),
         }
     )
 

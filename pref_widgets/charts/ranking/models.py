@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from pref_widgets.charts import palette
 from pref_widgets.charts.spec import (
     Spec,
     as_labels,
@@ -14,7 +15,6 @@ from pref_widgets.charts.spec import (
     layer,
     layered,
     number,
-    palette,
     series,
     tooltip,
 )
@@ -24,7 +24,18 @@ RANK_HEIGHT = 19
 
 
 def calibration(table: pd.DataFrame) -> Spec:
-    """The result of `evaluation.calibration`. A model on the diagonal means what it says."""
+    """Draw observed against predicted shares. A model on the diagonal means what it says.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `evaluation.calibration`.
+
+    Returns
+    -------
+    Chart
+        A line per model.
+    """
     rows = table.assign(model=as_labels(table["model"]))
     shares = rows[["predicted", "observed"]].to_numpy(float)
     top = min(1.0, 1.1 * shares.max(initial=0.01))
@@ -60,7 +71,18 @@ def calibration(table: pd.DataFrame) -> Spec:
 
 
 def rank_moves(table: pd.DataFrame) -> Spec:
-    """The result of `evaluation.rank_moves`: a line per entity, coloured if it moves."""
+    """Draw each entity's rank under each model.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `evaluation.rank_moves`.
+
+    Returns
+    -------
+    Chart
+        A line per entity, coloured if it moves.
+    """
     rows = table.assign(model=as_labels(table["model"]), entity=as_labels(table["entity"]))
     models = list(dict.fromkeys(rows["model"]))
     ranks = rows.groupby("entity", sort=False)["rank"]
@@ -108,8 +130,18 @@ def rank_moves(table: pd.DataFrame) -> Spec:
 
 
 def grid_search(results: pd.DataFrame) -> Spec:
-    """The result of `GridSearchCV.inspect_results`: the score against the parameter with the most
-    values, with a line for each setting of the others, and one deviation between folds either way.
+    """Draw a search's score against the parameter with the most values.
+
+    Parameters
+    ----------
+    results : DataFrame
+        The result of `GridSearchCV.inspect_results`.
+
+    Returns
+    -------
+    Chart
+        A line for each setting of the other parameters, with one deviation between folds either
+        way.
     """
     mean = next(name for name in results if name.startswith("mean_test_"))
     metric = mean.removeprefix("mean_test_")

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from pref_widgets.charts import palette
 from pref_widgets.charts.spec import (
     NAMES_AXIS,
     ROW_HEIGHT,
@@ -15,7 +16,6 @@ from pref_widgets.charts.spec import (
     layer,
     layered,
     number,
-    palette,
     swatches,
     tooltip,
 )
@@ -25,10 +25,18 @@ _DOT_WIDTH = "bandwidth('x') * (0.3 + 0.42 * sqrt(datum.often))"
 
 
 def head_to_head(table: pd.DataFrame) -> Spec:
-    """The result of `evaluation.head_to_head`.
+    """Draw predicted and observed shares of wins as a grid.
 
-    A square's colour is the row's predicted share of the wins, and its dot's the observed share.
-    The more often two met, the larger the dot.
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `evaluation.head_to_head`.
+
+    Returns
+    -------
+    Chart
+        A square's colour is the row's predicted share, and its dot's the observed share. The more
+        often two met, the larger the dot.
     """
     count = table["entity"].nunique()
     side = max(14, min(44, 640 // max(count, 1)))
@@ -133,24 +141,19 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> Spec:
 
 
 def what_if(probabilities: pd.Series) -> Spec:
-    """The result of `model.what_if`. What its probabilities leave over is shown as a draw."""
-    rows = chance_rows(probabilities)
-    return chance_bars(inline(rows), len(rows))
+    """Draw the chances in an imagined decision.
 
+    Parameters
+    ----------
+    probabilities : Series
+        The result of `model.what_if`. What two sides' chances leave over is shown as a draw.
 
-def chance_rows(probabilities: pd.Series) -> pd.DataFrame:
-    rows = with_draw(list(zip(as_labels(probabilities.index), probabilities, strict=True)))
-    faint = [len(rows) > len(probabilities) and at == 1 for at in range(len(rows))]
-    return pd.DataFrame(rows, columns=["name", "chance"]).assign(faint=faint)
-
-
-def with_draw(chances: list[tuple[Any, float]]) -> list[tuple[Any, float]]:
-    """What two sides' chances leave over stands between them."""
-    left = 1 - sum(chance for _, chance in chances)
-    return [chances[0], (DRAW, left), chances[1]] if len(chances) == 2 and left > 1e-6 else chances
-
-
-def chance_bars(data: dict[str, Any], n_rows: int) -> Spec:
+    Returns
+    -------
+    Chart
+        A bar per entity.
+    """
+    chances = chance_rows(probabilities)
     rows = {"y": band("name", None)}
     chance = {**number("chance", domain=[0, 1]), "stack": None}
     colour = {"condition": {"test": "datum.faint", "value": palette.FAINT}, "value": palette.ACCENT}
@@ -178,4 +181,16 @@ def chance_bars(data: dict[str, Any], n_rows: int) -> Spec:
             fontWeight=600,
         ),
     ]
-    return layered(layers, data, 360, (ROW_HEIGHT + 4) * n_rows)
+    return layered(layers, inline(chances), 360, (ROW_HEIGHT + 4) * len(chances))
+
+
+def chance_rows(probabilities: pd.Series) -> pd.DataFrame:
+    rows = with_draw(list(zip(as_labels(probabilities.index), probabilities, strict=True)))
+    faint = [len(rows) > len(probabilities) and at == 1 for at in range(len(rows))]
+    return pd.DataFrame(rows, columns=["name", "chance"]).assign(faint=faint)
+
+
+def with_draw(chances: list[tuple[Any, float]]) -> list[tuple[Any, float]]:
+    """What two sides' chances leave over stands between them."""
+    left = 1 - sum(chance for _, chance in chances)
+    return [chances[0], (DRAW, left), chances[1]] if len(chances) == 2 and left > 1e-6 else chances

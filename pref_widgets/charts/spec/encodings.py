@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets._names import labels_for
-from pref_widgets.charts.spec import palette
+from pref_widgets.charts import palette
 from pref_widgets.charts.spec.layers import Spec
 
 ROW_HEIGHT = 26

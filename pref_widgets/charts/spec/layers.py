@@ -25,6 +25,16 @@ def layer(
     return spec
 
 
+def as_spec(chart: Any) -> Spec:
+    """A spec as it is, or an Altair chart in the form of ours: layered, and with a size."""
+    if isinstance(chart, dict):
+        return chart
+    import altair
+
+    spec = {"width": 420, "height": 240, **altair.layer(chart).to_dict()}
+    return {key: value for key, value in spec.items() if key not in ("$schema", "config")}
+
+
 def to_altair(spec: Spec) -> Chart:
     import altair
 

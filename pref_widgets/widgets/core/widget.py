@@ -335,7 +335,17 @@ class PrefWidget(anywidget.AnyWidget):
         """Write a report: one HTML file that opens offline. Waits for work under way.
 
         It has the views with their charts, the notes or findings, the method and the code. It holds
-        aggregates, and no row of the data. Returns the file's path.
+        aggregates, and no row of the data.
+
+        Parameters
+        ----------
+        path : str or path
+            A file whose name ends in .html or .htm.
+
+        Returns
+        -------
+        Path
+            The file.
         """
         file = Path(path).expanduser()
         if file.suffix.lower() not in (".html", ".htm"):

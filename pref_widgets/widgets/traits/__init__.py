@@ -1,17 +1,11 @@
 """Traits that hold users' names, and the messages for values that they refuse."""
 
-from pref_widgets.widgets.traits.mappings import Mapped
-from pref_widgets.widgets.traits.names import BadValue, ByName, Labels, Name, NamePair, Names
-from pref_widgets.widgets.traits.refusals import reworded, with_label
-
-__all__ = [
-    "BadValue",
-    "ByName",
-    "Labels",
-    "Mapped",
-    "Name",
-    "NamePair",
-    "Names",
-    "reworded",
-    "with_label",
-]
+from pref_widgets.widgets.traits.mappings import Mapped as Mapped
+from pref_widgets.widgets.traits.names import BadValue as BadValue
+from pref_widgets.widgets.traits.names import ByName as ByName
+from pref_widgets.widgets.traits.names import Labels as Labels
+from pref_widgets.widgets.traits.names import Name as Name
+from pref_widgets.widgets.traits.names import NamePair as NamePair
+from pref_widgets.widgets.traits.names import Names as Names
+from pref_widgets.widgets.traits.refusals import reworded as reworded
+from pref_widgets.widgets.traits.refusals import with_label as with_label

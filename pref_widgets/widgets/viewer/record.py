@@ -6,13 +6,14 @@ import pandas as pd
 
 from pref_widgets import evaluation
 from pref_widgets.widgets import snapshot
-from pref_widgets.widgets.viewer import spelling
+from pref_widgets.widgets.viewer import blocks, spelling
+from pref_widgets.widgets.viewer.blocks import Block
 from pref_widgets.widgets.viewer.subject import Subject
 
 VERBS = {"won": "Beat", "drew": "Drew with", "lost": "Lost to"}
 
 
-def record_card(subject: Subject, label: str, entity: Any) -> dict[str, Any]:
+def record_card(subject: Subject, label: str, entity: Any) -> Block:
     """The `EntityRecord` of js/src/viewer/state.ts."""
     task, labels = subject.evidence(label), subject.entities.by_name
     found = evaluation.Record(0, 0, 0, 0, pd.DataFrame())
@@ -31,13 +32,14 @@ def record_card(subject: Subject, label: str, entity: Any) -> dict[str, Any]:
         for one in found.surprises.itertuples()
     ]
     meetings = found.won + found.drew + found.lost
-    return {
+    card = {
         "name": labels[entity],
         "title": f"Record in {subject.evidence_name(label)}",
         "figures": [[name, spelling.tally(value)] for name, value in figures.items()],
         "verdict": _verdict(found, meetings),
         "surprises": surprises if meetings else None,
     }
+    return Block(card, _still(card))
 
 
 def _verdict(found: evaluation.Record, meetings: float) -> str:
@@ -48,17 +50,13 @@ def _verdict(found: evaluation.Record, meetings: float) -> str:
     return f"It took {taken} of the wins{expected}."
 
 
-def record_parts(card: dict[str, Any]) -> list[snapshot.Html]:
+def _still(card: dict[str, Any]) -> str:
     figures = ", ".join(f"{value} {name}" for name, value in card["figures"])
-    parts = [
-        snapshot.heading(card["name"], card["title"]),
-        snapshot.paragraph(f"{figures}. {card['verdict']}"),
+    html: str = snapshot.heading(card["name"], card["title"])
+    html += snapshot.paragraph(f"{figures}. {card['verdict']}")
+    rows = [
+        (f"{one['result']} {one['opponent']}", one["times"], one["chance"])
+        for one in card["surprises"] or []
     ]
-    if card["surprises"]:
-        rows = [
-            (f"{one['result']} {one['opponent']}", one["times"], one["chance"])
-            for one in card["surprises"]
-        ]
-        headings = ["Most surprising results", "Times", "Chance"]
-        parts.append(snapshot.table(pd.DataFrame(rows, columns=headings), headings[:1]))
-    return parts
+    surprises = pd.DataFrame(rows, columns=["Most surprising results", "Times", "Chance"])
+    return html + blocks.table(surprises).html if rows else html

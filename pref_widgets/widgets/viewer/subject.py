@@ -1,13 +1,12 @@
 """The models and the task on view."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from pref_widgets import base, evaluation, model_selection
 from pref_widgets._names import a_kind, labels_for
-from pref_widgets.evaluation.abilities import has_strengths, predicts_draws, unwrapped
 from pref_widgets.task import PrefTask, require_task
 from pref_widgets.widgets.traits import Labels
 
@@ -18,7 +17,7 @@ class Subject:
     def __init__(self, models: Any, task: PrefTask | None) -> None:
         for model in models.values() if isinstance(models, Mapping) else [models]:
             _require_fitted(model)
-        named = models if isinstance(models, Mapping) else {_title(models): models}
+        named = models if isinstance(models, Mapping) else {models.tags.title: models}
         if not named:
             raise ValueError("RankingViewer needs at least one model.")
         if task is not None:
@@ -26,16 +25,16 @@ class Subject:
         self.keys = {label: key for key, label in labels_for(named).items()}
         self.models = {label: named[key] for label, key in self.keys.items()}
         self.task = task
-        sources = [self.trained(label) for label in self.models] + ([] if task is None else [task])
-        self.entities = Labels(
-            dict.fromkeys(e for t in sources for e in t.entities.tolist()), "entity"
-        )
-        self._leaderboards: dict[tuple[str, str], pd.DataFrame] = {}
-        self._orders: dict[str, list[Any]] = {}
-        self._overlaps: dict[tuple[int, int], str] = {}
+        tasks = [model.task_ for model in named.values()] + ([] if task is None else [task])
+        entities = dict.fromkeys(entity for one in tasks for entity in one.entities.tolist())
+        self.entities = Labels(entities, "entity")
+        self._results: dict[Hashable, Any] = {}
 
-    def trained(self, label: str) -> PrefTask:
-        return unwrapped(self.models[label]).task_
+    def cached(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        """A result that outlasts its page, or that several pages need."""
+        if key not in self._results:
+            self._results[key] = compute()
+        return self._results[key]
 
     def evidence(self, label: str) -> PrefTask:
         """The decisions that models are held against: the given task, or those of this fit."""
@@ -44,37 +43,23 @@ class Subject:
         return evaluation.fitted_task(self.models[label], self.models)
 
     def evidence_name(self, label: str) -> str:
-        is_fitted = self.evidence(label).truth is self.trained(label).truth
+        is_fitted = self.evidence(label).truth is self.models[label].task_.truth
         return "the fitted data" if is_fitted else "the test data"
 
     def overlap(self, trained: PrefTask, task: PrefTask) -> str:
-        key = id(trained.truth), id(task.truth)
-        if key not in self._overlaps:
-            self._overlaps[key] = evaluation.overlap(trained, task)
-        return self._overlaps[key]
-
-    def leaderboard(self, label: str, scale: str) -> pd.DataFrame:
-        if (label, scale) not in self._leaderboards:
-            self._leaderboards[label, scale] = self.models[label].leaderboard(scale=scale)
-        return self._leaderboards[label, scale]
+        key = "overlap", id(trained.truth), id(task.truth)
+        return self.cached(key, lambda: evaluation.overlap(trained, task))
 
     def best_first(self, label: str) -> list[Any]:
         """By strength, or for a model with none by the share of decisions that it expects."""
-        if label not in self._orders:
-            self._orders[label] = _best_first(self.models[label], self.trained(label))
-        return self._orders[label]
+        return self.cached(("order", label), lambda: _best_first(self.models[label]))
 
 
-def _best_first(model: Any, trained: PrefTask) -> list[Any]:
-    if has_strengths(model):
-        return model.rank_entities(ascending=False).tolist()
-    offered = pd.Series(trained.truth.codes).value_counts().sort_index().to_numpy()
-    shares = model.predict_shares(trained) / offered
+def _best_first(model: Any) -> list[Any]:
+    if model.tags.leaderboard:
+        return evaluation.strongest_first(model)
+    shares = model.predict_shares(model.task_) / np.bincount(model.task_.truth.codes)
     return shares.sort_values(ascending=False, kind="stable").index.tolist()
-
-
-def _title(model: Any) -> str:
-    return "Davidson" if predicts_draws(model) else type(unwrapped(model)).__name__
 
 
 def _require_fitted(model: Any) -> None:
@@ -82,8 +67,7 @@ def _require_fitted(model: Any) -> None:
         raise TypeError(
             f"RankingViewer takes a fitted model, or a dictionary of them, not {a_kind(model)}."
         )
-    best = unwrapped(model)
-    if not (isinstance(best, base.Model) and best.__sklearn_is_fitted__()):
+    if not hasattr(model, "task_"):
         from sklearn.exceptions import NotFittedError
 
         raise NotFittedError(f"This {type(model).__name__} has no fitted model. Call fit_task.")

@@ -1,7 +1,9 @@
 """The ranking viewer."""
 
+import copy
 from collections.abc import Mapping
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import pandas as pd
 import traitlets
@@ -9,53 +11,53 @@ import traitlets
 from pref_widgets import codegen
 from pref_widgets._names import did_you_mean, in_prose
 from pref_widgets._problems import quiet
-from pref_widgets.charts.ranking import SCALES
 from pref_widgets.charts.spec import Chart, Spec, to_altair
 from pref_widgets.codegen import Code, estimator_source
-from pref_widgets.evaluation.abilities import has_strengths
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets.core import action, output, to_csv
 from pref_widgets.widgets.fitting import fit_copies
 from pref_widgets.widgets.following import FollowingWidget, Origin
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
-from pref_widgets.widgets.traits import BadValue, Mapped, Name, Names
-from pref_widgets.widgets.viewer.carried import carried_settings
-from pref_widgets.widgets.viewer.pages import PAGES, SORTS, Listing, Page, Settings, Sources
+from pref_widgets.widgets.traits import BadValue, Name
+from pref_widgets.widgets.viewer.blocks import joined, live_parts
+from pref_widgets.widgets.viewer.page import PAGES, Page, Variables
+from pref_widgets.widgets.viewer.pages import Leaderboard
+from pref_widgets.widgets.viewer.shown import Shown
 from pref_widgets.widgets.viewer.subject import Subject
-from pref_widgets.widgets.viewer.summary import Shown
 
 CANCELLED = "The work on this view was cancelled."
-REPORTED_ROWS = 100
 
 
 class RankingViewer(FollowingWidget):
     """A fitted model, or a dictionary of them: who is ahead, how surely, and how well it predicts.
 
-    `task` is what the models are judged on, by default the data that they were fitted to.
-    `view`, `model_name`, `scale`, `selected`, `search`, `sort`, `top`, `offer` and
-    `feature_values` are traits: setting one updates the view.
-    `name` and `task_name` are how `.code` refers to the two, by default the caller's variables.
-    With `name=None` it includes the fit, which Refresh then repeats on a changed task.
-    `title` names a lone model, and `like` is another viewer whose settings this one starts with.
+    Parameters
+    ----------
+    model_or_dict_of_models : Model, GridSearchCV or dict
+        What is on view.
+    task : PrefTask, optional
+        What the models are judged on. By default, the data that they were fitted to.
+    name, task_name : str, optional
+        How `code` refers to the two. By default, by the caller's variables. With `name=None` it
+        includes the fit, which Refresh then repeats on a changed task.
+    title : str, optional
+        The name of a lone model.
+    like : RankingViewer, optional
+        Another viewer, whose settings this one starts with.
+    **options
+        Traits: `view`, `model_name`, `selected`, and each page's settings, such as `scale`,
+        `search`, `sort`, `top`, `offer` and `feature_values`. Setting one later updates the view.
     """
 
     _kind = traitlets.Unicode("ranking-viewer").tag(sync=True)
-    view = traitlets.Enum(list(PAGES), "leaderboard").tag(sync=True, input=True)
+    view = traitlets.Enum(cast(Any, PAGES.keys()), Leaderboard.name).tag(sync=True, input=True)
     model_name = traitlets.Unicode().tag(sync=True, input=True)
-    scale = traitlets.Enum(list(SCALES), "strength").tag(sync=True, input=True)
     selected = Name().tag(input=True)
-    offer = Names().tag(input=True)
-    feature_values = Mapped().tag(input=True)
-
-    # The browser applies these itself.
-    search = traitlets.Unicode().tag(sync=True)
-    sort = traitlets.Enum(list(SORTS), "rank").tag(sync=True)
-    top = traitlets.Int(20, min=1).tag(sync=True)
 
     _subtitle = output("")
     _model_names = output([])
-    _entities = output([])
+    _controls = output([])
     _views = output([])
     _notes = output([])
     _page = output()
@@ -84,8 +86,14 @@ class RankingViewer(FollowingWidget):
         if task is not None:
             self._origins["task"] = Origin.of_argument(task, task_name, "task", 1, "task")
         self._task_name = task_name or "task"
+        self._page_types = dict(PAGES)
+        settings = {n: trait for page in PAGES.values() for n, trait in page.settings.items()}
+        if taken := [name for name in settings if hasattr(type(self), name)]:
+            raise ValueError(f"A page cannot have the setting {taken[0]!r}, which is the viewer's.")
+        own = {n: copy.deepcopy(trait).tag(sync=True, input=True) for n, trait in settings.items()}
+        traitlets.HasTraits.add_traits(self, **own)
         self._take_subject()
-        super().__init__(**{**(carried_settings(like, self._subject) if like else {}), **options})
+        super().__init__(**(self._carried(like) if like else {}) | options)
 
     def _subject_of(self, origins: dict[str, Origin]) -> Subject:
         models, task = origins["models"].held, origins.get("task")
@@ -102,12 +110,23 @@ class RankingViewer(FollowingWidget):
         self._shown: Shown | None = None
 
     def _adopt(self) -> None:
-        chosen = [] if self.selected is None else [self.selected]
+        chosen = self.selected
         self._take_subject()
-        settings = carried_settings(self, self._subject)
-        for name, value in {"model_name": self._first_with_strengths(), **settings}.items():
+        for name, value in self._carried(self).items():
             setattr(self, name, value)
-        self._note_lost([entity for entity in chosen if entity != self.selected])
+        self._note_lost([] if chosen == self.selected else [chosen])
+
+    def _carried(self, viewer: "RankingViewer") -> dict[str, Any]:
+        """Those of a viewer's settings that make sense for the models of this one."""
+        at = viewer._settings()
+        if at.model_name not in self._subject.models:
+            at.model_name = self._first_with_strengths()
+        if at.selected not in self._labels.by_name:
+            at.selected = None
+        kept = {"view": at.view, "model_name": at.model_name, "selected": at.selected}
+        for name in self._page_types.keys() & viewer._page_types.keys():
+            kept |= self._page_types[name](self._subject, at).carried()
+        return kept
 
     def refresh(self) -> None:
         """Show the task or models as they are now, with the same settings. Waits for any fit."""
@@ -150,7 +169,7 @@ class RankingViewer(FollowingWidget):
     @traitlets.default("model_name")
     def _first_with_strengths(self) -> str:
         models = self._subject.models
-        return min(models, key=lambda label: not has_strengths(models[label]))
+        return min(models, key=lambda label: not models[label].tags.leaderboard)
 
     @traitlets.validate("model_name")
     def _known_model(self, proposal: Any) -> str:
@@ -171,11 +190,11 @@ class RankingViewer(FollowingWidget):
     @property
     def leaderboard(self) -> pd.DataFrame | None:
         """Every entity, on the chosen scale. None for a model with no strengths."""
-        if not has_strengths(self.model):
+        if not self.model.tags.leaderboard:
             return None
         self._wait()
         with quiet():
-            return self._subject.leaderboard(self.model_name, self.scale).copy()
+            return Leaderboard(self._subject, self._settings()).table.copy()
 
     @property
     def chart(self) -> Chart:
@@ -184,11 +203,13 @@ class RankingViewer(FollowingWidget):
 
     @action
     def _chart_spec(self) -> Spec:
-        return self._finished_page().chart(self._listing())
+        if (spec := self._finished_page().chart()) is None:
+            raise ValueError("This view has no chart.")
+        return spec
 
     @action
     def _csv(self) -> str:
-        return to_csv(self._finished_page().download(self._listing()))
+        return to_csv(self._finished_page().download())
 
     def _finished_page(self) -> Page:
         self._wait()
@@ -196,58 +217,56 @@ class RankingViewer(FollowingWidget):
             raise ValueError(self.error or CANCELLED)
         return self._shown.page
 
-    def _settings(self) -> Settings:
-        return Settings(self.model_name, self.scale, self.selected, self.offer, self.feature_values)
+    def _settings(self) -> SimpleNamespace:
+        return SimpleNamespace(**self.trait_values(input=True))
 
-    def _listing(self) -> Listing:
-        return Listing(self.search, self.sort, self.top)
-
-    def _pages(self) -> dict[str, type[Page]]:
-        model = self._subject.models[self.model_name]
-        return {view: kind for view, kind in PAGES.items() if kind.suits(model)}
+    def _pages(self, at: SimpleNamespace) -> dict[str, Page]:
+        pages = {name: kind(self._subject, at) for name, kind in self._page_types.items()}
+        return {name: page for name, page in pages.items() if page.suits()}
 
     def _refresh(self) -> None:
         self._refitting &= self._working
         if self._refitting:  # Its end takes up the settings.
             return
         self._stop_job()
-        subject, at, pages = self._subject, self._settings(), self._pages()
-        view = self.view if self.view in pages else next(iter(pages))
-        before, self._shown, self._wanted = self._shown, None, pages[view](subject, at)
-        # Selecting one of 10,000 rows sends its record, and not the leaderboard again.
-        if before and type(before.page) is pages[view] and before.page.serves(at):
-            self._wanted = before.page
-        page, trained = self._wanted, subject.trained(at.model)
-        decisions = trained.decision_weights.sum()
+        pages, before, self._shown = self._pages(self._settings()), self._shown, None
+        self._wanted = page = pages.get(self.view, next(iter(pages.values())))
+        decisions = page.trained.decision_weights.sum()
         self._publish(
-            _subtitle=f"{len(trained.entities):,} entities · {decisions:,.0f} decisions",
-            _model_names=list(subject.models),
-            _views=[[name, kind.title] for name, kind in pages.items()],
+            _subtitle=f"{len(page.trained.entities):,} entities · {decisions:,.0f} decisions",
+            _model_names=list(self._subject.models),
+            _views=[[name, one.title] for name, one in pages.items()],
             _cancelled=False,
         )
-        if view == "what_if":
-            self._publish(_entities=list(self._labels.by_name.values()))
+        with quiet():
+            # Selecting one of 10,000 rows sends its record, and not the leaderboard again.
+            page._reuse(before.page if before else None)
+            self._publish(_controls=live_parts(page.controls()))
 
-        def work(_job: Job) -> Shown:
-            with quiet():
-                return Shown.computed(page, at)
+        def work(job: Job) -> Shown:
+            page.progress = lambda done, total: job.report(done / total)
+            return Shown.computed(page)
+
+        def show_progress(fractions: list[Any]) -> None:
+            self._publish(_progress={"label": "Computing", "fraction": fractions[-1]})
 
         def finish(shown: Shown) -> None:
             self._shown = shown
-            content = {"view": view, **shown.content}
-            self._publish(_page=content, _notes=shown.notes, _record=shown.record)
+            self._publish(
+                _page={
+                    "view": page.name,
+                    "blocks": live_parts(shown.parts),
+                    "hasChart": any(part.chart for part in shown.parts),
+                },
+                _notes=live_parts(shown.notes),
+                _record=shown.record.live,
+            )
 
-        self._show_page_code()
-        job = self._start_job(work, finish)
-        if not job.ends_quickly():
-            self._publish(_progress={"label": "Computing", "fraction": None})
+        self._show_code(self._script_for([page]))
+        if not self._start_job(work, finish, show_progress).ends_quickly():
+            show_progress([None])
 
-    @traitlets.observe("search", "sort")
-    def _show_page_code(self, _change: object = None) -> None:
-        if self._wanted is not None:
-            self._show_code(self._script_for([self._wanted], self._listing()))
-
-    def _script_for(self, pages: list[Page], listing: Listing) -> str:
+    def _script_for(self, pages: list[Page]) -> str:
         subject, given = self._subject, self._origins.get("task")
         source, task = self._origins["models"].source, given.source if given else None
         fit = ""
@@ -262,12 +281,11 @@ class RankingViewer(FollowingWidget):
             made = codegen.literal(fits) if self._several else fits.popitem()[1]
             fit = codegen.script(imports, f"{source} = {made}")
         key = subject.keys[self.model_name]
-        if self._several:
-            sources = Sources(Code(f"{source}[{codegen.literal(key)}]"), source, task)
-        else:
-            sources = Sources(source, Code(codegen.literal({key: source})), task)
+        model = Code(f"{source}[{codegen.literal(key)}]") if self._several else source
+        models = source if self._several else Code(codegen.literal({key: source}))
+        variables = Variables(model, models, task or Code(f"{model}.task_"))
         with quiet():
-            scripts = [page.code(sources, listing) for page in pages]
+            scripts = [page.code(variables) for page in pages]
         if len(pages) > 1:
             scripts = [f"# {p.title}\n{one}" for p, one in zip(pages, scripts, strict=True)]
         return codegen.joined(fit, *scripts)
@@ -290,7 +308,7 @@ class RankingViewer(FollowingWidget):
     def _snapshot(self) -> Snapshot:
         shown, page = self._shown, self._wanted
         if shown is not None:
-            parts = [*shown.notices(), *shown.parts(self._listing())]
+            parts = [Html(joined([*shown.notes, *shown.parts, shown.record]).html)]
         else:
             unfinished = CANCELLED if self._cancelled else "This view was still being computed."
             parts = [] if self.error else [notice(unfinished)]
@@ -301,33 +319,33 @@ class RankingViewer(FollowingWidget):
         return in_prose(list(self._subject.models) if of_all_models else [self.model_name])
 
     def _report(self) -> Report:
-        at, listing = self._settings(), self._listing()._replace(top=max(self.top, REPORTED_ROWS))
-        pages = [kind(self._subject, at) for kind in self._pages().values()]
+        at = self._settings()
+        for name, trait in self.traits(least_in_report=bool).items():
+            setattr(at, name, max(getattr(at, name), trait.metadata["least_in_report"]))
+        pages = list(self._pages(at).values())
         views: list[Snapshot] = []
-        notices: list[Html] = []
+        notices: dict[Html, None] = {}
         for page in pages:
-            with quiet():
-                shown = Shown.computed(page, at)
-            several = len(self._subject.models) > 1
-            of = self._heading(page.shows_all_models) if several else ""
-            views.append(Snapshot(page.title, of, shown.parts(listing)))
-            notices += shown.notices()
-            if shown.record:
-                at = at._replace(selected=None)  # Once is enough.
+            shown = Shown.computed(page)
+            of = self._heading(page.shows_all_models) if len(self._subject.models) > 1 else ""
+            body = Html(joined([*shown.parts, shown.record]).html)
+            views.append(Snapshot(page.title, of, [body]))
+            notices |= dict.fromkeys(Html(note.html) for note in shown.notes)
+            if shown.record.html:
+                at.selected = None  # Once is enough.
         return Report(
-            Snapshot(
-                f"Rankings by {self._heading(True)}", self._subtitle, list(dict.fromkeys(notices))
-            ),
+            Snapshot(f"Rankings by {self._heading(True)}", self._subtitle, list(notices)),
             views,
             [page.method for page in pages],
-            self._as_shown(self._script_for(pages, listing)).replace("\n# ", "\n\n# "),
+            self._as_shown(self._script_for(pages)).replace("\n# ", "\n\n# "),
         )
 
     def __repr__(self) -> str:
         if self._subject is None:
             return "RankingViewer (closed)"
-        lines = self._shown.lines(self._listing()) if self._shown else [self.error]
-        return "\n".join(filter(None, [f"{self.model_name}: {self._subtitle}", *lines]))
+        shown = self._shown
+        text = joined([*shown.notes, *shown.parts]).text if shown else self.error
+        return f"{self.model_name}: {self._subtitle}\n{text}".strip()
 
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the models and the task."""

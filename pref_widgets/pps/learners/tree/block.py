@@ -24,7 +24,7 @@ _PANEL_FROM = 12_000
 
 def score_block(table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]) -> Scores:
     """Every feature against every target, one feature after another."""
-    return _Block(table, features, targets).run()
+    return _TreeBlock(table, features, targets).run()
 
 
 @dataclass
@@ -37,7 +37,7 @@ class _Batch:
     n_values: int = 0
 
 
-class _Block:
+class _TreeBlock:
     def __init__(
         self, table: Table, features: Sequence[Hashable], targets: Sequence[Hashable]
     ) -> None:

@@ -3,39 +3,26 @@
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import traitlets
 
 from pref_widgets import codegen
 from pref_widgets.charts import ranking
 from pref_widgets.charts.ranking import SCALES
-from pref_widgets.charts.spec import Spec, inline
-from pref_widgets.evaluation.abilities import has_strengths, unwrapped
-from pref_widgets.evaluation.screening import screened_check
-from pref_widgets.evaluation.terms import nests_of
-from pref_widgets.widgets import snapshot
+from pref_widgets.charts.spec import inline
 from pref_widgets.widgets.core import pack
-from pref_widgets.widgets.viewer import spelling
-from pref_widgets.widgets.viewer.pages.page import (
-    MOST_ROWS,
-    ROWS,
-    Listing,
-    Page,
-    Settings,
-    Sources,
-)
+from pref_widgets.widgets.viewer import blocks, controls, spelling
+from pref_widgets.widgets.viewer.blocks import ROWS, Block
+from pref_widgets.widgets.viewer.page import MOST_ROWS, Page, Variables
 
-# The order of each, and the call that gives it. js/src/viewer/Leaderboard.tsx sorts likewise.
+# The title of each order, and the call that gives it. js/src/viewer/Standings.tsx sorts likewise.
 SORTS = {
-    "rank": (lambda table: table, ""),
-    "entity": (
-        lambda table: table.sort_values("entity", key=_folded, kind="stable"),
-        '.sort_values("entity", key=lambda names: names.map(str).str.lower(), kind="stable")',
-    ),
-    "comparisons": (
-        lambda table: table.sort_values("comparisons", ascending=False, kind="stable"),
-        '.sort_values("comparisons", ascending=False, kind="stable")',
-    ),
+    "rank": ("By rank", ""),
+    "entity": ("By name", '"entity", key=lambda names: names.map(str).str.lower()'),
+    "comparisons": ("By comparisons", '"comparisons", ascending=False'),
 }
+TOPS = (10, 20, 50, 100, 250, MOST_ROWS)
 SCALE_WORDS = {
     "strength": ("Strength", "An average entity is at 0."),
     "elo": ("Elo", "An average entity is at 1000."),
@@ -50,125 +37,148 @@ ERRORS = {
 
 
 class Leaderboard(Page):
-    title = "Leaderboard"
+    name, title = "leaderboard", "Leaderboard"
     method = (
         "Each entity has one strength, fitted so that the recorded results are as likely as they "
         "can be: the wider the gap between two, the surer the win. Where two intervals overlap "
         "much, the data do not settle which of the two is stronger."
     )
-    name_columns = ("Entity",)
+    settings = {
+        "scale": traitlets.Enum(list(SCALES), "strength"),
+        "search": traitlets.Unicode().tag(in_browser=True),
+        "sort": traitlets.Enum(list(SORTS), "rank").tag(in_browser=True),
+        "top": traitlets.Int(20, min=1).tag(in_browser=True, least_in_report=100),
+    }
     shows_record = True
-    suits = staticmethod(has_strengths)
 
-    def serves(self, at: Settings) -> bool:
-        return (at.model, at.scale) == (self.at.model, self.at.scale)
+    def suits(self) -> bool:
+        return self.model.tags.leaderboard
+
+    def controls(self) -> list[Block]:
+        total, top = len(self.trained.entities), self.at.top
+        tops = {n: f"Top {n}" for n in sorted({*TOPS, top}) if n < total}
+        if total <= MOST_ROWS:
+            tops[top if top >= total else next(n for n in TOPS if n >= total)] = "All"
+        scales = {"strength": "Strength", "elo": "Elo", "probability": "Win chance"}
+        sorts = {name: title for name, (title, _) in SORTS.items()}
+        found = [controls.choice("top", "Show", tops)] if total > TOPS[0] else []
+        if self.model.tags.uncertainty:
+            scale = controls.choice("scale", "Scale", scales, look="buttons")
+            found = [scale, controls.choice("sort", "Sort", sorts), *found]
+        return [*found, controls.field("search", "Search entities", "search")]
+
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        """The arguments of `model.leaderboard` that are not at their defaults."""
+        rescaled = self.at.scale != "strength" and self.model.tags.uncertainty
+        return {"scale": self.at.scale} if rescaled else {}
+
+    @property
+    def _scale(self) -> str:
+        return self._options.get("scale", "strength")
+
+    @property
+    def _sort(self) -> str:
+        return self.at.sort if self.model.tags.uncertainty else "rank"
+
+    @property
+    def _search(self) -> str:
+        return self.at.search.strip().lower()
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return self.subject.leaderboard(self.at.model, self.at.scale)
+        key = "leaderboard", self.at.model_name, *self._options.items()
+        return self.subject.cached(key, lambda: self.model.leaderboard(**self._options))
 
     @cached_property
     def _rows(self) -> pd.DataFrame:
-        """What is drawn, in the rows of `table`."""
-        rows = ranking.leaderboard_rows(self.table).round(9)
-        rows["name"] = [self.labels[entity] for entity in self.table["entity"].tolist()]
-        for field in ("rank", "rank_best", "rank_worst", "comparisons"):
-            rows[field] = self.table[field]
-        return rows.assign(marks=self._marks())
+        """What is drawn, in the rows of `table`. A model may give no more than strengths."""
+        rows = ranking.leaderboard_rows(self.table).round(9).set_axis(self.table.index)
+        entities = self.table["entity"].tolist()
+        marks: dict[Any, list[str]] = {entity: [] for entity in entities}
+        for mark, marked in self.model.entity_marks().items():
+            for entity in filter(marks.__contains__, marked):
+                marks[entity].append(" ".join(mark.split()))
+        place = self.table["strength"].rank(method="min", ascending=False).astype("Int64")
+        for field in ("rank", "rank_best", "rank_worst"):
+            rows[field] = self.table.get(field, place)
+        return rows.assign(
+            name=[self.labels[entity] for entity in entities],
+            comparisons=self.table.get("comparisons", np.nan),
+            marks=["\n".join(found) for found in marks.values()],
+        )
 
     @cached_property
-    def content(self) -> dict[str, Any]:
+    def _standings(self) -> dict[str, Any]:
+        """Every row, since the browser searches and sorts by itself."""
         return {
-            "spec": ranking.intervals(ROWS, 1, self.at.scale, labelled=False),
+            "type": "standings",
+            "spec": ranking.intervals(ROWS, 1, self._scale, labelled=False),
             "rows": pack(self._rows),
-            "heading": SCALE_WORDS[self.at.scale][0],
-            "scale": self.at.scale,
-            "heldOut": self._held_out(),
+            "heading": SCALE_WORDS[self._scale][0],
+            "scale": self._scale,
+            "caption": self._caption(),
         }
 
-    def _marks(self) -> list[str]:
-        """For each entity, a line per mark."""
-        model, check = unwrapped(self.model), screened_check(self.subject.trained(self.at.model))
-        marks: dict[Any, list[str]] = {entity: [] for entity in self.table["entity"].tolist()}
-        marked = {f"nest {name}": members for name, members in nests_of(model).items()}
-        if model.intercepts:
-            marked |= {"unbeaten": check.unbeaten, "never won": check.winless}
-            marked |= {f"group {n}": group for n, group in enumerate(check.separate_groups, 1)}
-        for mark, entities in marked.items():
-            for entity in entities:
-                marks[entity].append(" ".join(mark.split()))
-        return ["\n".join(found) for found in marks.values()]
+    def blocks(self) -> list[Block]:
+        rows = self._rows.loc[self.download().index[: min(self.at.top, MOST_ROWS)]]
+        drawn = inline(rows.drop(columns=["comparisons", "marks"]))
+        still = blocks.chart(ranking.intervals(drawn, len(rows), self._scale), self._spelt(rows))
+        searched = f", for the search “{self.at.search.strip()}”" if self._search else ""
+        left_out = f"Showing {len(rows):,} of {len(self.table):,}{searched}."
+        left_out = left_out if len(rows) < len(self.table) else ""
+        return [
+            blocks.notice(self._held_out(), "info"),
+            still._replace(live=self._standings),
+            Block(None, blocks.caption(f"{self._caption()} {left_out}".strip()).html, left_out),
+        ]
+
+    def _spelt(self, rows: pd.DataFrame) -> Block:
+        digits = SCALES[self._scale].digits
+        marks = [f" ({', '.join(text.splitlines())})" if text else "" for text in rows["marks"]]
+        places = zip(rows["rank_best"], rows["rank_worst"], strict=True)
+        cells = {
+            "Rank": rows["rank"].tolist(),
+            "Entity": [name + mark for name, mark in zip(rows["name"], marks, strict=True)],
+            SCALE_WORDS[self._scale][0]: spelling.each(rows["at"], digits),
+            "95% interval": spelling.spans(rows["from"], rows["to"], digits),
+            "Could rank": ["–".join(map(str, dict.fromkeys(ends))) for ends in places],
+            "Comparisons": [spelling.tally(times) for times in rows["comparisons"]],
+        }
+        return blocks.table(pd.DataFrame(cells).iloc[:, : None if "lower" in self.table else 3], 2)
 
     def _held_out(self) -> str:
-        test, trained = self.subject.task, self.subject.trained(self.at.model)
+        test, trained = self.subject.task, self.trained
         if test is None or self.subject.overlap(trained, test) != "none":
             return ""
         noun = "game" if trained.truth.paired else "decision"
         fitted, kept = (spelling.count(t.decision_weights.sum(), noun) for t in (trained, test))
         return f"This leaderboard rests on {fitted}. It leaves out the {kept} held out to test it."
 
-    def caption(self) -> str:
-        sentences = [
-            SCALE_WORDS[self.at.scale][1],
-            f"Bars are 95% intervals, {ERRORS[unwrapped(self.model).error_kind()]}.",
-        ]
-        if self.subject.trained(self.at.model).features:
-            sentences.insert(0, "These are net of what the features explain.")
-        return " ".join(sentences)
+    def _caption(self) -> str:
+        if not self.model.tags.uncertainty:
+            return ""
+        net = "These are net of what the features explain. " if self.trained.features else ""
+        errors = ERRORS[self.model.error_kind()]
+        return f"{net}{SCALE_WORDS[self._scale][1]} Bars are 95% intervals, {errors}."
 
-    def download(self, listing: Listing) -> pd.DataFrame:
-        table, wanted = SORTS[listing.sort][0](self.table), _wanted(listing)
-        if wanted:
-            table = table[[wanted in str(entity).lower() for entity in table["entity"]]]
-        return table.rename(columns={"strength": self.at.scale})
+    def download(self) -> pd.DataFrame:
+        table = self.table
+        if self._sort == "entity":
+            table = table.sort_values("entity", key=lambda e: e.map(str).str.lower(), kind="stable")
+        elif self._sort == "comparisons":
+            table = table.sort_values("comparisons", ascending=False, kind="stable")
+        if search := self._search:
+            table = table[[search in str(entity).lower() for entity in table["entity"]]]
+        return table.rename(columns={"strength": self._scale})
 
-    def code(self, sources: Sources, listing: Listing) -> str:
-        scale = self.at.scale
-        whole = f"{sources.model}.leaderboard()"
-        if scale != "strength":
-            whole = codegen.call(f"{sources.model}.leaderboard", scale=scale)
-            whole += f".rename(columns={codegen.literal({'strength': scale})})"
-        steps = ["table" + SORTS[listing.sort][1]] if SORTS[listing.sort][1] else []
-        if wanted := _wanted(listing):
-            found = f"{codegen.literal(wanted)} in str(entity).lower()"
+    def code(self, variables: Variables) -> str:
+        steps: list[str] = [codegen.call(f"{variables.model}.leaderboard", **self._options)]
+        if self._scale != "strength":
+            steps[0] += f".rename(columns={codegen.literal({'strength': self._scale})})"
+        if sorting := SORTS[self._sort][1]:
+            steps.append(f'table.sort_values({sorting}, kind="stable")')
+        if self._search:
+            found = f"{codegen.literal(self._search)} in str(entity).lower()"
             steps.append(f'table[[{found} for entity in table["entity"]]]')
-        *earlier, last = whole, *steps
-        return codegen.script([], *(f"table = {step}" for step in earlier), last)
-
-    def _shown(self, listing: Listing) -> pd.DataFrame:
-        return self._rows.loc[self.download(listing).index[: min(listing.top, MOST_ROWS)]]
-
-    def chart(self, listing: Listing) -> Spec:
-        rows = self._shown(listing).drop(columns=["comparisons", "marks"])
-        return ranking.intervals(inline(rows), len(rows), self.at.scale)
-
-    def readable(self, listing: Listing) -> pd.DataFrame:
-        rows, digits = self._shown(listing), SCALES[self.at.scale].digits
-        marks = [f" ({', '.join(text.splitlines())})" if text else "" for text in rows["marks"]]
-        places = zip(rows["rank_best"], rows["rank_worst"], strict=True)
-        return pd.DataFrame(
-            {
-                "Rank": rows["rank"].tolist(),
-                "Entity": [name + mark for name, mark in zip(rows["name"], marks, strict=True)],
-                SCALE_WORDS[self.at.scale][0]: spelling.each(rows["at"], digits),
-                "95% interval": spelling.spans(rows["from"], rows["to"], digits),
-                "Could rank": ["–".join(map(str, dict.fromkeys(ends))) for ends in places],
-                "Comparisons": [spelling.tally(times) for times in rows["comparisons"]],
-            }
-        )
-
-    def left_out(self, listing: Listing) -> str:
-        shown, total = len(self._shown(listing)), len(self.table)
-        searched = f", for the search “{listing.search.strip()}”" if _wanted(listing) else ""
-        return f"Showing {shown:,} of {total:,}{searched}." if shown < total else ""
-
-    def parts(self, listing: Listing) -> list[snapshot.Html]:
-        return [snapshot.notice(self.content["heldOut"], "info"), *super().parts(listing)]
-
-
-def _wanted(listing: Listing) -> str:
-    return listing.search.strip().lower()
-
-
-def _folded(names: pd.Series) -> pd.Series:
-    return names.map(str).str.lower()
+        return codegen.script([], *(f"table = {step}" for step in steps[:-1]), steps[-1])
