@@ -59,7 +59,7 @@ def _same_objects(these: Sequence[Any], those: Sequence[Any]) -> bool:
     return len(these) == len(those) and all(map(operator.is_, these, those))
 
 
-class _Table(Fingerprint):
+class _TableFingerprint(Fingerprint):
     _edited = False
 
     def change(self, read_values: bool = True) -> str:
@@ -84,7 +84,7 @@ class _Table(Fingerprint):
         raise NotImplementedError
 
 
-class _PandasTable(_Table):
+class _PandasTable(_TableFingerprint):
     """While a copy shares its arrays, pandas 3 must give the table new ones in order to edit it.
 
     So the values are compared only after that. pandas 2 also writes into the shared arrays.
@@ -114,7 +114,7 @@ class _PandasTable(_Table):
         return _equal(self.value.iloc[:: self._step], self._excerpt)
 
 
-class _PolarsTable(_Table):
+class _PolarsTable(_TableFingerprint):
     def __init__(self, value: Any) -> None:
         self.value, self.held = value, value.clone()
         self._excerpt = value.gather_every(self._step)
