@@ -26,7 +26,7 @@ from pref_widgets.charts.spec import Spec, expr, inline, layer
 
 MOST_BINS = 20
 ROWS_IN_A_BIN = 25
-KEYS = {"in the rows": palette.ACCENT, "forecast": palette.HIGHLIGHT, "overall": palette.FAINT}
+KEYS = {"seen": palette.ACCENT, "forecast": palette.HIGHLIGHT, "overall": palette.FAINT}
 
 
 def rates_plot(x: Variable, y: Variable, rates: pd.DataFrame) -> Plot:
@@ -122,7 +122,7 @@ def _curves(
     dot = {
         "y": {"field": "rate", **rate},
         "size": {"field": "rows", "type": "quantitative", "scale": size, "legend": None},
-        "color": colours or key("in the rows", KEYS),
+        "color": colours or key("seen", KEYS),
         "tooltip": _tooltip(),
     }
     line = {"y": {"field": "forecast", **rate}, "color": colours or key("forecast", KEYS)}
@@ -152,7 +152,7 @@ def _curves(
 
 def _bars(means: pd.DataFrame, row: Spec, rate: Spec, overall: Spec) -> list[Spec]:
     shared, data = {"y": row, "tooltip": _tooltip(category="Category")}, keyed(means, KEYS)
-    bar = {**shared, "x": {"field": "rate", **rate}, "color": key("in the rows", KEYS)}
+    bar = {**shared, "x": {"field": "rate", **rate}, "color": key("seen", KEYS)}
     point = {**shared, "x": {"field": "forecast", **rate}, "color": key("forecast", KEYS)}
     label = {**shared, "text": {"field": "rate", "type": "quantitative", "format": ".2~p"}}
     return [
