@@ -1,8 +1,9 @@
 """The one representation of preferences, shared by the truth and by predictions."""
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -256,12 +257,7 @@ class PosetVector(ForgetsCaches):
         """
         if self.paired:
             return self.all_pairs()._replace(share=self.first_share)
-        order = self.segments.argsort(self.levels)
-        tiers = self.segments.split_by(self.levels[order])
-        better, worse = self._rows_with_those_from(tiers.spread(tiers.offsets[1:]))
-        better, worse = order[better], order[worse]
-        first, second = np.minimum(better, worse), np.maximum(better, worse)
-        return RowPairs(first, second, self.segments.owner[first], (better < worse).astype(float))
+        return next(self.pair_blocks(decided=True, size=MAX_PAIRS))
 
     def all_pairs(self) -> RowPairs:
         """Every pair of alternatives that were offered together.
@@ -271,21 +267,42 @@ class PosetVector(ForgetsCaches):
         RowPairs
             The two rows of each pair, and its decision.
         """
-        if self.segments.width == 2:
-            decisions = np.arange(len(self))
-            return RowPairs(2 * decisions, 2 * decisions + 1, decisions)
-        first, second = self._rows_with_those_from(np.arange(1, len(self.codes) + 1))
-        return RowPairs(first, second, self.segments.owner[first])
+        return next(self.pair_blocks(decided=False, size=MAX_PAIRS))
 
-    def _rows_with_those_from(self, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Pair each row with the rows from its `start` to the end of its decision."""
+    def pair_blocks(self, decided: bool, size: int = 1 << 18) -> Iterator[RowPairs]:
+        """`decided_pairs` or `all_pairs` of rankings and offers, about `size` at a time."""
+        if self.segments.width == 2 and not decided:
+            decisions = np.arange(len(self))
+            yield RowPairs(2 * decisions, 2 * decisions + 1, decisions)
+            return
+        order, start, partners = self._partners(decided)
+        totals = np.cumsum(partners)
+        cuts = np.unique(np.searchsorted(totals, np.arange(size, partners.sum(), size), "right"))
+        for low, high in pairwise([0, *cuts[cuts > 0], len(start)]):
+            counts = partners[low:high]
+            upper, lower = order[low:high].repeat(counts), order[ranges(start[low:high], counts)]
+            first, second = np.minimum(upper, lower), np.maximum(upper, lower)
+            share = (upper < lower).astype(float) if decided else None
+            yield RowPairs(first, second, self.segments.owner[first], share)
+
+    def count_pairs(self, decided: bool) -> int:
+        return int(self._partners(decided)[2].sum())
+
+    def _partners(self, decided: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows in order; and for each, where in that order its partners start, and how many."""
+        order = np.arange(len(self.codes))
+        start = order + 1
+        if decided:
+            order = self.segments.argsort(self.levels)
+            tiers = self.segments.split_by(self.levels[order])
+            start = tiers.spread(tiers.offsets[1:])
         partners = self.segments.spread(self.offsets[1:]) - start
         if partners.sum() > MAX_PAIRS:
             raise ValueError(
                 f"These decisions make {partners.sum():,} pairs; the limit is {MAX_PAIRS:,}. "
                 "ConditionalLogit and PlackettLuce need no pairs."
             )
-        return np.repeat(np.arange(len(start)), partners), ranges(start, partners)
+        return order, start, partners
 
     def pairwise_reducer(self) -> tuple[pd.DataFrame, np.ndarray]:
         """Reduce the decisions to pairs.

@@ -382,7 +382,7 @@ class Model(BaseEstimator):
             )
         if pairs is None:
             return np.nan_to_num(predictions, posinf=1e100, neginf=-1e100)
-        return aggregate(task.truth, pairs, logit(predictions.clip(1e-15, 1 - 1e-15)), method)
+        return aggregate(task.truth, [(pairs, logit(predictions.clip(1e-15, 1 - 1e-15)))], method)
 
     def _probabilities(self, scores: np.ndarray, task: PrefTask) -> np.ndarray:
         return task.truth.segments.softmax(scores)

@@ -1,6 +1,6 @@
 """Any task as pairs or as single alternatives, and predictions on pairs as scores again."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -109,18 +109,24 @@ def aggregation(method: str) -> str:
 
 
 def aggregate(
-    offers: PosetVector, pairs: RowPairs, log_odds: np.ndarray, method: str
+    offers: PosetVector, blocks: Iterable[tuple[RowPairs, np.ndarray]], method: str
 ) -> np.ndarray:
-    """A log score per row, from the log-odds that the first of each pair beats the second.
+    """A log score per row, from blocks of pairs with the log-odds that the first of each wins.
 
     Independent transitive: an alternative's score is the product of its chances against each other.
     Luce: 1 / (1 + the sum of the odds against it), which for Bradley-Terry is exp(u) / sum(exp(u)).
     """
-    rows = np.concatenate([pairs.first, pairs.second])
-    against = np.concatenate([-log_odds, log_odds])
-    if method == INDEPENDENT_TRANSITIVE or offers.segments.width == 2:
-        return -np.bincount(rows, np.logaddexp(0, against), len(offers.codes))
-    largest = np.zeros(len(offers.codes))
-    np.maximum.at(largest, rows, against)
-    odds = np.bincount(rows, np.exp(against - largest[rows]), len(largest))
-    return -largest - np.log(np.exp(-largest) + odds)
+    losses = np.zeros(len(offers.codes))
+    for pairs, log_odds in blocks:
+        rows = np.concatenate([pairs.first, pairs.second])
+        against = np.concatenate([-log_odds, log_odds])
+        low = rows.min(initial=len(losses))
+        rows, part = rows - low, losses[low : rows.max(initial=0) + 1]
+        if method == INDEPENDENT_TRANSITIVE or offers.segments.width == 2:
+            part += np.bincount(rows, np.logaddexp(0, against), len(part))
+        else:
+            largest = part.copy()
+            np.maximum.at(largest, rows, against)
+            odds = np.bincount(rows, np.exp(against - largest[rows]), len(part))
+            part[:] = largest + np.log(np.exp(part - largest) + odds)
+    return -losses

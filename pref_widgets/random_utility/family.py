@@ -10,14 +10,15 @@ from pref_widgets.data_processing import PosetVector
 from pref_widgets.random_utility.likelihoods import (
     Design,
     Likelihood,
-    PairLikelihood,
     StageLikelihood,
     logistic,
+    pair_likelihood,
+    ranking_likelihood,
 )
 from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import rough_optimum
 from pref_widgets.random_utility.terms import Term
-from pref_widgets.task import ComparisonGraph, PrefTask
+from pref_widgets.task import PrefTask
 
 
 class Family:
@@ -38,14 +39,14 @@ class Family:
         self.extra_terms: list[Term] = []
 
     def likelihood(self, design: Design) -> Likelihood:
-        return StageLikelihood(design)
+        # Between two sides it is Bradley-Terry, whose likelihood also takes teams.
+        if design.loadings is not None:
+            return pair_likelihood(design, logistic)
+        return ranking_likelihood(design)
 
     def likelihood_of(self, task: PrefTask) -> Likelihood:
         """For other decisions among the same entities."""
         return self.likelihood(self.scaling.apply(task))
-
-    def graph(self, design: Design, likelihood: Likelihood) -> ComparisonGraph:
-        return ComparisonGraph.of_decisions(design.truth)
 
     def start(self, design: Design, params: np.ndarray, given: bool) -> np.ndarray:
         """Where the solver starts. `params` are 0, or the user's if `given`."""
@@ -75,9 +76,11 @@ class Family:
         """On the scale of log probabilities, for a `method` of aggregating pairs."""
         if method == LUCE and self.link == "logit":
             return utilities
-        pairs = offers.all_pairs()
-        gaps = utilities[pairs.first] - utilities[pairs.second]
-        return aggregate(offers, pairs, self.log_odds(gaps), method)
+        blocks = (
+            (pairs, self.log_odds(utilities[pairs.first] - utilities[pairs.second]))
+            for pairs in offers.pair_blocks(decided=False)
+        )
+        return aggregate(offers, blocks, method)
 
     def probabilities(
         self, scores: np.ndarray, offers: PosetVector, values: np.ndarray
@@ -109,13 +112,10 @@ class Family:
 class PairFamily(Family):
     """Games. Other tasks are reduced to every pair that a decision placed apart."""
 
-    def likelihood(self, design: Design) -> Likelihood:
-        return PairLikelihood(design, logistic)
+    derivatives = staticmethod(logistic)
 
-    def graph(self, design: Design, likelihood: Likelihood) -> ComparisonGraph:
-        assert isinstance(likelihood, PairLikelihood)
-        first, second, (won, lost, _) = likelihood.first, likelihood.second, likelihood.tally
-        return ComparisonGraph.of_games(design.n_strengths, first, second, won > 0, lost > 0)
+    def likelihood(self, design: Design) -> Likelihood:
+        return pair_likelihood(design, self.derivatives)
 
 
 def from_logit(design: Design, params: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """From a family and a design to an estimate, under a model's options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from pref_widgets.random_utility import solver
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.likelihoods import Design
+from pref_widgets.random_utility.strength_prior import strength_prior
 from pref_widgets.task import ComparisonGraph
 
 MAX_NONCONVEX_PARAMETERS = 1000  # Their standard errors take one pass over the data for each.
@@ -19,16 +20,21 @@ MAX_NONCONVEX_PARAMETERS = 1000  # Their standard errors take one pass over the 
 class FitOptions:
     """The parameters that every `UtilityModel` has, checked."""
 
-    alpha: float | None
+    alpha: Any
     method: str
     initial_params: Any
     max_iter: int | None
     tol: float
 
+    @property
+    def automatic(self) -> bool:
+        """Whether the data choose the penalty."""
+        return self.alpha is None or (isinstance(self.alpha, str) and self.alpha == "learn")
+
     def __post_init__(self) -> None:
         alpha, max_iter, tol = self.alpha, self.max_iter, self.tol
-        if alpha is not None and not (isinstance(alpha, Real) and 0 <= alpha < np.inf):
-            raise ValueError(f"alpha must be None or a number, 0 or more, not {alpha!r}.")
+        if not (self.automatic or (isinstance(alpha, Real) and 0 <= float(alpha) < np.inf)):
+            raise ValueError(f"alpha must be None, 'learn' or a number, 0 or more, not {alpha!r}.")
         if max_iter is not None and not (isinstance(max_iter, Integral) and max_iter > 0):
             raise ValueError(f"max_iter must be None or a whole number above 0, not {max_iter!r}.")
         if not (isinstance(tol, Real) and tol > 0):
@@ -45,13 +51,8 @@ def fit_family(
             f"This model takes up to {MAX_NONCONVEX_PARAMETERS:,} parameters, not "
             f"{likelihood.n_params:,}. Pass intercepts=False, or use fewer features."
         )
-    graph = family.graph(design, likelihood) if design.n_strengths else None
+    graph = ComparisonGraph.of_decisions(design.truth) if design.n_strengths else None
     components = graph.components if graph else np.zeros(len(design.truth.entities), np.intp)
-    if options.alpha is None:
-        penalty = solver.default_penalty(likelihood, graph is None or graph.strongly_connected)
-    else:
-        shift = np.pad(family.scaling.shift, [(0, 0), (0, likelihood.n_extra)])
-        penalty = solver.Penalty(float(options.alpha), shift, family.penalised_units())
     start = np.zeros(likelihood.n_params)
     if options.initial_params is not None:
         family.scaling.write_scaled(options.initial_params, start)
@@ -61,8 +62,27 @@ def fit_family(
     else:
         start = family.start(design, start, given=False)
     steps = solver.Steps(options.method != "BFGS", options.max_iter, options.tol, report)
-    automatic = options.alpha is None
-    fit = solver.estimate(design, likelihood, penalty, automatic, components, start, steps)
+    penalty, prior = solver.default_penalty(likelihood), None
+    if not options.automatic:
+        shift = np.pad(family.scaling.shift, [(0, 0), (0, likelihood.n_extra)])
+        alpha = float(options.alpha)
+        penalty = solver.Penalty(alpha, shift, family.penalised_units(), alpha)
+    elif graph:
+        has_estimate = graph.has_estimate()
+        # An entity's own features could stand in for a strength that alone had a prior.
+        alike = options.method == "EP" or family.scaling.profiles.any()
+        for_all = options.alpha is not None or bool(alike and not has_estimate.all())
+        prior = strength_prior(design, likelihood, components, has_estimate, for_all, start, steps)
+    if prior:
+        penalty, start = prior.penalty, prior.start
+    fit = solver.estimate(design, likelihood, penalty, options.automatic, components, start, steps)
+    if prior:
+        fit = replace(
+            fit,
+            prior_entities=prior.entities,
+            prior_variance=prior.variance,
+            prior_doubt=prior.doubt,
+        )
     if options.method == "EP":
         fit = solver.with_posterior(fit, family.link, options.max_iter)
     return fit, graph

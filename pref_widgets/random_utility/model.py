@@ -1,6 +1,6 @@
 """The public face of every random utility model."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -35,7 +35,7 @@ class UtilityModel(Model):
     log_likelihood_ : float
         At the estimates, without any penalty.
     alpha_ : float
-        The penalty that was used.
+        The penalty that was used. A learnt prior of variance v counts as 1 / (2 v).
     n_iter_ : int
         The solver's steps.
     converged_ : bool
@@ -46,7 +46,7 @@ class UtilityModel(Model):
         The fit itself, which the reports read. Its layout may change.
     """
 
-    alpha: float | None
+    alpha: float | str | None
     method: str
     initial_params: Any
     max_iter: int | None
@@ -100,18 +100,23 @@ class UtilityModel(Model):
         method = option(self.method, "method", self._methods)
         options = FitOptions(self.alpha, method, self.initial_params, self.max_iter, self.tol)
         with self._fitting(task) as task, reporting(progress, type(self).__name__) as report:
-            data = task.merged()
-            terms = Terms(data, self.encoding_, self.position_effect, as_list(self.per_alternative))
-            scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
-            design = scaling.learn(data)
-            family = self._family(scaling)
-            estimate, graph = fit_family(family, design, options, report)
-            check = DataCheck(**graph_findings(graph, task.entities)) if graph else DataCheck()
-            self._keep(FitResults(task, family, estimate, check))
+            self._keep(self._estimate(task, options, report))
         return self
 
     def fit_task(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
         return self.fit(task, progress)
+
+    def _estimate(
+        self, task: PrefTask, options: FitOptions, report: Callable[[float], None]
+    ) -> FitResults:
+        data = task.merged()
+        terms = Terms(data, self.encoding_, self.position_effect, as_list(self.per_alternative))
+        scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
+        design = scaling.learn(data)
+        family = self._family(scaling)
+        estimate, graph = fit_family(family, design, options, report)
+        check = DataCheck(**graph_findings(graph, task.entities)) if graph else DataCheck()
+        return FitResults(task, family, estimate, check)
 
     def _keep(self, results: FitResults) -> None:
         """Set the fitted attributes, and warn of what the data left open."""
@@ -120,7 +125,7 @@ class UtilityModel(Model):
             {"entity": self.entities_, "learned_strength": results.strengths}
         )
         self.log_likelihood_ = -float(fit.loss)
-        self.alpha_, self.n_iter_, self.converged_ = fit.penalty.alpha, fit.n_iter, fit.converged
+        self.alpha_, self.n_iter_, self.converged_ = fit.alpha, fit.n_iter, fit.converged
         self.notes_ = results.notes()
         if warnings := [note for note in self.notes_ if note.severity != "info"]:
             warn(" ".join(warnings))

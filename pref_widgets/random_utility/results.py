@@ -12,7 +12,7 @@ from pref_widgets._problems import listing
 from pref_widgets.base import Note
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.inference import Inference, estimates_table
-from pref_widgets.random_utility.solver import WEAK_ALPHA, Estimate, centred
+from pref_widgets.random_utility.solver import Estimate, centred
 from pref_widgets.task import DataCheck, PrefTask
 
 
@@ -26,6 +26,7 @@ class FitResults:
         self, task: PrefTask, family: Family, estimate: Estimate, check: DataCheck
     ) -> None:
         self.task, self.family, self.estimate, self.check = task, family, estimate, check
+        self.entities = task.entities
         self.scaling = scaling = family.scaling
         self.inference = Inference(estimate, task, family.likelihood_of)
         self.terms = scaling.terms.terms + family.extra_terms
@@ -88,7 +89,7 @@ class FitResults:
         return self.table_of(worth, errors, level).drop(price)
 
     def entity_numbers(self, entities: Sequence[Any]) -> np.ndarray:
-        known = self.task.entities
+        known = self.entities
         codes = positions_in(known, list(entities))
         if (codes < 0).any():
             name = list(entities)[codes.argmin()]
@@ -107,8 +108,17 @@ class FitResults:
         if len(separated := self.names[self.solved[fit.separated]]):
             text = f"The likelihood has no maximum in {listing(separated)} (separation)."
             notes.append(Note(text, "separation", terms=separated))
-        if fit.automatic and fit.penalty.alpha == WEAK_ALPHA:
-            notes.append(Note("A weak prior keeps the estimates finite.", "prior"))
+            if fit.automatic:
+                notes.append(Note("A weak prior keeps the coefficients finite.", "prior"))
+        if fit.prior_entities is not None:
+            whose = "every strength"
+            if not fit.prior_entities.all():
+                whose = f"only {listing(self.entities[fit.prior_entities])}"
+            text = (
+                "A prior learnt from the data, with a standard deviation of "
+                f"{np.sqrt(fit.prior_variance):.2g}, steadies {whose}."
+            )
+            notes.append(Note(text, "prior", "info"))
         if len(unused := np.delete(self.names, self.solved)):
             text = f"Held at 0, since the data cannot identify an effect: {listing(unused)}."
             notes.append(Note(text, "constant", terms=unused))

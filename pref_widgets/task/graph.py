@@ -11,7 +11,10 @@ from pref_widgets.data_processing import PosetVector
 
 
 class ComparisonGraph:
-    """An arrow runs from each entity to every one that it beat, or drew with."""
+    """An arrow runs from each entity to every one that it beat, or drew with.
+
+    Between two tied sets the arrows pass through a hub, which is numbered after the entities.
+    """
 
     def __init__(self, n_entities: int, winners: np.ndarray, losers: np.ndarray) -> None:
         self.n_entities = n_entities
@@ -27,7 +30,7 @@ class ComparisonGraph:
 
     @classmethod
     def of_decisions(cls, truth: PosetVector) -> Self:
-        """As few arrows as reach the same entities. Alternatives tied above the last level draw."""
+        """As few arrows as reach the same entities: from each level of a decision to the next."""
         n, codes, segments = len(truth.entities), truth.codes, truth.segments
         if truth.paired:
             share = truth.first_share
@@ -36,17 +39,23 @@ class ComparisonGraph:
         if truth.levels.max() == 1 and (segments.sum(chosen) == 1).all():
             return cls(n, segments.spread(codes[chosen])[~chosen], codes[~chosen])
         order = segments.argsort(truth.levels)
-        codes, levels = codes[order], truth.levels[order]
-        placed = levels < segments.spread(segments.max(levels))
-        latest = np.maximum.accumulate(np.where(placed, np.arange(len(codes)), -1))[:-1]
-        below = np.flatnonzero(latest >= segments.spread(segments.starts)[1:]) + 1
-        above = latest[below - 1]
-        tied = levels[above] == levels[below]
-        return cls.of_games(n, codes[above], codes[below], np.ones(len(tied), dtype=bool), tied)
+        codes, tiers = codes[order], segments.split_by(truth.levels[order])
+        follows = np.append(np.diff(segments.owner[tiers.starts], prepend=-1) == 0, False)
+        if tiers.width == 1:
+            below = np.flatnonzero(follows)
+            return cls(n, codes[below - 1], codes[below])
+        # A tier is entered through its one member, through the one above it, or else by a hub.
+        alone, leader = tiers.sizes == 1, codes[tiers.starts].astype(np.intp)
+        hub = follows[:-1] & ~alone & ~np.roll(alone, 1)
+        gate = np.where(hub, n + np.cumsum(hub) - 1, np.where(alone, leader, np.roll(leader, 1)))
+        enters, leaves = follows[tiers.owner], follows[tiers.owner + 1]
+        winners = np.concatenate([gate[tiers.owner[enters]], codes[leaves]])
+        losers = np.concatenate([codes[enters], gate[tiers.owner[leaves] + 1]])
+        return cls(n, winners[winners != losers], losers[winners != losers])
 
     @cached_property
     def _arrows(self) -> sparse.csr_array:
-        n = self.n_entities
+        n = max(self.n_entities, int(self.winners.max(initial=0)) + 1)
         if n * n <= 4 * len(self.winners):
             counts = np.bincount(self.winners * np.intp(n) + self.losers, minlength=n * n)
             return sparse.csr_array(counts.reshape(n, n) > 0)
@@ -56,7 +65,16 @@ class ComparisonGraph:
     @cached_property
     def strong_components(self) -> np.ndarray:
         """Entities share a number if each beat the other, directly or through others."""
+        return np.unique(self._strong[: self.n_entities], return_inverse=True)[1]
+
+    @cached_property
+    def _strong(self) -> np.ndarray:
         return connected_components(self._arrows, connection="strong")[1]
+
+    def has_estimate(self) -> np.ndarray:
+        """Whether each entity is in a strong component that holds most of its component."""
+        sizes = np.bincount(self.strong_components)[self.strong_components]
+        return (sizes > 1) & (2 * sizes > np.bincount(self.components)[self.components])
 
     @property
     def strongly_connected(self) -> bool:
@@ -68,7 +86,7 @@ class ComparisonGraph:
         """Entities share a number if comparisons link them. The largest component is 0."""
         if self.strongly_connected:
             return np.zeros(self.n_entities, dtype=np.intp)
-        labels = connected_components(self._arrows, connection="weak")[1]
+        labels = connected_components(self._arrows, connection="weak")[1][: self.n_entities]
         return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
     def in_source_component(self) -> np.ndarray:
@@ -81,8 +99,8 @@ class ComparisonGraph:
     def _only(self, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
         if self.strongly_connected:
             return np.zeros(self.n_entities, dtype=bool)
-        here, there = self.strong_components[ends], self.strong_components[other_ends]
-        only = np.zeros(self.n_entities, dtype=bool)
+        here, there = self._strong[ends], self._strong[other_ends]
+        only = np.zeros(len(self._strong), dtype=bool)
         only[here[here != there]] = True
         only[there[here != there]] = False
-        return only[self.strong_components]
+        return only[self._strong[: self.n_entities]]

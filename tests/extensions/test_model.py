@@ -47,3 +47,12 @@ def test_only_later_builders_follow_the_registry():
 def test_two_models_cannot_share_a_title():
     with pytest.raises(ValueError, match="already has the title 'Thurstone'"):
         register_model(ModelEntry("mine", "Thurstone", "", Colley))
+
+
+def test_the_viewer_shows_its_leaderboard(registered):
+    viewer = TaskBuilder(GAMES, model_names=["colley"]).fit()
+    assert screen(viewer).views[0][0] == "leaderboard"
+    assert viewer.leaderboard["entity"].tolist() == ["a", "b", "c"]
+    for view, _ in screen(viewer).views:
+        viewer.view = view
+        assert not viewer.error

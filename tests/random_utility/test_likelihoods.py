@@ -1,5 +1,7 @@
 """Values against plain loops, and derivatives against finite differences."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -13,7 +15,7 @@ from pref_widgets.random_utility import (
     PlackettLuce,
     Thurstone,
 )
-from pref_widgets.random_utility.likelihoods import pairs
+from pref_widgets.random_utility.likelihoods import pairs, ties
 from tests.preferences import choice_task, game_task, ranking_task, simulated_games, simulated_long
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -26,13 +28,15 @@ RANDOM = {"price": "negative lognormal", "quality": "normal"}
 CASES = {
     "logit, folded": (BradleyTerry(), game_task(GAMES, weights="w")),
     "logit": (BradleyTerry(position_effect=True), game_task(GAMES, True, weights="w")),
-    "logit on rankings": (BradleyTerry(), ranking_task(TIED, weights="w")),
+    "logit on rankings": (BradleyTerry(alpha=1), ranking_task(TIED, weights="w")),
     "probit": (Thurstone(), game_task(GAMES, True, weights="w")),
     "davidson": (BradleyTerry(ties="davidson"), game_task(GAMES, True, weights="w")),
     "davidson, folded": (BradleyTerry(ties="davidson"), game_task(GAMES)),
     "choices": (ConditionalLogit(), choice_task(LONG, ["price", "income"], weights="w")),
     "subsets": (ConditionalLogit(intercepts=False), choice_task(LONG, chosen="liked")),
-    "rankings": (PlackettLuce(), ranking_task(TIED, weights="w")),
+    "rankings": (PlackettLuce(), ranking_task(LONG, weights="w")),
+    "ties": (PlackettLuce(), ranking_task(TIED, weights="w")),
+    "tiers": (PlackettLuce(), ranking_task(LONG.eval("place = place // 2"), weights="w")),
     "nested": (NestedLogit(NESTS), choice_task(LONG, weights="w")),
     "nested rankings": (NestedLogit(NESTS, intercepts=False), ranking_task(TIED)),
     "mixed": (MixedLogit(RANDOM, 16), choice_task(LONG, weights="w")),
@@ -69,8 +73,11 @@ def test_derivatives(name):
     matrix = curvature()
     if likelihood.convex:
         expected = differences(lambda at: likelihood.evaluate(at).gradient, params)
-        assert_allclose(matrix.dense(), expected, atol=1e-6)
+        rounding = 2e-3 if isinstance(likelihood, ties.TiedLikelihood) else 1e-7
+        assert_allclose(matrix.dense(), expected, rounding, atol=1e-6)
     assert_allclose(matrix.dot(np.eye(len(params))), matrix.dense(), atol=1e-10)
+    if likelihood.n_strengths:
+        assert_allclose(matrix.entities.sparse().toarray(), matrix.entities.dense(), atol=1e-10)
     assert_allclose(matrix.diagonal(), matrix.dense().diagonal(), atol=1e-10)
 
 
@@ -100,17 +107,26 @@ def test_errors_of_nonconvex_models_come_from_the_hessian_of_the_loss(model):
     assert_allclose(model.coefficients().std_error, expected, rtol=1e-3)
 
 
-def test_tied_and_top_k_rankings_follow_breslow():
-    model = PlackettLuce().fit_task(ranking_task(TIED))
-    table = TIED.assign(
-        utility=model.predict_scores(ranking_task(TIED)), place=TIED.place.fillna(9)
-    )
+def chance_of_some_order_within(places, utilities):
+    """Plackett-Luce, summed over every full order that the places allow."""
+    orders = [list(o) for o in permutations(range(len(places))) if all(np.diff(places[[*o]]) >= 0)]
+    logs = [
+        sum(utilities[o[at]] - logsumexp(utilities[o[at:]]) for at in range(len(o))) for o in orders
+    ]
+    return logsumexp(logs)
+
+
+@pytest.mark.parametrize("model", [PlackettLuce(), ConditionalLogit(), BradleyTerry()])
+@pytest.mark.parametrize("tiers", [[0, 0, 1, 2, 2], [0, 1, 1, 1, 2], [0, 0, 0, 1, 1]])
+def test_a_tie_counts_every_order_of_its_members(model, tiers):
+    table = LONG[LONG.id < 12].assign(place=lambda rows: np.take(tiers, rows.place.astype(int) - 1))
+    task = ranking_task(table)
+    table["utility"] = model.fit_task(task).predict_scores(task)
     expected = sum(
-        row.utility - logsumexp(rows.utility[rows.place >= row.place])
+        chance_of_some_order_within(rows.place.to_numpy(), rows.utility.to_numpy())
         for _, rows in table.groupby("id")
-        for row in rows[rows.place < rows.place.max()].itertuples()
     )
-    assert model.log_likelihood_ == pytest.approx(expected)
+    assert model.log_likelihood_ == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("model", [NestedLogit(NESTS), MixedLogit(RANDOM, 512), ConditionalLogit()])

@@ -60,7 +60,7 @@ def _refit(
         resample = likelihood.reweighted(resampler.draw(generator))
         params = minimise(resample, fit.penalty, fit.params, steps).params
         if fit.automatic and np.abs(params - fit.params).max(initial=0) > _SEPARATED_MOVE:
-            weak = replace(fit.penalty, alpha=WEAK_ALPHA)
+            weak = replace(fit.penalty, alpha=WEAK_ALPHA, term_alpha=WEAK_ALPHA)
             params = minimise(resample, weak, fit.params, steps).params
         results.append(params)
     return results

@@ -4,7 +4,11 @@ from pref_widgets.random_utility.likelihoods.base import Design as Design
 from pref_widgets.random_utility.likelihoods.base import Evaluation as Evaluation
 from pref_widgets.random_utility.likelihoods.base import Likelihood as Likelihood
 from pref_widgets.random_utility.likelihoods.base import UnitScores as UnitScores
+from pref_widgets.random_utility.likelihoods.curvature import BlockSum as BlockSum
 from pref_widgets.random_utility.likelihoods.curvature import Curvature as Curvature
+from pref_widgets.random_utility.likelihoods.curvature import EntityBlock as EntityBlock
+from pref_widgets.random_utility.likelihoods.curvature import Gram as Gram
+from pref_widgets.random_utility.likelihoods.curvature import Laplacian as Laplacian
 from pref_widgets.random_utility.likelihoods.curvature import random_signs as random_signs
 from pref_widgets.random_utility.likelihoods.mixed import MixedLikelihood as MixedLikelihood
 from pref_widgets.random_utility.likelihoods.mixed import Mixing as Mixing
@@ -16,4 +20,9 @@ from pref_widgets.random_utility.likelihoods.pairs import davidson as davidson
 from pref_widgets.random_utility.likelihoods.pairs import davidson_chances as davidson_chances
 from pref_widgets.random_utility.likelihoods.pairs import logistic as logistic
 from pref_widgets.random_utility.likelihoods.pairs import probit as probit
+from pref_widgets.random_utility.likelihoods.rankings import (
+    ranking_likelihood as ranking_likelihood,
+)
+from pref_widgets.random_utility.likelihoods.reductions import pair_likelihood as pair_likelihood
 from pref_widgets.random_utility.likelihoods.stages import StageLikelihood as StageLikelihood
+from pref_widgets.random_utility.likelihoods.ties import has_ties as has_ties

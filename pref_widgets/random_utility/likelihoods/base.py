@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from pref_widgets.data_processing import PosetVector
-from pref_widgets.random_utility.likelihoods.curvature import Curvature, OuterProduct
+from pref_widgets.random_utility.likelihoods.curvature import Curvature, Gram
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,14 @@ class Design:
     n_strengths: int  # 0 in a model with no intercepts.
     weights: np.ndarray  # Per decision.
     groups: np.ndarray | None
+    # Sparse, the truth's entities x strengths, where an entity is a sum of several, as a team is.
+    loadings: Any = None
+
+    def utilities(self, strengths: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+        if self.n_strengths == 0:
+            return coefficients @ self.features
+        totals = strengths if self.loadings is None else self.loadings @ strengths
+        return totals[self.truth.codes] + coefficients @ self.features
 
     def take(self, decisions: np.ndarray) -> "Design":
         """Whole decisions, with the same entities and terms."""
@@ -32,6 +40,7 @@ class Design:
             self.n_strengths,
             self.weights[decisions],
             None if self.groups is None else self.groups[decisions],
+            self.loadings,
         )
 
 
@@ -61,10 +70,8 @@ class UnitScores(NamedTuple):
         return np.concatenate([self.entities.T @ weights, self.rest.T @ weights])
 
     def outer_product(self, weights: np.ndarray) -> Curvature:
-        sizes = np.sqrt(weights)
-        entities, rest = self.entities.copy(), self.rest * sizes[:, None]
-        entities.data *= sizes.repeat(np.diff(entities.indptr))
-        return Curvature(OuterProduct(entities), entities.T @ rest, rest.T @ rest)
+        rest = self.rest * weights[:, None]
+        return Curvature(Gram(self.entities, weights), self.entities.T @ rest, self.rest.T @ rest)
 
 
 def entity_scores(
@@ -93,6 +100,7 @@ class Likelihood(ABC):
         self.n_strengths = design.n_strengths
         self.n_terms = len(design.features)
         self.weights = design.weights
+        self.structure: dict[str, Any] = {}  # For its curvatures.
 
     @property
     def n_params(self) -> int:

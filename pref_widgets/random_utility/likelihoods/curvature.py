@@ -4,12 +4,14 @@ Parameters are the entities' strengths, then the rest. Entities can be many, so 
 matrix is an operator, formed densely only on request.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from scipy import sparse
+
+_LONGEST_SPARSE_ROW = 1000
 
 
 class EntityBlock(Protocol):
@@ -17,6 +19,9 @@ class EntityBlock(Protocol):
     def cheap_to_form(self) -> bool: ...
 
     def dense(self) -> np.ndarray: ...
+
+    def sparse(self) -> Any:
+        """In compressed rows, or None if that is dear. It may lack links that join many."""
 
     def diagonal(self) -> np.ndarray: ...
 
@@ -39,6 +44,10 @@ class Laplacian:
     def dense(self) -> np.ndarray:
         cells = np.bincount(self.first * self.size + self.second, self.weights, self.size**2)
         return laplacian_of(cells.reshape(self.size, self.size))
+
+    def sparse(self) -> Any:
+        links = self._sorted_links[0]
+        return (sparse.diags_array(self._degrees) - links - links.T).tocsr()
 
     def diagonal(self) -> np.ndarray:
         return self._degrees
@@ -84,26 +93,82 @@ def random_signs(generator: np.random.Generator, shape: Any) -> np.ndarray:
 
 
 @dataclass
-class OuterProduct:
-    """root' @ root, for a sparse root."""
+class Gram:
+    """rows' @ diag(weights) @ rows, for a sparse matrix in compressed rows."""
 
-    root: Any
+    rows: Any
+    weights: np.ndarray
     cheap_to_form = True
 
     def dense(self) -> np.ndarray:
-        if self.root.shape[0] * self.root.shape[1] > 4 * self.root.nnz:
-            return (self.root.T @ self.root).toarray()
-        root = self.root.toarray()
-        return root.T @ root
+        full = np.diff(self.rows.indptr) > min(_LONGEST_SPARSE_ROW, self.rows.shape[1] / 4)
+        root = self.rows[full].toarray() * np.sqrt(self.weights[full, None])
+        return root.T @ root if full.all() else root.T @ root + self._product(~full).toarray()
+
+    def sparse(self) -> Any:
+        return self._short_rows
 
     def diagonal(self) -> np.ndarray:
-        return np.bincount(self.root.indices, self.root.data**2, self.root.shape[1])
+        return self._diagonal
 
     def dot(self, columns: np.ndarray) -> np.ndarray:
-        return self.root.T @ (self.root @ columns)
+        return self._transposed @ (self.weights[:, None] * (self.rows @ columns))
 
     def noise(self, generator: np.random.Generator) -> np.ndarray:
-        return self.root.T @ random_signs(generator, self.root.shape[0])
+        return self._transposed @ (
+            np.sqrt(self.weights) * random_signs(generator, len(self.weights))
+        )
+
+    def _product(self, kept: np.ndarray) -> Any:
+        rows = self.rows if kept.all() else self.rows[kept]
+        return (rows.T @ (sparse.diags_array(self.weights[kept]) @ rows)).tocsr()
+
+    @cached_property
+    def _short_rows(self) -> Any:
+        return self._product(np.diff(self.rows.indptr) <= _LONGEST_SPARSE_ROW)
+
+    @cached_property
+    def _transposed(self) -> Any:
+        return self.rows.T
+
+    @cached_property
+    def _diagonal(self) -> np.ndarray:
+        rows = self.rows
+        return (
+            sparse.csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape).T @ self.weights
+        )
+
+
+@dataclass
+class BlockSum:
+    """The sum of the parts, times `factor`."""
+
+    parts: list[EntityBlock]
+    factor: float = 1.0
+
+    @property
+    def cheap_to_form(self) -> bool:
+        return all(part.cheap_to_form for part in self.parts)
+
+    def dense(self) -> np.ndarray:
+        return self._total([part.dense() for part in self.parts])
+
+    def sparse(self) -> Any:
+        parts = [part.sparse() for part in self.parts]
+        return None if any(part is None for part in parts) else self._total(parts)
+
+    def diagonal(self) -> np.ndarray:
+        return self._total([part.diagonal() for part in self.parts])
+
+    def dot(self, columns: np.ndarray) -> np.ndarray:
+        return self._total([part.dot(columns) for part in self.parts])
+
+    def noise(self, generator: np.random.Generator) -> np.ndarray:
+        return self._total([part.noise(generator) for part in self.parts]) / np.sqrt(self.factor)
+
+    def _total(self, parts: list[Any]) -> Any:
+        total = sum(parts[1:], parts[0])
+        return total if self.factor == 1 else self.factor * total
 
 
 @dataclass
@@ -114,6 +179,12 @@ class Curvature:
     cross: np.ndarray
     rest: np.ndarray
     ridge: float = 0.0
+    prior: EntityBlock | None = None  # The part of `entities` that a prior gave.
+    # What a solver found out about who is linked to whom. One likelihood's curvatures share it.
+    structure: dict[str, Any] = field(default_factory=dict)
+
+    def plus(self, prior: EntityBlock) -> Self:
+        return replace(self, entities=BlockSum([self.entities, prior]), prior=prior)
 
     def dense(self) -> np.ndarray:
         n = len(self.cross)

@@ -4,12 +4,14 @@ Each kind of game is only its per-game derivatives.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 from scipy.special import log_ndtr
 
 from pref_widgets._ragged import chunks
+from pref_widgets.data_processing import RowPairs
 from pref_widgets.random_utility.likelihoods.base import (
     Design,
     Evaluation,
@@ -17,7 +19,7 @@ from pref_widgets.random_utility.likelihoods.base import (
     UnitScores,
     entity_scores,
 )
-from pref_widgets.random_utility.likelihoods.curvature import Curvature, Laplacian
+from pref_widgets.random_utility.likelihoods.curvature import Curvature, Gram, Laplacian
 
 _GAMES_IN_CACHE = 1 << 14
 
@@ -37,7 +39,7 @@ class Derivatives(NamedTuple):
     tie: tuple[np.ndarray, np.ndarray, float] | None = None  # By tie; by tie and gap; by tie twice.
 
 
-def logistic(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
+def logistic(gap: np.ndarray, tally: Tally, extra: np.ndarray) -> Derivatives:
     """P(first wins) = 1 / (1 + exp(-gap))."""
     games, size = tally.won + tally.lost, np.abs(gap)
     odds = np.exp(-size)
@@ -49,7 +51,7 @@ def logistic(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
     return Derivatives(upsets @ size - games @ np.log(1 - upset), slope, expected * (1 - upset))
 
 
-def probit(gap: np.ndarray, tally: Tally, _: np.ndarray) -> Derivatives:
+def probit(gap: np.ndarray, tally: Tally, extra: np.ndarray) -> Derivatives:
     """P(first wins) = Phi(gap)."""
     log_density = -(gap**2 + np.log(2 * np.pi)) / 2
     log_win, log_loss = log_ndtr(gap), log_ndtr(-gap)
@@ -83,11 +85,13 @@ class PairLikelihood(Likelihood):
     two entities fold into one row.
     """
 
-    def __init__(self, design: Design, derivatives: Callable[..., Derivatives]) -> None:
+    def __init__(
+        self, design: Design, derivatives: Callable[..., Derivatives], pairs: RowPairs | None = None
+    ) -> None:
         super().__init__(design)
         self.derivatives = derivatives
         self.n_extra = int(derivatives is davidson)
-        first_rows, second_rows, self.decision, share = design.truth.decided_pairs()
+        first_rows, second_rows, self.decision, share = pairs or design.truth.decided_pairs()
         assert share is not None
         self.repeats_decisions = bool((self.decision[1:] == self.decision[:-1]).any())
         self.features = design.features.take(first_rows, axis=1)
@@ -97,7 +101,10 @@ class PairLikelihood(Likelihood):
         )
         self.row_of_game: np.ndarray | None = None
         n = self.n_strengths
-        if self.n_terms == 0 and n * n <= 4 * len(first):
+        self.incidence: Any = None  # Games x strengths, for a design with loadings.
+        if design.loadings is not None:
+            self.incidence = design.loadings[first] - design.loadings[second]
+        elif self.n_terms == 0 and n * n <= 4 * len(first):
             share = np.abs((first > second) - share)  # Now the lower code's share.
             keys = np.minimum(first, second) * n + np.maximum(first, second)
             met = np.bincount(keys, minlength=n * n) > 0
@@ -116,7 +123,8 @@ class PairLikelihood(Likelihood):
         n, extra = self.n_strengths, self.split(params)[2]
         parts, gradient = [], np.zeros(len(params))
         # The derivatives take a dozen passes over the games, so those come a cacheful at a time.
-        for games in chunks(len(self.first), max(_GAMES_IN_CACHE, n)):
+        size = max(_GAMES_IN_CACHE, n) if self.incidence is None else len(self.first)
+        for games in chunks(len(self.first), size):
             tally = Tally(*(results[games] for results in self.tally))
             loss, slope, hessian, tie = self.derivatives(self._gaps(params, games), tally, extra)
             by_terms, by_tie = self.features[:, games] @ slope, [tie[0].sum()] if tie else []
@@ -135,20 +143,28 @@ class PairLikelihood(Likelihood):
                 rest[: self.n_terms] += features @ rows.T
                 if tie:
                     rest[-1] = np.append(rest[:-1, -1], rest[-1, -1] + tie[2])
-            return Curvature(Laplacian(n, self.first, self.second, hessians), cross.T, rest)
+            return Curvature(self.entity_block(hessians), cross.T, rest, structure=self.structure)
 
         return Evaluation(sum(part[1] for part in parts), gradient, curvature)
+
+    def entity_block(self, weights: np.ndarray) -> Laplacian | Gram:
+        if self.incidence is None:
+            return Laplacian(self.n_strengths, self.first, self.second, weights)
+        return Gram(self.incidence, weights)
 
     def scores(self, params: np.ndarray) -> UnitScores:
         rows = slice(None) if self.row_of_game is None else self.row_of_game
         tally = Tally(self.share, 1 - self.share, self.share == 0.5)
         _, slope, _, tie = self.derivatives(self._gaps(params)[rows], tally, self.split(params)[2])
-        entities = entity_scores(
-            np.repeat(np.arange(len(slope)), 2),
-            np.column_stack([self.first[rows], self.second[rows]]),
-            np.column_stack([slope, -slope]),
-            (len(slope), self.n_strengths),
-        )
+        if self.incidence is None:
+            entities = entity_scores(
+                np.repeat(np.arange(len(slope)), 2),
+                np.column_stack([self.first[rows], self.second[rows]]),
+                np.column_stack([slope, -slope]),
+                (len(slope), self.n_strengths),
+            )
+        else:
+            entities = sparse.diags_array(slope) @ self.incidence
         rest = np.vstack(
             [self.features[:, rows] * slope, tie[0] if tie else np.empty((0, len(slope)))]
         ).T
@@ -166,9 +182,14 @@ class PairLikelihood(Likelihood):
 
     def _gaps(self, params: np.ndarray, games: slice = slice(None)) -> np.ndarray:
         strengths, coefficients, _ = self.split(params)
-        gaps = strengths.take(self.first[games]) - strengths.take(self.second[games])
+        if self.incidence is None:
+            gaps = strengths.take(self.first[games]) - strengths.take(self.second[games])
+        else:
+            gaps = self.incidence @ strengths
         return gaps + coefficients @ self.features[:, games] if self.n_terms else gaps
 
     def _by_entity(self, values: np.ndarray, games: slice) -> np.ndarray:
+        if self.incidence is not None:
+            return values @ self.incidence
         first, second, n = self.first[games], self.second[games], self.n_strengths
         return np.bincount(first, values, n) - np.bincount(second, values, n)

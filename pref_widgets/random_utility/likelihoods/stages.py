@@ -1,13 +1,14 @@
 """Choices and rankings, as stages that each pick from what is left.
 
 With a decision's rows sorted best first, a stage that starts at row s picks row j with probability
-exp(u_j) / sum(exp(u_s), exp(u_s+1), ...). A choice has one stage. Tied rows are all picked in the
-same stage (Breslow's method), and the last level is never picked.
+exp(u_j) / sum(exp(u_s), exp(u_s+1), ...). A choice has one stage. The last level is never
+picked, and ties above it are for `ties.py`.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,20 +20,27 @@ from pref_widgets.random_utility.likelihoods.base import (
     UnitScores,
     entity_scores,
 )
-from pref_widgets.random_utility.likelihoods.curvature import Curvature, laplacian_of, random_signs
+from pref_widgets.random_utility.likelihoods.curvature import (
+    Curvature,
+    Laplacian,
+    laplacian_of,
+    random_signs,
+)
 
 _LOWEST_UTILITY = -340  # Below the best of its decision; the square of its odds is still a float.
 _BLOCK_CELLS = 1 << 17
 
 
-def stage_order(truth: PosetVector) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def stage_order(
+    truth: PosetVector, always: bool = False
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows in stage order; how much of a pick each is; and the row where its stage starts."""
     segments, levels = truth.segments, truth.levels
     order = np.arange(len(levels))
     start = segments.spread(segments.starts)
     if truth.paired:
         return order, truth.wins, start
-    if levels.max() > 1:
+    if always or levels.max() > 1:
         order = segments.argsort(levels)
         levels = levels[order]
         tiers = segments.split_by(levels)
@@ -40,7 +48,7 @@ def stage_order(truth: PosetVector) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return order, (levels < segments.spread(segments.max(levels))).astype(float), start
 
 
-def _running_total(values: np.ndarray) -> np.ndarray:
+def running_total(values: np.ndarray) -> np.ndarray:
     """Down the positions. Adding whole rows is several times faster than NumPy's cumsum."""
     if values.shape[-1] < 256:
         return np.cumsum(values, axis=-2)
@@ -50,7 +58,7 @@ def _running_total(values: np.ndarray) -> np.ndarray:
     return totals
 
 
-class _StageBlock(NamedTuple):
+class StageBlock(NamedTuple):
     """Decisions of one size. Arrays are positions x decisions, so sums run over whole rows.
 
     Where all the decisions offer the same entities in the same order, `codes` has one column.
@@ -69,20 +77,20 @@ class _StageBlock(NamedTuple):
         """For each stage, the sum over the positions that are left."""
         if len(self.picks) == 1:
             return values.sum(axis=-2, keepdims=True)
-        return _running_total(values[..., ::-1, :])[..., ::-1, :][..., : len(self.picks), :]
+        return running_total(values[..., ::-1, :])[..., ::-1, :][..., : len(self.picks), :]
 
     def so_far(self, values: np.ndarray) -> np.ndarray:
         """For each position, the sum over the stages that it takes part in."""
         if len(self.picks) == 1:
             return values
         last_stage = np.arange(len(self.codes)).clip(max=len(self.picks) - 1)
-        return _running_total(values).take(last_stage, axis=-2)
+        return running_total(values).take(last_stage, axis=-2)
 
 
-class _StageState(NamedTuple):
+class StageState(NamedTuple):
     """A block at given parameters."""
 
-    block: _StageBlock
+    block: StageBlock
     odds: np.ndarray
     reach: np.ndarray  # A row's expected picks, over its odds.
     coupling: np.ndarray  # Per stage: picks / (the odds that are left)^2.
@@ -94,13 +102,30 @@ class _StageState(NamedTuple):
         moved -= self.odds * shared
         return moved
 
+    def links(self, place: int) -> np.ndarray:
+        """The negative of the curvature between one position and each later one."""
+        coupling = self.coupling[: place + 1].sum(axis=0)
+        return self.odds[place] * coupling * self.odds[place + 1 :]
+
+    def diagonal(self) -> np.ndarray:
+        return self.odds * (self.reach - self.odds * self.block.so_far(self.coupling))
+
+    def noise(self, generator: np.random.Generator) -> np.ndarray:
+        """The curvature sums the squared contrasts of each row with the mean of those after it."""
+        odds, rows = self.odds, np.zeros(self.odds.shape)
+        left = np.cumsum(odds[::-1], axis=0)[::-1]
+        rows[:-1] = np.sqrt((odds * self.reach)[:-1] * left[1:] / left[:-1])
+        rows[:-1] *= random_signs(generator, rows[:-1].shape)
+        rows[1:] -= odds[1:] * np.cumsum(rows[:-1] / left[1:], axis=0)
+        return rows
+
 
 @dataclass
 class _EntityCurvature:
     """Multiplies in time linear in a ranking's length; forming it takes the square."""
 
     size: int
-    states: list[_StageState]
+    states: list[StageState]
 
     @cached_property
     def cheap_to_form(self) -> bool:
@@ -109,20 +134,30 @@ class _EntityCurvature:
 
     def dense(self) -> np.ndarray:
         links = np.zeros(self.size**2)
-        for block, odds, _, coupling in self.states:
-            lead = odds * block.so_far(coupling)
-            for place in range(len(odds) - 1):
-                cells = block.codes[place] * self.size + block.codes[place + 1 :]
-                np.add.at(
-                    links, cells.ravel(), block.per_code(lead[place] * odds[place + 1 :]).ravel()
-                )
+        for first, second, weights in self._links():
+            np.add.at(links, (first * self.size + second).ravel(), weights.ravel())
         return laplacian_of(links.reshape(self.size, self.size))
 
+    def sparse(self) -> Any:
+        if not self.cheap_to_form:
+            return None
+        cells = [[x.ravel() for x in np.broadcast_arrays(*link)] for link in self._links()]
+        return Laplacian(self.size, *map(np.concatenate, zip(*cells, strict=True))).sparse()
+
+    def _links(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        for state in self.states:
+            codes = state.block.codes
+            for place in range(len(codes) - 1):
+                later = codes[place + 1 :]
+                yield (
+                    codes[place],
+                    later,
+                    state.block.per_code(state.links(place)).reshape(later.shape),
+                )
+
     def diagonal(self) -> np.ndarray:
-        total = np.zeros(self.size)
-        for block, odds, reach, coupling in self.states:
-            total += _by_entity(block, odds * (reach - odds * block.so_far(coupling)), self.size)
-        return total
+        rows = (_by_entity(state.block, state.diagonal(), self.size) for state in self.states)
+        return sum(rows, np.zeros(self.size))
 
     def dot(self, columns: np.ndarray) -> np.ndarray:
         result = np.zeros(columns.shape[::-1])
@@ -133,43 +168,46 @@ class _EntityCurvature:
         return result.T
 
     def noise(self, generator: np.random.Generator) -> np.ndarray:
-        """The block sums the squared contrasts of each row with the mean of those after it."""
-        total = np.zeros(self.size)
-        for block, odds, reach, _ in self.states:
-            left = np.cumsum(odds[::-1], axis=0)[::-1]
-            pulls = np.sqrt((odds * reach)[:-1] * left[1:] / left[:-1])
-            pulls *= random_signs(generator, pulls.shape)
-            rows = np.zeros(odds.shape)
-            rows[:-1] = pulls
-            rows[1:] -= odds[1:] * np.cumsum(pulls / left[1:], axis=0)
-            total += _by_entity(block, rows, self.size)
-        return total
+        rows = (_by_entity(state.block, state.noise(generator), self.size) for state in self.states)
+        return sum(rows, np.zeros(self.size))
 
 
-def _by_entity(block: _StageBlock, values: np.ndarray, size: int) -> np.ndarray:
+def _by_entity(block: StageBlock, values: np.ndarray, size: int) -> np.ndarray:
     if size == 0:
         return np.empty(0)
     return np.bincount(block.codes.ravel(), block.per_code(values).ravel(), size)
 
 
 def _make_block(
-    design: Design, decisions: np.ndarray, rows: np.ndarray, picked: np.ndarray, picks: np.ndarray
-) -> _StageBlock:
+    design: Design,
+    decisions: np.ndarray,
+    rows: np.ndarray,
+    picked: np.ndarray,
+    picks: np.ndarray,
+    reorder: bool,
+) -> StageBlock:
     """`rows` are the design's, in stage order; all three arrays are positions x decisions."""
     picks = picks[: np.flatnonzero(picks.any(axis=1)).max(initial=0) + 1]
     codes = design.truth.codes[rows].astype(np.intp)
-    if len(picks) == 1 and len(rows) == design.n_strengths and (codes != codes[:, :1]).any():
+    if (
+        reorder
+        and len(picks) == 1
+        and len(rows) == design.n_strengths
+        and (codes != codes[:, :1]).any()
+    ):
         order = codes.argsort(axis=0)  # Within a single stage, the order is free.
         rows, codes, picked = (np.take_along_axis(x, order, 0) for x in (rows, codes, picked))
     if (codes == codes[:, :1]).all():
         codes = codes[:, :1].copy()
-    return _StageBlock(decisions, codes, design.features.take(rows, axis=1), picked, picks)
+    return StageBlock(decisions, codes, design.features.take(rows, axis=1), picked, picks)
 
 
 class StageLikelihood(Likelihood):
+    sorts_by_level = False  # Even where one stage leaves the order of its rows free.
+
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        order, picked, start = stage_order(design.truth)
+        order, picked, start = stage_order(design.truth, self.sorts_by_level)
         picks = np.bincount(start, picked, len(order))
         self.blocks = []
         for decisions, rows in design.truth.segments.blocks(
@@ -177,15 +215,22 @@ class StageLikelihood(Likelihood):
         ):
             rows = np.ascontiguousarray(rows.T)
             self.blocks.append(
-                _make_block(design, decisions, order[rows], picked[rows], picks[rows])
+                _make_block(
+                    design,
+                    decisions,
+                    order[rows],
+                    picked[rows],
+                    picks[rows],
+                    not self.sorts_by_level,
+                )
             )
 
     def evaluate(self, params: np.ndarray) -> Evaluation:
         loss, gradient, states = 0.0, np.zeros(self.n_params), []
         by_strength, by_coefficient, _ = self.split(gradient)
         for block in self.blocks:
-            block_loss, residual, state = self._at(block, params, self.weights[block.decisions])
-            loss += block_loss
+            losses, residual, state = self._at(block, params, self.weights[block.decisions])
+            loss += losses.sum()
             by_strength += _by_entity(block, residual, self.n_strengths)
             by_coefficient += _flat(block.features) @ residual.ravel()
             states.append(state)
@@ -202,10 +247,17 @@ class StageLikelihood(Likelihood):
         units, codes, values = map(np.concatenate, zip(*cells, strict=True))
         return UnitScores(entity_scores(units, codes, values, (len(rest), self.n_strengths)), rest)
 
+    def losses(self, params: np.ndarray) -> np.ndarray:
+        """Each decision's, at a weight of 1."""
+        losses = np.empty(len(self.weights))
+        for block in self.blocks:
+            losses[block.decisions] = self._at(block, params, 1.0)[0]
+        return losses
+
     def _at(
-        self, block: _StageBlock, params: np.ndarray, weights: np.ndarray | float
-    ) -> tuple[float, np.ndarray, _StageState]:
-        """The loss, its derivative by each utility, and what the curvature needs."""
+        self, block: StageBlock, params: np.ndarray, weights: np.ndarray | float
+    ) -> tuple[np.ndarray, np.ndarray, StageState]:
+        """Each decision's loss, its derivative by each utility, and what the curvature needs."""
         strengths, coefficients, _ = self.split(params)
         utilities = (coefficients @ _flat(block.features)).reshape(block.picked.shape)
         if self.n_strengths:
@@ -213,12 +265,13 @@ class StageLikelihood(Likelihood):
         utilities -= utilities.max(axis=0)
         odds = np.exp(np.maximum(utilities, _LOWEST_UTILITY))
         left, picks, picked = block.tails(odds), block.picks * weights, block.picked * weights
-        loss = np.vdot(picks, np.log(left)) - np.vdot(picked, utilities)
+        losses = np.einsum("pd,pd->d", picks, np.log(left))
+        losses -= np.einsum("pd,pd->d", picked, utilities)
         rate = picks / left
         reach = block.so_far(rate)
-        return float(loss), odds * reach - picked, _StageState(block, odds, reach, rate / left)
+        return losses, odds * reach - picked, StageState(block, odds, reach, rate / left)
 
-    def _curvature(self, states: list[_StageState]) -> Curvature:
+    def _curvature(self, states: list[StageState]) -> Curvature:
         cross, rest = np.zeros((self.n_terms, self.n_strengths)), np.zeros((self.n_terms,) * 2)
         for state in states if self.n_terms else []:
             moved = state.curvature_times(state.block.features)
@@ -226,7 +279,7 @@ class StageLikelihood(Likelihood):
             for total, term in zip(cross, moved, strict=True):
                 total += _by_entity(state.block, term, self.n_strengths)
         entities = _EntityCurvature(self.n_strengths, states if self.n_strengths else [])
-        return Curvature(entities, cross.T, (rest + rest.T) / 2)
+        return Curvature(entities, cross.T, (rest + rest.T) / 2, structure=self.structure)
 
 
 def _flat(by_term: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Bradley-Terry, with draws as half wins or by Davidson's model."""
 
 from dataclasses import KW_ONLY, dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,9 @@ from pref_widgets.base import Tags
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.random_utility.family import Family, PairFamily
 from pref_widgets.random_utility.likelihoods import (
-    Design,
-    Likelihood,
-    PairLikelihood,
     davidson,
     davidson_chances,
+    has_ties,
 )
 from pref_widgets.random_utility.model import UtilityModel
 from pref_widgets.random_utility.scaling import Scaling
@@ -26,14 +25,15 @@ from pref_widgets.task import PrefTask
 class BradleyTerry(UtilityModel):
     """P(a beats b) = 1 / (1 + exp(u_b - u_a)).
 
-    Other tasks are reduced to every pair that a decision placed apart.
+    Other tasks are reduced to every pair that a decision placed apart. Subsets and tied rankings
+    are fitted by their exact probability under the same strengths, unless `alpha` is a number.
 
     Parameters
     ----------
-    alpha : float, optional
-        The penalty `alpha * sum(w**2)` on strengths and coefficients in raw units, which is a
-        normal prior of variance 1 / (2 alpha). By default the fit is by maximum likelihood where
-        that estimate exists, and otherwise under a weak prior.
+    alpha : float or "learn", optional
+        By default, maximum likelihood where that is sound, and elsewhere a prior that is learnt
+        from the data. "learn" puts that prior on every strength. A number adds the penalty
+        `alpha * sum(w**2)` on strengths and coefficients in raw units.
     method : {"Newton-CG", "BFGS", "EP"}, default="Newton-CG"
         The solver. "EP" fits a Bayesian posterior instead of its mode.
     initial_params : array-like, optional
@@ -50,7 +50,7 @@ class BradleyTerry(UtilityModel):
         features.
     """
 
-    alpha: float | None = None
+    alpha: float | str | None = None
     method: str = "Newton-CG"
     initial_params: Any = None
     max_iter: int | None = None
@@ -90,18 +90,23 @@ class BradleyTerry(UtilityModel):
 
     def _family(self, scaling: Scaling) -> Family:
         ties = option(self.ties, "ties", ("half", "davidson"))
-        return DavidsonFamily(scaling) if ties == "davidson" else PairFamily(scaling)
+        if ties == "davidson":
+            return DavidsonFamily(scaling)
+        # Pairs taken from a tied set overstate its lead, so there Luce's whole model is fitted.
+        by_pairs = self.method.casefold() == "ep" or isinstance(self.alpha, Real)
+        return (
+            PairFamily(scaling) if by_pairs or not has_ties(self.task_.truth) else Family(scaling)
+        )
 
 
 class DavidsonFamily(PairFamily):
     """A win, a loss and a draw are as exp(gap / 2), exp(-gap / 2) and exp(tie)."""
 
+    derivatives = staticmethod(davidson)
+
     def __init__(self, scaling: Scaling) -> None:
         super().__init__(scaling)
         self.extra_terms = [Term("tie", kind="draws")]
-
-    def likelihood(self, design: Design) -> Likelihood:
-        return PairLikelihood(design, davidson)
 
     def chances(self, gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Of a win, a loss and a draw."""

@@ -37,10 +37,10 @@ class NestedLogit(UtilityModel):
     ----------
     nests : mapping
         A list of entities for each nest's name. An entity in no nest stands alone.
-    alpha : float, optional
-        The penalty `alpha * sum(w**2)` on strengths and coefficients in raw units, which is a
-        normal prior of variance 1 / (2 alpha). By default the fit is by maximum likelihood where
-        that estimate exists, and otherwise under a weak prior.
+    alpha : float or "learn", optional
+        By default, maximum likelihood where that is sound, and elsewhere a prior that is learnt
+        from the data. "learn" puts that prior on every strength. A number adds the penalty
+        `alpha * sum(w**2)` on strengths and coefficients in raw units.
     method : {"Newton-CG", "BFGS"}, default="Newton-CG"
         The solver.
     initial_params : array-like, optional
@@ -59,7 +59,7 @@ class NestedLogit(UtilityModel):
     """
 
     nests: Mapping[Hashable, Collection[Any]] | None = None
-    alpha: float | None = None
+    alpha: float | str | None = None
     method: str = "Newton-CG"
     initial_params: Any = None
     max_iter: int | None = None

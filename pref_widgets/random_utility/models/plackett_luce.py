@@ -6,15 +6,15 @@ from pref_widgets.random_utility.models.conditional_logit import ConditionalLogi
 class PlackettLuce(ConditionalLogit):
     """Each place goes to j with probability exp(u_j) / sum(exp(u)) over the alternatives left.
 
-    Tied alternatives are each picked from the same remaining set (Breslow's method). Those tied
-    for last, or unranked, are only known to come after the others.
+    Tied alternatives came in some order that is not known, so every order of them counts. Those
+    unranked are only known to come after the others.
 
     Parameters
     ----------
-    alpha : float, optional
-        The penalty `alpha * sum(w**2)` on strengths and coefficients in raw units, which is a
-        normal prior of variance 1 / (2 alpha). By default the fit is by maximum likelihood where
-        that estimate exists, and otherwise under a weak prior.
+    alpha : float or "learn", optional
+        By default, maximum likelihood where that is sound, and elsewhere a prior that is learnt
+        from the data. "learn" puts that prior on every strength. A number adds the penalty
+        `alpha * sum(w**2)` on strengths and coefficients in raw units.
     method : {"Newton-CG", "BFGS"}, default="Newton-CG"
         The solver.
     initial_params : array-like, optional

@@ -8,9 +8,6 @@ from scipy.special import log_ndtr, ndtr
 
 from pref_widgets.random_utility.family import Family, PairFamily
 from pref_widgets.random_utility.likelihoods import (
-    Design,
-    Likelihood,
-    PairLikelihood,
     probit,
 )
 from pref_widgets.random_utility.model import UtilityModel
@@ -23,10 +20,10 @@ class Thurstone(UtilityModel):
 
     Parameters
     ----------
-    alpha : float, optional
-        The penalty `alpha * sum(w**2)` on strengths and coefficients in raw units, which is a
-        normal prior of variance 1 / (2 alpha). By default the fit is by maximum likelihood where
-        that estimate exists, and otherwise under a weak prior.
+    alpha : float or "learn", optional
+        By default, maximum likelihood where that is sound, and elsewhere a prior that is learnt
+        from the data. "learn" puts that prior on every strength. A number adds the penalty
+        `alpha * sum(w**2)` on strengths and coefficients in raw units.
     method : {"Newton-CG", "BFGS", "EP"}, default="Newton-CG"
         The solver. "EP" fits a Bayesian posterior instead of its mode.
     initial_params : array-like, optional
@@ -40,7 +37,7 @@ class Thurstone(UtilityModel):
         features.
     """
 
-    alpha: float | None = None
+    alpha: float | str | None = None
     method: str = "Newton-CG"
     initial_params: Any = None
     max_iter: int | None = None
@@ -57,10 +54,8 @@ class Thurstone(UtilityModel):
 
 class ProbitFamily(PairFamily):
     link = "probit"
+    derivatives = staticmethod(probit)
     log_odds_per_strength = 1.702  # The factor that brings the logistic curve closest to Phi.
-
-    def likelihood(self, design: Design) -> Likelihood:
-        return PairLikelihood(design, probit)
 
     def log_odds(self, gaps: np.ndarray) -> np.ndarray:
         return log_ndtr(gaps) - log_ndtr(-gaps)

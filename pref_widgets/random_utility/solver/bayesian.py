@@ -21,16 +21,17 @@ def with_posterior(
     import choix
 
     likelihood = fit.likelihood
-    assert isinstance(likelihood, PairLikelihood)
+    if not isinstance(likelihood, PairLikelihood) or likelihood.incidence is not None:
+        raise ValueError(f"method='EP' takes up to {MAX_GAMES:,} games, between single entities.")
     games = _whole_games(likelihood)
-    if fit.penalty.alpha == 0:
+    if fit.alpha == 0:
         raise ValueError("method='EP' needs a prior: alpha must be above 0.")
     # choix shuffles with NumPy's global generator, which belongs to the user.
     state = np.random.get_state()  # noqa: NPY002
     np.random.seed(0)  # noqa: NPY002
     try:
         mean, covariance = choix.ep_pairwise(
-            likelihood.n_strengths, games, 2 * fit.penalty.alpha, link, max_iter or 100
+            likelihood.n_strengths, games, 2 * fit.alpha, link, max_iter or 100
         )
     except RuntimeError as error:
         raise RuntimeError(f"{error}. Raise max_iter or alpha.") from error

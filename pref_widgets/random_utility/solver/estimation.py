@@ -31,17 +31,19 @@ class Estimate:
     separated: np.ndarray  # Which parameters beyond the strengths only the penalty keeps finite.
     automatic: bool = False  # Whether the penalty was chosen from the data.
     posterior_root: np.ndarray | None = None  # A Bayesian fit's covariance is root @ root.T.
+    prior_entities: np.ndarray | None = None  # Whether each strength is under a learnt prior,
+    prior_variance: float = np.inf  # and how wide that is.
+    prior_doubt: np.ndarray | None = None  # What not knowing that width adds to a covariance root.
+
+    @property
+    def alpha(self) -> float:
+        """The penalty on strengths that was given, or that a learnt prior amounts to."""
+        return max(self.penalty.alpha, 0.5 / self.prior_variance)
 
     @property
     def n_identified(self) -> int:
         levels = self.components.max() + 1 if self.likelihood.n_strengths else 0
         return int(len(self.params) - levels - self.null_space.shape[1])
-
-
-def default_penalty(likelihood: Likelihood, strengths_exist: bool) -> Penalty:
-    n_rest = likelihood.n_params - likelihood.n_strengths
-    alpha = NEGLIGIBLE_ALPHA if strengths_exist else WEAK_ALPHA
-    return Penalty(alpha, np.zeros((likelihood.n_strengths, n_rest)), np.eye(n_rest))
 
 
 def estimate(
@@ -53,10 +55,10 @@ def estimate(
     start: np.ndarray,
     steps: Steps,
 ) -> Estimate:
-    """Minimise. An `automatic` penalty is raised to the weak prior if some term is separated."""
+    """Minimise. An `automatic` penalty puts the weak prior on the terms if one is separated."""
     solution = minimise(likelihood, penalty, start, steps)
     n_rest = likelihood.n_params - likelihood.n_strengths
-    params = penalty.levelled(solution.params, components)
+    params = solution.params if penalty.prior else penalty.levelled(solution.params, components)
     flat, separated = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
     if n_rest:
         curvature = solution.curvature()
@@ -65,12 +67,12 @@ def estimate(
         flat = penalty.levelled(_flat_directions(generic, components), components)
         if likelihood.convex and penalty.alpha > 0:
             params = _least_penalised(params, flat, penalty)
-        if penalty.alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
+        if penalty.term_alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
             separated = _separated(
                 design, likelihood, _drift(curvature, penalty, params, flat), params
             )
     if automatic and separated.any():
-        weak = replace(penalty, alpha=WEAK_ALPHA)
+        weak = replace(penalty, term_alpha=WEAK_ALPHA)
         refit = estimate(design, likelihood, weak, automatic, components, start, steps)
         return replace(refit, separated=separated)
     loss, n_iter, converged = solution.loss, solution.n_iter, solution.converged
@@ -85,7 +87,7 @@ def _flat_directions(curvature: Curvature, components: np.ndarray) -> np.ndarray
     stand_ins = cross
     if len(cross):
         ridge = 1e-13 * curvature.entities.diagonal().max()
-        entities = Curvature(curvature.entities, cross[:, :0], rest[:0, :0], ridge)
+        entities = replace(curvature, cross=cross[:, :0], rest=rest[:0, :0], ridge=ridge)
         stand_ins = centred(solver_for(entities, 1e-8)(centred(cross, components)), components)
     directions = null_directions(rest - cross.T @ stand_ins, rest.diagonal())
     return np.vstack([-stand_ins @ directions, directions])
@@ -103,8 +105,12 @@ def _drift(
     curvature: Curvature, penalty: Penalty, params: np.ndarray, flat: np.ndarray
 ) -> np.ndarray:
     """How far the parameters would move if a tiny penalty were e times smaller still."""
-    probe = replace(penalty, alpha=max(penalty.alpha, NEGLIGIBLE_ALPHA))
-    drift = solver_for(probe.added_to(curvature), 1e-3)(probe.gradient(params))
+    probe = replace(
+        penalty,
+        alpha=penalty.alpha or NEGLIGIBLE_ALPHA,
+        term_alpha=max(penalty.term_alpha, NEGLIGIBLE_ALPHA),
+    )
+    drift = solver_for(probe.added_to(curvature), 1e-3)(probe.with_prior(None).gradient(params))
     return drift - flat @ (np.linalg.pinv(flat) @ drift)
 
 
@@ -114,7 +120,7 @@ def _separated(
     """Under separation some utility drifts by about 1; nearly collinear terms' drifts cancel."""
     n = likelihood.n_strengths
     strengths, coefficients, extra = likelihood.split(drift)
-    utilities = coefficients @ design.features + (strengths[design.truth.codes] if n else 0)
+    utilities = design.utilities(strengths, coefficients)
     if np.abs(np.append(design.truth.segments.centre(utilities), extra)).max() < 0.1:
         return np.zeros(len(params) - n, dtype=bool)
     reach = np.append([np.ptp(row) for row in design.features], np.ones(len(extra)))

@@ -1,16 +1,20 @@
 """Linear systems in a curvature."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from scipy.linalg import lapack
 
 from pref_widgets.random_utility.likelihoods import Curvature
+from pref_widgets.random_utility.solver.preconditioners import (
+    Solve,
+    by_diagonal,
+    by_links,
+    by_prior,
+)
 
 MOST_ENTITIES_FOR_CHOLESKY = 400
-
-Solve = Callable[[np.ndarray], np.ndarray]
+_PATIENCE, _SLOW = 30, 1e-3
 
 
 def solver_for(matrix: Curvature, tolerance: float) -> Solve:
@@ -39,25 +43,49 @@ def cholesky_solve(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 
 def _conjugate_gradients(matrix: Curvature, tolerance: float, right: np.ndarray) -> np.ndarray:
-    """Preconditioned by the diagonal. SciPy's takes one column at a time; this takes many."""
-    diagonal = matrix.diagonal()[:, None]
-    scale = 1 / np.where(diagonal > 0, diagonal, 1)
-    residual = right.reshape(len(right), -1).copy()
-    solution, direction = np.zeros_like(residual), scale * residual
-    size = np.einsum("ij,ij->j", residual, direction)
-    target = tolerance**2 * size
-    for _ in range(2 * len(right) + 20):
-        if (size <= target).all():
+    """SciPy's takes one column at a time, and cannot change its preconditioner on the way."""
+    n, diagonal = len(matrix.cross), matrix.diagonal()
+    for_rest = by_diagonal(diagonal[n:])
+
+    def run(for_entities: Solve, patience: int | None) -> np.ndarray | None:
+        def precondition(columns: np.ndarray) -> np.ndarray:
+            upper = for_entities(columns[:n])
+            return upper if n == len(columns) else np.vstack([upper, for_rest(columns[n:])])
+
+        return _iterate(matrix, precondition, right.reshape(len(right), -1), tolerance, patience)
+
+    solution = None
+    if "order" not in matrix.structure:
+        solution = run(by_prior(matrix, diagonal[:n]), _PATIENCE)
+    if solution is None:
+        solution = run(by_links(matrix, diagonal[:n]) or by_prior(matrix, diagonal[:n]), None)
+    assert solution is not None
+    return solution.reshape(right.shape)
+
+
+def _iterate(
+    matrix: Curvature,
+    precondition: Solve,
+    right: np.ndarray,
+    tolerance: float,
+    patience: int | None,
+) -> np.ndarray | None:
+    """None if it is still far from the solution after `patience` steps."""
+    solution, residual, direction = np.zeros_like(right), right.copy(), precondition(right)
+    first = size = np.einsum("ij,ij->j", residual, direction)
+    for iteration in range(2 * len(right) + 20):
+        if (size <= tolerance**2 * first).all():
             break
+        if iteration == patience and (size > _SLOW**2 * first).any():
+            return None
         moved = matrix.dot(direction)
         curvature = np.einsum("ij,ij->j", direction, moved)
-        active = (size > target) & (curvature > 0)
+        active = (size > tolerance**2 * first) & (curvature > 0)
         step = np.divide(size, curvature, out=np.zeros_like(size), where=active)
         solution += step * direction
         residual -= step * moved
-        scaled = scale * residual
+        scaled = precondition(residual)
         previous, size = size, np.einsum("ij,ij->j", residual, scaled) * active
-        direction = (
-            scaled + np.divide(size, previous, out=np.zeros_like(size), where=active) * direction
-        )
-    return solution.reshape(right.shape)
+        direction *= np.divide(size, previous, out=np.zeros_like(size), where=active)
+        direction += scaled
+    return solution

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pref_widgets.random_utility.likelihoods import Curvature, Evaluation, Likelihood
-from pref_widgets.random_utility.solver.linear import Solve, solver_for
+from pref_widgets.random_utility.solver.linear import solver_for
 from pref_widgets.random_utility.solver.penalty import Penalty
+from pref_widgets.random_utility.solver.preconditioners import Solve
 
 _ROUNDING = 1e-14
 _NO_DESCENT = 1e-17  # As a share of the value: only rounding is left in the gradient.
@@ -27,6 +28,11 @@ class Steps:
     max_iter: int | None = None
     tol: float = 1e-5  # On the largest move of a scaled parameter.
     progress: Callable[[float], object] | None = None  # Told the share of the work that is done.
+
+    def rough(self) -> "Steps":
+        """For a fit on the way to the real one. It reports no progress, but can be cancelled."""
+        report = self.progress
+        return Steps(tol=0.1, max_iter=50, progress=report and (lambda _: report(0)))
 
 
 class Solution(NamedTuple):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pref_widgets.random_utility.likelihoods import Design, Likelihood
-from pref_widgets.random_utility.solver.estimation import default_penalty
 from pref_widgets.random_utility.solver.newton import Steps, minimise
+from pref_widgets.random_utility.solver.penalty import default_penalty
 
 _THINNING = 17  # A prime, so that few patterns in the rows keep step with it.
 _FEWEST_DECISIONS = 3_000
@@ -22,5 +22,5 @@ def subsample(design: Design, likelihood: Likelihood) -> Design | None:
 
 def rough_optimum(likelihood: Likelihood, start: np.ndarray) -> np.ndarray:
     """Under the weak prior, which keeps it finite whatever the data."""
-    penalty = default_penalty(likelihood, strengths_exist=False)
+    penalty = default_penalty(likelihood, weak=True)
     return minimise(likelihood, penalty, start, Steps(tol=1e-2)).params

@@ -1,0 +1,156 @@
+"""Which strengths need a prior, and how wide it is.
+
+Where the whole table is thin, all of them get one. Otherwise an entity whose estimate exists keeps
+it, and only the others are drawn towards the rest.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.random_utility import solver
+from pref_widgets.random_utility.likelihoods import BlockSum, Design, EntityBlock, Likelihood
+
+# In games for the median entity. Below the first, an estimate that exists is still mostly noise.
+_THIN_DESPITE_AN_ESTIMATE, _THIN, _PLENTY = 11, 15, 50
+_FEWEST_ENTITIES_TO_OVERRULE = 10
+_FEWEST_ENTITIES_IN_A_LADDER, _FEWEST_GAMES_IN_A_LADDER = 30, 4
+_LADDER_CORRELATION = 0.7
+_USUAL, _WIDEST_ON_A_LADDER = 0.5, 4.0  # Variances of strengths.
+_LEAST_DISPERSION = 0.1
+# The prior never counts for more than half a loss, so the unbeaten stay above those beaten once.
+_HALF_A_GAME = 0.5
+
+
+class StrengthPrior(NamedTuple):
+    penalty: solver.Penalty
+    start: np.ndarray
+    entities: np.ndarray  # Whether each is under the prior.
+    variance: float
+    doubt: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class _ImaginedDraws:
+    """A share of every comparison again, as a draw. Unlike a ridge, it flattens no ladder."""
+
+    block: EntityBlock
+
+
+def games_played(truth: PosetVector, weights: np.ndarray, loadings: Any = None) -> np.ndarray:
+    """What each entity's decisions tell of it, counted in games between equals."""
+    segments = truth.segments
+    if not truth.paired:
+        picks = segments.sum(truth.levels < segments.spread(segments.max(truth.levels)))
+        weights = weights * 4 * picks * (segments.sizes - 1) / segments.sizes**2
+    games = np.bincount(truth.codes, segments.spread(weights), len(truth.entities))
+    return games if loadings is None else games @ loadings
+
+
+def strength_prior(
+    design: Design,
+    likelihood: Likelihood,
+    components: np.ndarray,
+    has_estimate: np.ndarray,
+    for_all: bool,
+    start: np.ndarray,
+    steps: solver.Steps,
+) -> StrengthPrior | None:
+    """None where maximum likelihood is sound, unless a prior is wanted `for_all`."""
+    n, all_exist = design.n_strengths, has_estimate.all()
+    # A fraction of a win says more than a win does, so games do not measure how thin those are.
+    overruled = n >= _FEWEST_ENTITIES_TO_OVERRULE and design.truth.shares is None
+    if all_exist and not (for_all or overruled):
+        return None
+    games = games_played(design.truth, design.weights, design.loadings)
+    for_all |= np.median(games) < (_THIN_DESPITE_AN_ESTIMATE if all_exist else _THIN)
+    if all_exist and not for_all:
+        return None
+
+    plain = solver.default_penalty(likelihood)
+    cautious = replace(plain, term_alpha=solver.WEAK_ALPHA)
+    even = likelihood.evaluate(np.append(np.zeros(n), start[n:])).curvature().entities
+    draws = _ImaginedDraws(BlockSum([even], 1 / max(games.mean(), 0.25)))
+    pilot = solver.minimise(likelihood, cautious.with_prior(draws), start, steps.rough())
+    strengths = solver.centred(pilot.params[:n], components)
+    ladder = _is_ladder(strengths, even, games.mean())
+    if ladder and all_exist:
+        return None
+
+    known = has_estimate if has_estimate.any() else np.ones(n, dtype=bool)
+    variance = _spread(strengths, pilot.curvature().entities.diagonal(), known, components)
+    if for_all and not ladder:
+        guess = _USUAL + (4 / n) ** 2  # A handful teach nothing of their spread, so it starts wide.
+        block = solver.PriorBlock("strength", sparse.eye_array(n, format="csr"), guess=guess)
+        if np.median(games) >= _PLENTY:
+            block = replace(block, variance=variance, weight=np.inf)
+        return _on_all(design, likelihood, cautious, block, pilot.params, steps)
+    entities, links = ~has_estimate, even.sparse() if ladder else None
+    if links is None:
+        contrasts = _from_the_mean(entities, components)
+    else:
+        contrasts, variance = _from_opponents(entities, links), min(variance, _WIDEST_ON_A_LADDER)
+    prior = solver.HuberPrior(contrasts, variance, _HALF_A_GAME).updated(strengths)
+    learnt, start = solver.learn(likelihood, cautious.with_prior(prior), pilot.params, steps)
+    return StrengthPrior(plain.with_prior(learnt.prior), start, entities, variance)
+
+
+def _on_all(
+    design: Design,
+    likelihood: Likelihood,
+    penalty: solver.Penalty,
+    block: solver.PriorBlock,
+    start: np.ndarray,
+    steps: solver.Steps,
+) -> StrengthPrior:
+    everyone, prior = np.ones(design.n_strengths, dtype=bool), solver.GaussianPrior((block,))
+    if block.weight == np.inf:
+        return StrengthPrior(penalty.with_prior(prior), start, everyone, block.variance)
+    # Games that can end between a win and a loss vary less than the likelihood expects.
+    dispersion = 1.0
+    if design.truth.paired and not likelihood.n_extra:
+        decisive = np.average((2 * design.truth.first_share - 1) ** 2, weights=design.weights)
+        dispersion = max(float(decisive), _LEAST_DISPERSION)
+    tempered = likelihood.reweighted(likelihood.weights / dispersion)
+    penalty, start = solver.learn(tempered, penalty.with_prior(prior), start, steps, averaged=True)
+    curvature = penalty.added_to(tempered.evaluate(start).curvature())
+    doubt, (block,) = penalty.prior.doubt(start, curvature), penalty.prior.blocks
+    prior = solver.GaussianPrior((replace(block, variance=block.variance / dispersion),))
+    return StrengthPrior(penalty.with_prior(prior), start, everyone, block.variance, doubt)
+
+
+def _is_ladder(strengths: np.ndarray, even: EntityBlock, games: float) -> bool:
+    """Whether entities meet their equals. One ridge on all would then flatten the whole order."""
+    if len(strengths) < _FEWEST_ENTITIES_IN_A_LADDER or games < _FEWEST_GAMES_IN_A_LADDER:
+        return False
+    shares = even.diagonal()
+    strengths = strengths - np.average(strengths, weights=shares)
+    between_opponents = strengths @ even.dot(strengths[:, None])[:, 0]
+    return bool(between_opponents < (1 - _LADDER_CORRELATION) * (shares @ strengths**2))
+
+
+def _spread(
+    strengths: np.ndarray, information: np.ndarray, known: np.ndarray, components: np.ndarray
+) -> float:
+    """The variance of the true strengths, from those that are `known` with this information."""
+    groups = np.unique(components[known], return_inverse=True)[1]
+    noise = 1 / information[known].clip(1e-6)
+    trust = 1 / (1 + noise) ** 2
+    excess = max(trust @ (solver.centred(strengths[known], groups) ** 2 - noise), 0)
+    return float((excess + 2) / (trust.sum() + 2))  # As if two more had been seen, at 1 and -1.
+
+
+def _from_the_mean(entities: np.ndarray, components: np.ndarray) -> Any:
+    """A row for each of `entities`, and one that holds the mean of each component's others at 0."""
+    n, others = len(entities), np.flatnonzero(~entities)
+    _, groups, sizes = np.unique(components[others], return_inverse=True, return_counts=True)
+    means = sparse.csr_array((sizes[groups] ** -0.5, (groups, others)), (len(sizes), n))
+    return sparse.vstack([sparse.eye_array(n, format="csr")[entities], means], format="csr")
+
+
+def _from_opponents(entities: np.ndarray, links: Any) -> Any:
+    """For each of `entities`, its lead over the mean of those whom it met."""
+    return (sparse.diags_array(1 / links.diagonal()[entities].clip(1e-9)) @ links[entities]).tocsr()
