@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._problems import plain
-from pref_widgets._ragged import chunks
+from pref_widgets._ragged import Segments, bounds_of, chunks, equal_groups, ranges, repeated_rows
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -22,6 +23,8 @@ _AS_PYTHON_PRINTS = re.compile(
     r"""(['"])(?:(?!\1)[^\\\n\r\0]|\\[\\'"nrt]|"""
     r"\\(?:x|u[0-9a-fA-F]{2}|U000[0-9a-fA-F]{3})[0-9a-fA-F]{2})*\1"
 )
+_SPACES = re.compile(r"[\s\u200b\ufeff]+")
+_SPACES_AT_ENDS = re.compile(r" \0 ?|\0 ")
 _INTEGER = re.compile(r"-?[1-9]\d*|0")
 
 
@@ -134,8 +137,70 @@ def sorted_union(label_sets: Sequence[np.ndarray]) -> pd.Index:
 
 
 def positions_in(index: pd.Index, labels: Any) -> np.ndarray:
-    """Where each label stands in `index`, or -1."""
-    return index.get_indexer(labels if isinstance(labels, pd.Index) else as_index(labels))
+    """Where each label stands in `index`, or -1. Text may be spelt as only one of them is."""
+    labels = labels if isinstance(labels, pd.Index) else as_index(labels)
+    positions = index.get_indexer(labels)
+    absent = np.flatnonzero(positions < 0)
+    if len(absent) and index.inferred_type == "string" and labels.dtype.kind == "O":
+        keep_case = _are_ids(index)
+        keys = pd.Series(range(len(index)), spelling_keys(index, keep_case))
+        keys = keys[~keys.index.duplicated(keep=False)]
+        found = keys.index.get_indexer(spelling_keys(labels[absent], keep_case))
+        positions[absent] = np.append(keys.to_numpy(), -1)[found]
+    return positions
+
+
+def spelling_keys(labels: pd.Index, keep_case: bool = False, shortest: int = 3) -> pd.Index:
+    """Text without stray spaces, accents' encodings or letter case; other labels as they are.
+
+    Case is kept below the `shortest` length, where it tells codes such as a and A apart.
+    """
+    keys = labels.to_numpy(dtype=object, copy=True)
+    is_text = np.fromiter((type(it) is str and "\0" not in it for it in keys), bool, len(keys))
+    if is_text.any():  # One long string is tidied far faster than many short ones.
+        texts = _SPACES_AT_ENDS.sub("\0", _tidy("\0".join(keys[is_text]))).split("\0")
+        keys[is_text] = [it if keep_case or len(it) < shortest else it.casefold() for it in texts]
+    return pd.Index(keys, dtype=object, tupleize_cols=False)
+
+
+def _tidy(text: str) -> str:
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", text)).strip()
+
+
+def _are_ids(labels: pd.Index) -> bool:
+    """Whether they are tokens such as dQw4w9, of about one length, in which case matters."""
+    texts = [str(label).strip() for label in labels[:: max(1, len(labels) // 200)]]
+    lengths = list(map(len, texts))
+    jumbled = [
+        text not in (text.lower(), text.upper(), text.capitalize(), text.title()) for text in texts
+    ]
+    are_tokens = max(lengths) - min(lengths) <= 1 and not any(" " in text for text in texts)
+    return are_tokens and sum(jumbled) > 0.3 * len(texts)
+
+
+def merge_spellings(
+    codes: np.ndarray, labels: pd.Index, segments: Segments | None = None
+) -> tuple[np.ndarray, pd.Index, dict[str, list[str]]]:
+    """One label, the commonest, for those that differ only in spaces, accents' encoding or case.
+
+    Spellings that meet within one of `segments` stay apart. The last result says what was merged.
+    """
+    if labels.dtype.kind != "O" or len(labels) < 2 or isinstance(labels[0], tuple):
+        return codes, labels, {}
+    keys = spelling_keys(labels, _are_ids(labels))
+    if keys.is_unique:
+        return codes, labels, {}
+    spelling = pd.factorize(keys)[0]
+    merges = np.bincount(spelling) > 1
+    if segments is not None:
+        merges[spelling[codes[repeated_rows(segments, spelling[codes])]]] = False
+    uses, renamed = np.bincount(codes, minlength=len(labels)), labels.to_numpy(object, copy=True)
+    alike, merged = np.flatnonzero(merges[spelling]), {}
+    for members in (alike[group] for group in equal_groups(spelling[alike])):
+        name = _tidy(renamed[members[uses[members].argmax()]])
+        merged[name], renamed[members] = renamed[members].tolist(), name
+    labels = sorted_union([renamed])
+    return positions_in(labels, renamed).astype(codes.dtype)[codes], labels, merged
 
 
 def sorted_codes(coded: Factor) -> tuple[np.ndarray, pd.Index]:
@@ -157,6 +222,14 @@ class LabelLists(NamedTuple):
 
     sizes: np.ndarray
     items: Factor
+
+    def spelt_as(self, lists: "LabelLists") -> "LabelLists":
+        """For cells of one label each: `lists` has the labels that each distinct one spells."""
+        codes = self.items.codes
+        at = ranges(bounds_of(lists.sizes)[codes], lists.sizes[codes])
+        sizes = self.sizes.copy()
+        sizes[sizes > 0] = lists.sizes[codes]
+        return LabelLists(sizes, Factor(lists.items.codes[at], lists.items.labels))
 
 
 def flatten(cells: Any) -> LabelLists:
@@ -201,10 +274,13 @@ def parse_list(text: Any) -> Any:
     inside = match[1][1:-1]
     if re.fullmatch(r"[\d\s-]+", inside):  # NumPy prints integers with no commas.
         inside = ",".join(inside.split())
-    items = [item.strip() for item in _LIST_ITEM.findall(inside)]
-    if all(map(_INTEGER.fullmatch, items)):
-        return [int(item) for item in items]
-    return [_unquoted(item) for item in items]
+    return typed_labels([item.strip() for item in _LIST_ITEM.findall(inside)]).tolist()
+
+
+def typed_labels(texts: Any) -> np.ndarray:
+    """Integers if all the texts spell one, and otherwise the texts without their quotes."""
+    convert: Any = int if all(map(_INTEGER.fullmatch, texts)) else _unquoted
+    return np.fromiter(map(convert, texts), dtype=object, count=len(texts))
 
 
 def _unquoted(item: str) -> str:

@@ -55,6 +55,11 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(word.casefold() for word in _WORD.findall(_CAMEL.sub(" ", text)))
 
 
+def says(name: Hashable, vocabulary: Iterable[str]) -> bool:
+    """Whether one of the words of a name is in the vocabulary."""
+    return not set(words(name)).isdisjoint(vocabulary)
+
+
 def a_kind(value: object) -> str:
     """Such as "a list" or "an int"."""
     kind = type(value).__name__

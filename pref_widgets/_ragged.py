@@ -168,3 +168,15 @@ def equal_groups(keys: np.ndarray) -> list[np.ndarray]:
     """The indices of each distinct key, by rising key."""
     order = np.argsort(keys, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
+
+
+def repeated_rows(segments: Segments, codes: np.ndarray) -> np.ndarray:
+    """The rows whose entity already stands earlier in the same decision."""
+    if segments.width == 2:
+        return 2 * np.flatnonzero(codes[::2] == codes[1::2]) + 1
+    found = [np.empty(0, dtype=np.intp)]
+    for _, rows in segments.blocks():
+        if not np.diff(np.sort(codes[rows], axis=1), axis=1).all():
+            rows = rows[:, :1] + np.argsort(codes[rows], axis=1, kind="stable")
+            found.append(rows[:, 1:][np.diff(codes[rows], axis=1) == 0])
+    return np.sort(np.concatenate(found))

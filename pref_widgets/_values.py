@@ -39,7 +39,7 @@ def column_kind(column: pd.Series, booleans: ColumnKind = "categorical") -> Colu
         return "numeric"
     if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype):
         return "datetime"
-    if isinstance(dtype, pd.IntervalDtype) or dtype.kind == "c":
+    if isinstance(dtype, pd.IntervalDtype) or dtype.kind == "c" or dtype.type in (list, dict):
         return "unsupported"
     types = types_of_objects(column)
     if dtype.kind == "b" or (types and types <= {bool, np.bool_}):
@@ -65,7 +65,7 @@ def as_numbers(labels: np.ndarray) -> np.ndarray:
     if labels.dtype.kind in "iufb":
         return labels.astype(float)
     words = [_TRUTH_WORDS.get(text, text) for text in map(folded, labels)]
-    return pd.to_numeric(pd.Series(words, dtype=object), errors="coerce").to_numpy(dtype=float)
+    return pd.to_numeric(pd.Series(words, dtype=object), errors="coerce").to_numpy(float, copy=True)
 
 
 def numbers_in_text(values: Any, point: str = ".", units: bool = True) -> np.ndarray:
@@ -133,7 +133,8 @@ def _parsers(text: pd.Series, dates_only: bool) -> Iterator[tuple[Parser, Parser
         above_12 = text.str.extract(_DAY_AND_MONTH).astype(float).max() > 12
         mixed = partial(_dates, layout="mixed", day_first=bool(above_12[0]))
         is_settled = above_12.any() or not text.str.match(_DAY_AND_MONTH).any()
-        yield mixed, None if is_settled else partial(mixed, day_first=True)
+        if not above_12.all():  # Otherwise the two orders are mixed, and one of them is a slip.
+            yield mixed, None if is_settled else partial(mixed, day_first=True)
 
 
 def _dates(values: Any, layout: str, day_first: bool = False) -> np.ndarray:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pref_widgets._labels import flatten, positions_in, sorted_union
 from pref_widgets._problems import listing
-from pref_widgets._ragged import ForgetsCaches, Segments, ranges
+from pref_widgets._ragged import ForgetsCaches, Segments, ranges, repeated_rows
 
 __all__ = ["PosetVector", "RankingPosetVec", "SubsetPosetVec"]
 
@@ -394,15 +394,3 @@ class RankingPosetVec(PosetVector):
 def column_key(column: Hashable) -> str:
     """The key under which a column's probabilities are predicted and scored."""
     return f"{column} is preferred"
-
-
-def repeated_rows(segments: Segments, codes: np.ndarray) -> np.ndarray:
-    """The rows whose entity already stands earlier in the same decision."""
-    if segments.width == 2:
-        return 2 * np.flatnonzero(codes[::2] == codes[1::2]) + 1
-    found = [np.empty(0, dtype=np.intp)]
-    for _, rows in segments.blocks():
-        if not np.diff(np.sort(codes[rows], axis=1), axis=1).all():
-            rows = rows[:, :1] + np.argsort(codes[rows], axis=1, kind="stable")
-            found.append(rows[:, 1:][np.diff(codes[rows], axis=1) == 0])
-    return np.sort(np.concatenate(found))

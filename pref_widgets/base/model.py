@@ -170,8 +170,7 @@ class Model(BaseEstimator):
     @contextmanager
     def _fitting(self, task: PrefTask) -> Iterator[PrefTask]:
         """What comes before and after any model's own fit. It yields the decisions that count."""
-        require_task(task).require_outcomes()
-        task = task.counted()
+        task = require_task(task).answered().counted()
         truth = task.truth
         orders = truth.paired or truth.segments.split_by(truth.levels).count > len(task)
         if len(task) == 0 or not orders:
@@ -181,7 +180,7 @@ class Model(BaseEstimator):
         self.entities_: pd.Index = task.entities
         self.encoding_ = Encoding(task)
         self.cutoff_: Cutoff | None = None
-        self.notes_: list[Note] = []
+        self.notes_: list[Note] = [Note(text, severity="info") for text in task.notes]
         yield task
         if task.kind == "subset" and type(self).task_packer is Model.task_packer:
             scores = self._row_scores(self._predict(task), task, LUCE)

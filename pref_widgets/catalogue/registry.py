@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from pref_widgets import model_selection
 from pref_widgets.catalogue.controls import ControlState, KnownNames, ModelControl
 from pref_widgets.task import PrefTask
@@ -50,7 +48,7 @@ class ModelEntry:
         model = self.make(**{name: value for name, value in values.items() if value is not None})
         if tuned_on is None or self.grid is None:
             return model
-        return model_selection.GridSearchCV(model, self.grid(), **_folds(tuned_on))
+        return model_selection.GridSearchCV(model, self.grid())
 
 
 # The first that suits a task is its default.
@@ -85,13 +83,3 @@ def usual_model(task: PrefTask) -> Any:
     """The builder's default for a task, unfitted."""
     entry = next(entry for entry in MODELS.values() if entry.offered_for(task))
     return entry.made({one.name: one.resolve(None, task, KnownNames()) for one in entry.controls})
-
-
-def _folds(task: PrefTask) -> dict[str, Any]:
-    """Shuffled, since tables are often sorted by entity. Groups stay whole."""
-    from sklearn.model_selection import KFold
-
-    groups = 0 if task.groups is None else int(np.count_nonzero(np.bincount(task.groups)))
-    if groups > 1:
-        return {} if groups >= FOLDS else {"cv": groups}
-    return {"cv": KFold(max(2, min(FOLDS, len(task))), shuffle=True, random_state=0)}

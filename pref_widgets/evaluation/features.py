@@ -29,7 +29,7 @@ def feature_power(task: PrefTask) -> pd.DataFrame:
         A row per feature: `ppscore`, `leaking`, and `fixed` for those that never change for an
         entity, and so cannot be told from its strength.
     """
-    task.require_outcomes()
+    task = task.answered()
     truth, features = task.truth, task.features
     ours, theirs, result = _duels(task)
     gaps = {

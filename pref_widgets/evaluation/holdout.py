@@ -1,18 +1,16 @@
 """Keep decisions from a fit, to judge it on."""
 
+from collections.abc import Hashable
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import factorize, sorted_codes
-from pref_widgets._problems import TaskError
-from pref_widgets._values import best_notation
-from pref_widgets.task import PrefTask
+from pref_widgets._labels import sorted_codes
+from pref_widgets._problems import listing
+from pref_widgets.task import PrefTask, TableReader, TaskError, read_times
 
 Task = TypeVar("Task", bound=PrefTask)
-
-_SEASON = r"\d{4}[-/–_](?:\d{2}|\d{4})"
 
 
 def hold_out(
@@ -26,6 +24,9 @@ def hold_out(
 ) -> tuple[Task, Task]:
     """Split a task into decisions to fit and decisions to test on.
 
+    By default, a task with `time` holds out its latest decisions. Any other is split at random,
+    with its groups and its twins kept whole. Unplayed games are in neither part.
+
     Parameters
     ----------
     task : PrefTask
@@ -33,9 +34,9 @@ def hold_out(
     share : float, default=0.2
         About how many of them to test on.
     groups : column of values, optional
-        Keeps each group whole. It is a column of the table that was read, such as ``df["judge"]``.
+        Other groups to keep whole: a column of the table that was read, such as ``df["judge"]``.
     time : column of values, optional
-        Holds out the latest decisions, as with ``time=df["date"]``.
+        Other times to split by, as with ``time=df["date"]``.
     day_first : bool, optional
         Needed only for text such as 01/02/2020, where no date shows which comes first.
     random_state : int, default=0
@@ -50,16 +51,20 @@ def hold_out(
         raise ValueError(f"The share to hold out is between 0 and 1, such as 0.2, not {share!r}.")
     if groups is not None and time is not None:
         raise ValueError("Split by groups or by time, not both.")
-    rng = np.random.default_rng(random_state)
-    if groups is None and time is None:
-        order, unit = rng.permutation(len(task)), "decisions"
+    task = task.answered() if task.skips_unanswered and task.target_name is not None else task
+    if time is not None:
+        order, unit = _time_order(*_column(time, task), day_first), "times"
+    elif groups is None and task.time_order is not None:
+        order, unit = task.time_order, "times"
     else:
-        column = pd.Series(groups if time is None else time).iloc[task.table_rows]
-        codes, labels = _sorted_labels(column)
-        if time is None:
-            order, unit = rng.permutation(len(labels))[codes], "groups"
-        else:
-            order, unit = _in_time(labels, column.name, day_first)[codes], "times"
+        units = task.units
+        if groups is not None:
+            table, name = _column(groups, task)
+            units = sorted_codes(table.labels(name, "split"))[0]
+            units = task.regrouped(units).units if units.any() else units
+        unit = "decisions" if units is None else "groups"
+        units = np.arange(len(task)) if units is None else units
+        order = np.random.default_rng(random_state).permutation(units.max(initial=0) + 1)[units]
     ends = np.bincount(order).cumsum()
     if len(ends) < 2:
         raise TaskError(f"A split needs two or more {unit}, and there is only one.", "split")
@@ -67,34 +72,30 @@ def hold_out(
     return task.take(fitted), task.take(~fitted)
 
 
-def _sorted_labels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def _column(values: Any, task: PrefTask) -> tuple[TableReader, Hashable]:
+    """A value for each decision, from a column of the table that was read."""
+    if isinstance(values, str):
+        raise TaskError(f"Pass the column's values, as in df[{values!r}].", "split")
+    column = pd.Series(values)
+    if len(column) <= task.table_rows.max():
+        message = f"A split needs a value for each row of the table, and got only {len(column):,}."
+        raise TaskError(message, "split")
+    column = column.iloc[task.table_rows]
     if column.isna().any():
-        raise TaskError(f"Column {column.name!r} has missing values, so it cannot split.", "split")
+        rows = column.index[column.isna()]
+        message = f"Column {column.name!r} has missing values in rows {listing(rows)}."
+        raise TaskError(f"{message} It cannot split.", "split", column.name, rows)
+    name = "split" if column.name is None else column.name
+    return TableReader(pd.DataFrame({name: column}), []), name
+
+
+def _time_order(table: TableReader, name: Hashable, day_first: bool | None) -> np.ndarray:
+    def order(day_first: bool | None) -> np.ndarray:
+        return pd.factorize(read_times(table, name, day_first, "split").values, sort=True)[0]
+
     try:
-        return sorted_codes(factorize(column))
-    except (TypeError, NotImplementedError) as error:
-        message = f"Column {column.name!r} must hold one value per cell, not lists."
-        raise TaskError(message, "split") from error
-
-
-def _in_time(labels: pd.Index, name: object, day_first: bool | None) -> np.ndarray:
-    """The place in time of each of the sorted labels. Only text does not sort by time."""
-    if labels.inferred_type != "string" or labels.str.fullmatch(_SEASON).all():
-        return np.arange(len(labels))
-    notation = best_notation(labels, dates_only=True)
-    dates = notation.read(labels) if notation.share else np.full(len(labels), np.nan)
-    if notation.share < 1:
-        text = labels[pd.isna(dates)][0]
-        message = f"Column {name!r} holds text such as {text!r}, which is not a date."
-        raise TaskError(message, "split", in_code="Convert it to numbers, or with pd.to_datetime.")
-    places = pd.factorize(dates, sort=True)[0]
-    if notation.day_first is None or day_first is False:
-        return places
-    others = pd.factorize(notation.day_first(labels), sort=True)[0]
-    if day_first is None and not np.array_equal(places, others):
-        message = (
-            f"Column {name!r} holds text such as {labels[0]!r}, which could have the day or the "
-            "month first."
-        )
-        raise TaskError(message, "day_first", in_code="Set day_first.")
-    return others
+        return order(day_first)
+    except TaskError as error:
+        if error.role != "day_first" or not np.array_equal(order(False), order(True)):
+            raise
+    return order(False)  # Only the order matters, and both readings agree on it.

@@ -69,7 +69,7 @@ def head_to_head(model: Any, task: PrefTask, entities: Sequence[Any]) -> pd.Data
         A row per ordered pair: `entity`, `opponent`, `meetings`, and the entity's `observed` and
         `predicted` share of the wins, with a draw as half.
     """
-    task.require_outcomes()
+    task = task.answered()
     labels, probabilities = as_index(entities), model.predict_proba_rows(task)
     codes, size = positions_in(task.entities, labels), len(task.entities) + 1
     totals = np.zeros((3, len(labels), len(labels)))
@@ -114,7 +114,7 @@ def record(model: Any, task: PrefTask, entity: Any, surprises: int = 5) -> Recor
     Record
         Its wins, draws, losses, expected wins and surprises.
     """
-    task.require_outcomes()
+    task = task.answered()
     (code,) = positions_in(task.entities, [entity])
     if code < 0:
         raise ValueError(f"No decision offers {entity!r}.{did_you_mean(entity, task.entities)}")

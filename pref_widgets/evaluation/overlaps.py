@@ -37,7 +37,9 @@ def overlap(trained: PrefTask, task: PrefTask) -> Overlap:
         return "all"
     task = task.counted()
     if task.origin is not None and task.origin == trained.origin:
-        seen = np.isin(task.table_rows, trained.table_rows)
+        seen = np.isin(task.decision_numbers, trained.decision_numbers)
+        if task.twins is not None and trained.twins is not None:
+            seen |= np.isin(task.twins, trained.twins)
         return "all" if seen.all() else "some" if seen.any() else "none"
     shared = [name for name in trained.features.names if name in task.features.names]
     ours, theirs = _fingerprints(trained, shared), _fingerprints(task, shared)

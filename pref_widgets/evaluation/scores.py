@@ -28,7 +28,7 @@ def compare(models: Mapping[Any, Any], task: PrefTask) -> pd.DataFrame:
         the model with the lowest log loss, over the task's groups where it has them. Rankings add
         `kendall_tau`, subsets `f1`, and a model of draws its mean predicted `draws`.
     """
-    task.require_outcomes()
+    task = task.answered()
     truth, weights = task.truth, task.decision_weights
     decided = weights * (truth.first_share != 0.5) if truth.paired else weights
     rows, losses = {}, {}
@@ -93,7 +93,7 @@ def calibration(models: Mapping[Any, Any], task: PrefTask, bins: int = 10) -> pd
     DataFrame
         A row per model and bin: `model`, `predicted`, `observed` and `count`.
     """
-    task.require_outcomes()
+    task = task.answered()
     truth, segments = task.truth, task.truth.segments
     weights, rows = segments.spread(task.decision_weights), []
 

@@ -11,10 +11,10 @@ DECISIONS_PER_ENTITY = 20
 def screened_check(task: PrefTask) -> DataCheck:
     """More decisions can only link entities and vary features, so a clean part clears the whole.
 
-    That holds if the part has every entity and category, and the games are not in mirror.
+    That holds if the part has every entity and category, and the games have no twins.
     """
     step = len(task) // max(FEWEST_DECISIONS, DECISIONS_PER_ENTITY * len(task.entities))
-    if step < 4 or _could_be_mirrored(task):
+    if step < 4 or task.twins is not None:
         return task.check
     part = task.take(slice(None, None, step)).counted()
     categories = [*part.features.decision.values(), *part.features.alternative.values()]
@@ -24,13 +24,3 @@ def screened_check(task: PrefTask) -> DataCheck:
         if hasattr(values, "categories")
     )
     return DataCheck() if whole and not part.check else task.check
-
-
-def _could_be_mirrored(task: PrefTask) -> bool:
-    """In mirror, the first side wins exactly as often as the second."""
-    if not task.truth.paired:
-        return False
-    levels = task.truth.levels
-    if task.weights is None:
-        return bool(2 * np.count_nonzero(levels[::2]) == np.count_nonzero(levels))
-    return bool(np.isclose(task.weights @ levels[::2], task.weights @ levels[1::2]))

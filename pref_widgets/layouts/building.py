@@ -52,6 +52,8 @@ def _build(recipe: Recipe, steps: Preparation, tidy: bool) -> tuple[Traced, Prep
         **{role.name: reading.argument(role.name) for role in layout.shared_roles},
     }
     given = {name: value for name, value in options.items() if value not in (None, [], {})}
+    if recipe.link:  # Otherwise all of the secondary table would be used.
+        given.setdefault("features_to_use", None)
     call = layout.read(recipe, steps, given)
     read, arguments = Traced.named(call.constructor), (steps.table, *call.arguments)
     if tidy and recipe.drop_incomplete:

@@ -3,7 +3,12 @@
 import re
 from collections.abc import Hashable, Iterable
 
+from pref_widgets._names import says as says
 from pref_widgets._names import words
+from pref_widgets.task import NAMED_SIDES as NAMED_SIDES
+from pref_widgets.task import NUMBERED_SIDES as NUMBERED_SIDES
+from pref_widgets.task import SideTags as SideTags
+from pref_widgets.task import side_tags as side_tags
 
 
 def _vocabulary(text: str) -> frozenset[str]:
@@ -59,38 +64,10 @@ SEQUENCES = _vocabulary(
 WEIGHTS = _vocabulary("weight weights sampleweight freq frequency count n")
 AVAILABILITY = _vocabulary("av avail available availability offered")
 
-Tags = tuple[str, str]
-
-
-def _tags(text: str) -> tuple[Tags, ...]:
-    return tuple(pair.partition("/")[::2] for pair in text.split())
-
-
-# What tells the two sides' columns apart, the first side first.
-NAMED_SIDES = _tags(
-    "home/away home/visitor home/visiting home/road host/guest heim/gast local/visitante "
-    "white/black red/blue left/right winner/loser team/opponent player/opponent team/opp "
-    "/opponent /opp for/against"
-)
-NUMBERED_SIDES = _tags("1/2 0/1 a/b i/j first/second one/two")
-
-
-def says(name: Hashable, vocabulary: Iterable[str]) -> bool:
-    return not set(words(name)).isdisjoint(vocabulary)
-
 
 def is_numbering(name: Hashable) -> bool:
     """Whether a column of this name counts or orders rows, and measures nothing."""
     return says(name, IDS | RANKS | {"rownames", "index", "unnamed", "row"})
-
-
-def side_tags(first: Hashable, second: Hashable) -> Tags:
-    """The words in which two names differ: home and away, for HomeTeam and AwayTeam."""
-    ours, theirs = words(first), words(second)
-    return (
-        "".join(word for word in ours if word not in theirs),
-        "".join(word for word in theirs if word not in ours),
-    )
 
 
 def paired_columns(

@@ -14,9 +14,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 
 from pref_widgets._names import did_you_mean
-from pref_widgets._problems import DataWarning, ignoring_warnings, quiet
+from pref_widgets._problems import DataWarning, quiet
 from pref_widgets.base import Model, Progress, Tags
 from pref_widgets.data_processing import PosetVector
+from pref_widgets.model_selection.folds import folds_of
 from pref_widgets.model_selection.scoring import Scorer, make_scorer
 from pref_widgets.task import PrefTask, require_task
 
@@ -26,8 +27,8 @@ _DEFAULTS = {"return_train_score": True, "error_score": "raise"}
 class GridSearchCV(BaseEstimator):
     """Try each combination of parameters, and keep the best.
 
-    Folds hold whole decisions, or whole groups if the task has them, and are not shuffled. After a
-    fit, the best model's methods and results are available here too.
+    Folds are shuffled, keep the task's groups and twins whole, and go forward in time if it has
+    times. After a fit, the best model's methods and results are available here too.
 
     Parameters
     ----------
@@ -76,12 +77,9 @@ class GridSearchCV(BaseEstimator):
         GridSearchCV
             Itself.
         """
-        require_task(task).require_outcomes()
+        task = require_task(task).answered()
         options = {**_DEFAULTS, **self.kwargs}
-        decisions, truth = np.arange(len(task)), task.truth
-        winners = truth.segments.argmax(truth.chosen)  # For a splitter that stratifies.
-        outcomes = winners % 2 if truth.paired else truth.codes[winners]
-        options["cv"] = folds = _folds(options.get("cv"), task, outcomes)
+        options["cv"] = folds = folds_of(task, options.get("cv"))
         fits = len(folds) * len(model_selection.ParameterGrid(self.param_grid))
         local = callable(progress) and effective_n_jobs(options.get("n_jobs")) == 1
         counter = _Counter(progress, fits + bool(options.get("refit", True))) if local else None
@@ -90,7 +88,7 @@ class GridSearchCV(BaseEstimator):
             self.param_grid,
             scoring=_scorers(self.scoring, task),
             **options,
-        ).fit(decisions)
+        ).fit(np.arange(len(task)))
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         for name, value in vars(search).items():
@@ -216,14 +214,6 @@ class GridSearchCV(BaseEstimator):
             )
             raise NotFittedError(f"This GridSearchCV has no fitted model. {advice}")
         return self.best_estimator_
-
-
-def _folds(cv: Any, task: PrefTask, outcomes: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-    if cv is None or isinstance(cv, int | np.integer):
-        splitter = model_selection.KFold if task.groups is None else model_selection.GroupKFold
-        cv = splitter(5 if cv is None else cv)
-    with ignoring_warnings("The groups parameter is ignored"):
-        return list(model_selection.check_cv(cv).split(outcomes, outcomes, task.groups))
 
 
 def _scorers(scoring: Any, task: PrefTask) -> Any:

@@ -20,7 +20,7 @@ from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import single_threaded
 from pref_widgets.random_utility.summary import FitSummary
 from pref_widgets.random_utility.terms import Terms
-from pref_widgets.task import DataCheck, PrefTask, graph_findings, is_mirrored, similar_labels
+from pref_widgets.task import DataCheck, PrefTask, graph_findings, similar_labels
 
 
 class UtilityModel(Model):
@@ -126,7 +126,7 @@ class UtilityModel(Model):
         )
         self.log_likelihood_ = -float(fit.loss)
         self.alpha_, self.n_iter_, self.converged_ = fit.alpha, fit.n_iter, fit.converged
-        self.notes_ = results.notes()
+        self.notes_ = results.notes() + [Note(text, severity="info") for text in results.task.notes]
         if warnings := [note for note in self.notes_ if note.severity != "info"]:
             warn(" ".join(warnings))
         # The task has warned of these already.
@@ -303,7 +303,7 @@ class UtilityModel(Model):
             "Errors": self.error_kind(errors),
             "Converged": self.converged_,
         }
-        notes = [*self.notes_, *DataCheck(mirrored=is_mirrored(self.task_)).messages]
+        notes: list[str] = [*self.notes_]
         tables = self.coefficients(errors), self.leaderboard(errors=errors)
         return FitSummary(type(self).__name__, statistics, notes, *tables)
 

@@ -1,22 +1,34 @@
 """The arguments that every constructor takes, declared and documented once."""
 
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 Constructor = TypeVar("Constructor", bound=Callable[..., Any])
 
 _DESCRIPTIONS = """\
+features_to_use : column name, list of names, "secondary", "all" or None, default="secondary"
+    The features. By default, the columns of `secondary_table`, if there is one. "all" adds each
+    usable column that has no other role, is no id, and does not give the outcome away.
 secondary_table : table, optional
     Further features, with a row for each entity, or for each value of some other key.
 secondary_to_primary_link : dict, optional
     For each key column of `secondary_table`, the primary column that it matches, or the
     columns of alternatives, as in ``{"team": ["home", "away"]}``.
 weights : column name, optional
-    How many times each decision counts.
-groups : column name, optional
-    The judge, person or match of each decision. Decisions of a group may depend on each other."""
+    How many times each decision counts. Values that are not whole numbers are sampling weights.
+sampling_weights : column name, optional
+    Survey weights. They say whom a decision stands for, and their scale changes nothing.
+groups : column name or list of names, optional
+    The judge, person or match of each decision. Decisions of a group may depend on each other.
+    Errors are clustered by each column of a list, and the first one forms the panels.
+time : column name, optional
+    When each decision was made: dates, numbers, or ordered seasons. Splits go forward in time.
+slices : column name, optional
+    The category, language or surface of each decision, for a leaderboard of each.
+day_first : bool, optional
+    Needed only for a `time` such as 01/02/2020, where no date shows which comes first."""
 
 
 @dataclass(kw_only=True)
@@ -26,7 +38,11 @@ class SharedArguments:
     secondary_table: Any = None
     secondary_to_primary_link: Mapping[Hashable, Any] | None = None
     weights: Hashable = None
-    groups: Hashable = None
+    sampling_weights: Hashable = None
+    groups: Hashable | Sequence[Hashable] = None
+    time: Hashable = None
+    slices: Hashable = None
+    day_first: bool | None = None
 
 
 def takes_shared_arguments(constructor: Constructor) -> Constructor:

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass, field
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets._names import folded
+from pref_widgets._labels import spelling_keys
 from pref_widgets._problems import listing
 from pref_widgets._ragged import equal_groups
 from pref_widgets.task.encoding import Decisions, Encoding
 from pref_widgets.task.graph import ComparisonGraph
-
-_FEWEST_MIRRORED_GAMES = 10
 
 
 @dataclass(frozen=True)
@@ -33,9 +30,10 @@ class DataCheck:
     entity_features : list of str
         Features that are constant for each entity, and so part of its strength.
     similar_labels : list of lists
-        Labels that differ only in letter case or spaces.
+        Labels that differ only in letter case or spaces, and were kept apart.
     mirrored : bool
-        Whether every game is listed twice, once from each side.
+        Whether games are listed twice, once from each side, with no group to say so. That spoils
+        nothing: twins count as one game.
     """
 
     unbeaten: list[Any] = field(default_factory=list)
@@ -77,15 +75,10 @@ class DataCheck:
         if self.separate_groups:
             count = len(self.separate_groups)
             messages.append(f"{count:,} groups never meet, so they cannot be compared: {groups}.")
-        if self.mirrored:
-            messages.append(
-                "Every game seems to be listed twice, once from each side, which makes standard "
-                "errors too small by a factor of 1.41. Keep one row per game, or pass groups=."
-            )
         return messages
 
 
-def check_data(task: Decisions, games: Decisions, is_grouped: bool) -> DataCheck:
+def check_data(task: Decisions, games: Decisions, mirrored: bool) -> DataCheck:
     """`games` are the same decisions, with identical games merged."""
     if len(task.truth) == 0:
         return DataCheck()
@@ -93,7 +86,7 @@ def check_data(task: Decisions, games: Decisions, is_grouped: bool) -> DataCheck
         **graph_findings(ComparisonGraph.of_decisions(games.truth), task.truth.entities),
         **_feature_findings(task),
         similar_labels=similar_labels(task),
-        mirrored=not is_grouped and _has_symmetric_games(games),
+        mirrored=mirrored,
     )
 
 
@@ -126,39 +119,12 @@ def similar_labels(task: Decisions) -> list[list[str]]:
 
 
 def _spelt_alike(entities: pd.Index) -> list[list[str]]:
-    if entities.dtype.kind != "O":
+    if entities.dtype.kind != "O" or (len(entities) and isinstance(entities[0], tuple)):
         return []
-    spellings = pd.Index(
-        [" ".join(normalize("NFKC", folded(label)).split()) for label in entities.tolist()],
-        dtype=object,
-    )
+    spellings = spelling_keys(entities, shortest=0)
     repeated = np.flatnonzero(spellings.duplicated(keep=False))
     groups = equal_groups(pd.factorize(spellings[repeated])[0])
     return [entities[repeated[group]].tolist() for group in groups]
-
-
-def is_mirrored(task: Any) -> bool:
-    """Whether a task without groups lists every game twice, once from each side."""
-    return task.groups is None and _has_symmetric_games(task.merged())
-
-
-def _has_symmetric_games(games: Decisions) -> bool:
-    if not games.truth.paired:
-        return False
-    n = len(games.truth.entities)
-    first, second = games.truth.codes[::2], games.truth.codes[1::2]
-    share, weights = (
-        games.truth.first_share,
-        np.ones(len(first)) if games.weights is None else games.weights,
-    )
-    if not np.allclose(
-        np.bincount(first, weights * share, n), np.bincount(second, weights * (1 - share), n)
-    ):
-        return False
-    outcome = np.sign(share - 0.5).astype(np.intp)
-    listed = pd.Series(weights).groupby((first * np.intp(n) + second) * 3 + outcome).sum()
-    turned = pd.Series(weights).groupby((second * np.intp(n) + first) * 3 - outcome).sum()
-    return len(listed) >= 2 * _FEWEST_MIRRORED_GAMES and listed.equals(turned)
 
 
 def entity_values(codes: np.ndarray, n_entities: int, column: np.ndarray) -> np.ndarray | None:

@@ -7,18 +7,17 @@ import numpy as np
 
 from pref_widgets._labels import as_index, as_list, positions_in, sorted_union
 from pref_widgets._problems import TaskError
-from pref_widgets._values import as_numbers
 from pref_widgets.data_processing import UNKNOWN, SubsetPosetVec
 from pref_widgets.task.arguments import takes_shared_arguments
 from pref_widgets.task.core import PrefTask
-from pref_widgets.task.offers import (
+from pref_widgets.task.reading import (
     Offers,
+    TableReader,
     offers_in_columns,
     offers_in_lists,
     offers_in_rows,
     offers_where,
 )
-from pref_widgets.task.table import TableReader
 
 
 @takes_shared_arguments
@@ -38,8 +37,6 @@ class ChoiceTask(PrefTask):
     target_type_kwargs : dict, optional
         Sizes to check the outcomes against: `top_size` and `boot_size`, the numbers chosen and not
         chosen, or `top_size_const` and `boot_size_const`, whether those never vary.
-    features_to_use : column name, list of names, "all" or None, default="all"
-        The columns to use as features. "all" takes each usable column that has no other role.
     {shared}
     """
 
@@ -52,7 +49,7 @@ class ChoiceTask(PrefTask):
         secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
         entity_slot_type_kwargs: Mapping[str, Any] | None = None,
         target_type_kwargs: Mapping[str, Any] | None = None,
-        features_to_use: Any = "all",
+        features_to_use: Any = "secondary",
         **shared: Any,
     ) -> None:
         names, target = as_list(primary_table_alternatives_names), primary_table_target_name
@@ -78,14 +75,15 @@ class ChoiceTask(PrefTask):
         cls,
         table: Any,
         decision: Hashable | Sequence[Hashable],
-        alternative: Hashable,
+        alternative: Hashable = None,
         chosen: Hashable = None,
-        features_to_use: Any = None,
+        features_to_use: Any = "secondary",
         **shared: Any,
     ) -> Self:
         """One row per offered alternative, in any order.
 
-        A feature that never varies within a decision describes the decision.
+        A feature that never varies within a decision describes the decision. An option to choose
+        nothing may have blank features. A decision whose `chosen` is blank was not answered.
 
         Parameters
         ----------
@@ -93,12 +91,11 @@ class ChoiceTask(PrefTask):
             A pandas, Polars or Arrow frame, or the path of a file.
         decision : column name or list of names
             What identifies each decision.
-        alternative : column name
-            The alternative that each row offers.
+        alternative : column name, optional
+            The alternative that each row offers. With none they are unlabelled, as in a conjoint,
+            and only numbered.
         chosen : column name, optional
             1 and 0, booleans, yes and no, or the chosen alternative's name.
-        features_to_use : column name, list of names, "all" or None, default=None
-            The columns to use as features. "all" takes each usable column that has no other role.
         {shared}
 
         Returns
@@ -107,7 +104,11 @@ class ChoiceTask(PrefTask):
             The decisions, in the order in which they first appear.
         """
         keys = as_list(decision)
-        offers = offers_in_rows(TableReader(table, [alternative]), keys, alternative)
+        source = TableReader(table, [alternative])
+        features = as_list(features_to_use)
+        features = [it for it in source.frame if it != chosen] if features == ["all"] else features
+        offers = offers_in_rows(source, keys, alternative, features)
+        offers.skips_unanswered = True
         truth = _choices(offers, None if chosen is None else _flagged_levels(offers, chosen))
         return cls.__new__(cls)._read(offers, truth, chosen, features_to_use, shared)
 
@@ -119,7 +120,7 @@ class ChoiceTask(PrefTask):
         chosen: Hashable = None,
         features: Mapping[Hashable, Mapping[Any, Hashable]] | None = None,
         availability: Mapping[Any, Hashable] | None = None,
-        features_to_use: Any = None,
+        features_to_use: Any = "secondary",
         *,
         alternatives: Sequence[Any] | None = None,
         **shared: Any,
@@ -138,8 +139,6 @@ class ChoiceTask(PrefTask):
             As in ``{"price": {"car": "car_price", ...}}``. An alternative that is left out has 0.
         availability : dict, optional
             For an alternative, the column of 1 and 0 that says where it was offered.
-        features_to_use : column name, list of names, "all" or None, default=None
-            The columns to use as features. "all" takes each usable column that has no other role.
         alternatives : list, optional
             The alternatives. By default, those that `features` and `availability` name.
         {shared}
@@ -161,6 +160,7 @@ class ChoiceTask(PrefTask):
         offers = _wide_offers(source, labels, named, availability, chosen)
         for name, columns in features.items():
             offers.features[name] = {labels.get_loc(key): columns[key] for key in columns}
+        offers.skips_unanswered = True
         truth = _choices(offers, _named_levels(offers, chosen))
         return cls.__new__(cls)._read(offers, truth, chosen, features_to_use, shared)
 
@@ -184,15 +184,9 @@ def _named_levels(offers: Offers, name: Hashable) -> np.ndarray | None:
 
 def _flagged_levels(offers: Offers, name: Hashable) -> np.ndarray:
     table, segments, rows = offers.table, offers.segments, offers.table_rows()
-    values = table.labels(name, "target", missing_ok=True)
-    named = positions_in(offers.entities, values.labels)
-    if (named >= 0).all() and not np.isin(as_numbers(values.labels), (0, 1)).all():
-        winners = offers.per_decision(values.lookup(named), name, "target")
-        chosen, missing = offers.codes == segments.spread(winners), winners < 0
-    else:
-        flags = table.flags(name, "target")[rows]
-        chosen, missing = flags == 1, segments.max(np.isnan(flags))
+    chosen, blank = offers.marked(name)
     counts = segments.sum(chosen)
+    missing = segments.max(blank) & (counts == 0)
     if counts.max() == 1 and (none := (counts == 0) & ~missing).any():
         advice = "Drop those decisions, or add a row for choosing nothing."
         problem = "marks nothing as chosen for the decision that starts"

@@ -1,26 +1,48 @@
 """What every task is, whichever table it was read from."""
 
+import contextlib
 import copy
+import re
 import uuid
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import sorted_codes
+from pref_widgets._labels import as_index, as_list, sorted_union
 from pref_widgets._problems import BadRows, TaskError, listing, warn
 from pref_widgets._ragged import ForgetsCaches, Segments, chunks
 from pref_widgets.data_processing import PosetVector, RankingPosetVec
 from pref_widgets.task import scenarios
 from pref_widgets.task.arguments import SharedArguments
 from pref_widgets.task.check import DataCheck, check_data, similar_labels
-from pref_widgets.task.features import Features, read_features
-from pref_widgets.task.linking import Link
-from pref_widgets.task.offers import Offers
+from pref_widgets.task.features import Features, as_array
+from pref_widgets.task.reading import (
+    Link,
+    Offers,
+    TableReader,
+    read_decision_columns,
+    read_features,
+    read_times,
+)
+from pref_widgets.task.teams import Teams
+from pref_widgets.task.twins import could_have_twins, find_twins
+from pref_widgets.task.units import at_first_row, is_nested, split_units
 
 TaskKind = Literal["pairwise", "choice", "subset", "ranking"]
+TWINS = "game"  # The name under which twins are clustered.
+_PER_DECISION = (
+    "weights",
+    "sampling_weights",
+    "groups",
+    "further_groups",
+    "twins",
+    "time",
+    "slices",
+)
 
 
 class PrefTask(ForgetsCaches):
@@ -38,8 +60,43 @@ class PrefTask(ForgetsCaches):
         How many times each decision counts.
     groups : ndarray of shape (n_decisions,), optional
         Each decision's group number. Decisions of a group may depend on each other.
+
+    Attributes
+    ----------
+    weights : ndarray or None
+        Each decision's count times its sampling weight.
+    sampling_weights : ndarray or None
+        The sampling weights alone, scaled to a mean of 1.
+    groups : ndarray or None
+        Each decision's number in the first grouping.
+    twins : ndarray or None
+        A game number for each decision, if games are listed from both sides.
+    time, seasons : ndarray and dict, or None
+        Each decision's date or number, and each number's label if they stand for seasons.
+    slices : Categorical or None
+        Each decision's slice.
+    teams : Teams or None
+        The players of each entity, if the entities are line-ups.
+    unlabelled, no_choice : bool, and a label or None
+        Whether the entities are only positions in a conjoint, and its option to choose nothing.
+    notes : list of str
+        How the table was read, where that is not plain.
     """
 
+    sampling_weights: np.ndarray | None = None
+    labels_of_groups: Mapping[Hashable, pd.Index] = MappingProxyType({})  # By grouping.
+    further_groups: np.ndarray | None = None  # Decisions x the groupings after the first.
+    twins: np.ndarray | None = None
+    time: np.ndarray | None = None
+    seasons: dict[float, Any] | None = None
+    slices: pd.Categorical | None = None
+    teams: Teams | None = None
+    unlabelled = False
+    no_choice: Any = None
+    notes: Sequence[str] = ()
+    column_names: Mapping[str, Any] = MappingProxyType({})  # The column behind each argument.
+    skips_unanswered = False  # Whether no outcome means "not played", and not a fault.
+    _asks_best_worst = False
     target_name: Hashable = None
     left_out: Sequence[str] = ()  # What `without_bad_rows` left out, and why.
     positive_position = 0  # In a pair, the side that a target of 1 stands for.
@@ -72,25 +129,63 @@ class PrefTask(ForgetsCaches):
         """Finish any layout: everything but the offers and outcomes is read the same way."""
         shared, link = SharedArguments(**arguments), None
         if shared.secondary_table is not None:
-            link = Link(offers, shared.secondary_table, shared.secondary_to_primary_link)
+            link = Link(
+                offers.members or offers, shared.secondary_table, shared.secondary_to_primary_link
+            )
             self.secondary_table = link.table.frame
         elif shared.secondary_to_primary_link:
             raise TaskError("There is a link, but no secondary table.", "secondary_table")
         self.truth, self.target_name, self.origin = truth, target_name, uuid.uuid4()
-        self.weights = None if shared.weights is None else _read_weights(offers, shared.weights)
-        self.groups = None if shared.groups is None else _read_groups(offers, shared.groups)
-        self.features = read_features(offers, link, features_to_use)
+        self.weights = self.groups = None
+        vars(self).update(read_decision_columns(offers, shared))
+        self.features = read_features(offers, truth, link, features_to_use)
+        self.teams, self.unlabelled, self.no_choice = (
+            offers.teams,
+            offers.unlabelled,
+            offers.no_choice,
+        )
+        self.skips_unanswered = offers.skips_unanswered
         if alike := DataCheck(similar_labels=similar_labels(self)):
             warn(" ".join(alike.messages))
         self._table, self._long_rows = offers.table.frame, offers.long_rows
+        self.notes = offers.notes
+        if self.skips_unanswered and 0 < (count := len(truth.unknown_decisions())) < len(self):
+            whose = f"{count:,} of the {len(self):,} {'games' if truth.paired else 'decisions'}"
+            offers.notes.append(f"There is no outcome for {whose}. Fits leave those out.")
+        self.twins = self._find_twins()
+        if self._has_ungrouped_twins:
+            offers.notes.append(
+                "Games are listed twice, once from each side. Errors and splits count each once."
+            )
         return self
+
+    def _find_twins(self) -> np.ndarray | None:
+        truth = self.truth
+        if not truth.paired or self.constant_winner:
+            return None
+        can_merge = self.sampling_weights is None and not len(truth.unknown_decisions())
+        games = self.merged() if can_merge else self
+        if not could_have_twins(games.truth, games.counts):
+            return None
+        shared = [self.time, *self._groupings, None if self.slices is None else self.slices.codes]
+        # A twin has the same features for each side, in the other order.
+        shared += [truth.segments.sum(as_array(it)) for it in self.features.alternative.values()][
+            :3
+        ]
+        context = [pd.factorize(values)[0] for values in shared if values is not None]
+        return find_twins(truth, self.counts, context)
 
     def __len__(self) -> int:
         return len(self.truth)
 
     def __repr__(self) -> str:
         features = f", features {listing(self.features.names)}" if self.features else ""
-        counts = f"{len(self):,} decisions, {len(self.entities):,} entities"
+        among = (
+            f"{len(self.teams.players):,} players"
+            if self.teams
+            else f"{len(self.entities):,} entities"
+        )
+        counts = f"{len(self):,} decisions, {among}"
         return f"{type(self).__name__}({counts}{features})"
 
     @property
@@ -109,11 +204,121 @@ class PrefTask(ForgetsCaches):
         return np.ones(len(self)) if self.weights is None else self.weights
 
     @property
+    def counts(self) -> np.ndarray | None:
+        """How many times each decision was made, sampling weights aside; None if always once."""
+        sampling = self.sampling_weights
+        if sampling is None or self.weights is None:
+            return self.weights
+        counts = (self.weights / np.where(sampling > 0, sampling, 1)).round()
+        return None if (counts == 1).all() else counts
+
+    @property
+    def _groupings(self) -> list[np.ndarray]:
+        if self.groups is None:
+            return []
+        return (
+            [self.groups] if self.further_groups is None else [self.groups, *self.further_groups.T]
+        )
+
+    @property
+    def group_labels(self) -> pd.Index | None:
+        """The label of each number in `groups`, if they were read from a table."""
+        return next(iter(self.labels_of_groups.values()), None)
+
+    def grouping(self, name: Hashable) -> pd.Categorical:
+        """One of the columns of groups.
+
+        Parameters
+        ----------
+        name : column name
+            A name that was given in `groups`.
+
+        Returns
+        -------
+        Categorical
+            Each decision's group.
+        """
+        if name not in self.labels_of_groups:
+            raise TaskError(f"The task is not grouped by {name!r}.", "groups", name)
+        return pd.Categorical.from_codes(self.clusters[name], self.labels_of_groups[name])
+
+    @cached_property
+    def clusters(self) -> dict[Hashable, np.ndarray]:
+        """Each decision's number in each of the groupings that errors are clustered by, by name.
+
+        Twins are one more grouping, unless another already holds them.
+        """
+        names = self.column_names.get("groups", ["group"])
+        clusters = dict(zip(names, self._groupings, strict=False))
+        twins, ways = self.twins, [it for it in clusters.values() if (it != it[:1]).any()]
+        if twins is not None and not any(is_nested(twins, codes) for codes in ways):
+            clusters[f"{TWINS}, from both sides" if TWINS in clusters else TWINS] = twins
+        return clusters
+
+    @property
+    def _has_ungrouped_twins(self) -> bool:
+        return len(self.clusters) > len(self._groupings)
+
+    @cached_property
+    def units(self) -> np.ndarray | None:
+        """A number from 0 for each decision, equal for those that a split keeps together."""
+        return split_units(self._groupings, self.twins)
+
+    @cached_property
+    def time_order(self) -> np.ndarray | None:
+        """Each decision's place among the distinct times, from 0. Twins share theirs."""
+        if self.time is None:
+            return None
+        times = self.time if self.twins is None else at_first_row(self.twins, self.time)
+        return np.unique(times, return_inverse=True)[1]
+
+    @property
+    def first_listings(self) -> np.ndarray:
+        """Whether each decision is not the twin of an earlier one."""
+        numbers = np.arange(len(self))
+        return numbers == (numbers if self.twins is None else at_first_row(self.twins, numbers))
+
+    def time_of(self, value: Any) -> Any:
+        """Put a moment on the scale of this task's `time`.
+
+        Parameters
+        ----------
+        value : date, text or number
+            A date, a number or a season, of the kind that the task has.
+
+        Returns
+        -------
+        numpy.datetime64 or float
+            A value to compare with `time`.
+        """
+        if self.time is None:
+            raise TaskError("The task has no times. Name their column with time=.", "time")
+        for number, label in (self.seasons or {}).items():
+            if label == value:
+                return float(number)
+        has_dates = self.time.dtype.kind == "M"
+        is_year = has_dates and re.fullmatch(r"\d{4}", str(value))
+        table = TableReader(pd.DataFrame({"time": [f"{value}-12-31" if is_year else value]}), [])
+        with contextlib.suppress(TaskError):
+            (moment,) = read_times(table, "time", None).values
+            if moment.dtype.kind == self.time.dtype.kind:
+                return moment
+        seasons = list((self.seasons or {}).values())
+        example = "a date such as '2024-01-31'" if has_dates else "a number"
+        expected = f"a season such as {seasons[-1]!r}" if seasons else example
+        raise TaskError(f"Expected {expected}, not {value!r}.", "time")
+
+    @property
+    def decision_numbers(self) -> np.ndarray:
+        """Each decision's position in the task that it was taken from."""
+        return np.arange(len(self)) if self._taken is None else self._taken
+
+    @property
     def table_rows(self) -> np.ndarray:
         """For each decision, the position of its (first) row in the table that was read."""
         if self._long_rows is not None:
             return self._long_rows[self.truth.segments.starts]
-        return np.arange(len(self)) if self._taken is None else self._taken
+        return self.decision_numbers
 
     @property
     def primary_table(self) -> pd.DataFrame | None:
@@ -147,11 +352,21 @@ class PrefTask(ForgetsCaches):
         return "choice" if (truth.segments.sum(truth.chosen)[known] == 1).all() else "subset"
 
     @cached_property
+    def is_best_worst(self) -> bool:
+        """Whether decisions name a best and a worst, as [best, [the middle], worst] does."""
+        levels, segments = self.truth.levels, self.truth.segments
+        if self._asks_best_worst or self.kind != "ranking" or levels.max(initial=0) != 2:
+            return self._asks_best_worst
+        known = levels[segments.starts] >= 0
+        has_ends = (segments.sum(levels == 0) == 1) & (segments.sum(levels == 2) == 1)
+        return bool(has_ends[known].all() and segments.sizes[known].max() > 3)
+
+    @cached_property
     def check(self) -> DataCheck:
         """What in these data would spoil a fit."""
         known = np.delete(np.arange(len(self)), self.truth.unknown_decisions())
         task = (self if len(known) == len(self) else self.take(known)).counted()
-        return check_data(task, task.merged(), task.groups is not None)
+        return check_data(task, task.merged(), task._has_ungrouped_twins)
 
     def require_outcomes(self) -> None:
         """Outcomes may be missing for prediction, but not for fitting or scoring.
@@ -176,6 +391,25 @@ class PrefTask(ForgetsCaches):
                 in_code="Such rows can be predicted, but not fitted or scored.",
                 bad_rows=bad if len(unknown) < len(self) else None,
             )
+
+    def answered(self) -> Self:
+        """The decisions to fit or score: all but unplayed games and unanswered tasks.
+
+        Returns
+        -------
+        PrefTask
+            A task in which every decision has an outcome.
+
+        Raises
+        ------
+        TaskError
+            If outcomes are missing in a layout where a blank is not the sign of those.
+        """
+        unknown = self.truth.unknown_decisions()
+        if self.skips_unanswered and 0 < len(unknown) < len(self):
+            return self.take(np.delete(np.arange(len(self)), unknown))
+        self.require_outcomes()
+        return self
 
     def among(self, table: pd.DataFrame, positions: np.ndarray) -> Self:
         """This task as a part of a larger table.
@@ -211,12 +445,13 @@ class PrefTask(ForgetsCaches):
             Those decisions, with only the entities that they offer.
         """
         decisions = _positions(indices, len(self))
-        rows = self.truth.segments.take(decisions)[1]
+        rows, truth = self.truth.segments.take(decisions)[1], self.truth.take(decisions)
+        columns = {name: getattr(self, name) for name in _PER_DECISION}
         return self.replace(
-            truth=self.truth.take(decisions),
+            **{name: values[decisions] for name, values in columns.items() if values is not None},
+            truth=truth,
             features=self.features.take(decisions, rows),
-            weights=None if self.weights is None else self.weights[decisions],
-            groups=None if self.groups is None else self.groups[decisions],
+            teams=self.teams and self.teams.take(np.unique(self.truth.codes[rows])),
             _long_rows=None if self._long_rows is None else self._long_rows[rows],
             _taken=decisions if self._taken is None else self._taken[decisions],
         )
@@ -238,6 +473,26 @@ class PrefTask(ForgetsCaches):
         vars(task).update(attributes)
         return task
 
+    def regrouped(self, groups: np.ndarray) -> Self:
+        """The same decisions in other groups.
+
+        Parameters
+        ----------
+        groups : ndarray of int
+            Each decision's group number.
+
+        Returns
+        -------
+        PrefTask
+            A copy, whose twins are matched within these groups where they can be.
+        """
+        names = {role: name for role, name in self.column_names.items() if role != "groups"}
+        task = self.replace(
+            groups=groups, labels_of_groups={}, further_groups=None, column_names=names
+        )
+        twins = None if self.twins is None else task._find_twins()
+        return task if twins is None else task.replace(twins=twins)
+
     def without_tables(self) -> Self:
         """The task alone, so that a model does not keep, or pickle, the user's other columns.
 
@@ -246,7 +501,10 @@ class PrefTask(ForgetsCaches):
         PrefTask
             A copy with no primary or secondary table.
         """
-        return self.replace(_table=None, secondary_table=None)
+        task = self.replace(_table=None, secondary_table=None)
+        if "_merged" in vars(self):  # The search for twins has done that work.
+            task._merged = self._merged
+        return task
 
     def counted(self) -> Self:
         """Leave out the decisions whose weight is 0.
@@ -259,7 +517,9 @@ class PrefTask(ForgetsCaches):
         return self if self.weights is None or self.weights.all() else self.take(self.weights > 0)
 
     def merged(self) -> "PrefTask":
-        """Identical games as one weighted decision, where that saves work. Groups are dropped.
+        """Identical games as one weighted decision, where that saves work.
+
+        Groups, times, slices and twins are dropped, and sampling weights become plain weights.
 
         Returns
         -------
@@ -271,7 +531,7 @@ class PrefTask(ForgetsCaches):
     @cached_property
     def _merged(self) -> "PrefTask | None":
         truth, n = self.truth, len(self.entities)
-        is_plain = truth.paired and not self.features and truth.shares is None
+        is_plain = truth.paired and truth.shares is None and not (self.features or self.teams)
         if not is_plain or n * n > min(2 * len(self), 1 << 29):
             return None
         counts = np.zeros(3 * n * n)
@@ -326,7 +586,12 @@ class PrefTask(ForgetsCaches):
         PrefTask
             One decision, with no outcome.
         """
-        return PrefTask(*scenarios.imagine_offer(self, entities, features or {}))
+        if self.teams:
+            entities = [tuple(sorted_union([as_index(as_list(it)).to_numpy()])) for it in entities]
+        task = PrefTask(*scenarios.imagine_offer(self, entities, features or {}))
+        task.teams = self.teams and Teams.of_lineups(task.entities)
+        task.unlabelled, task.no_choice = self.unlabelled, self.no_choice
+        return task
 
 
 def _positions(indices: Any, count: int) -> np.ndarray:
@@ -343,21 +608,6 @@ def _positions(indices: Any, count: int) -> np.ndarray:
             f"Select from {count:,} decisions by position, by a slice or by a full mask."
         )
     return indices.astype(np.intp) % max(count, 1)
-
-
-def _read_weights(offers: Offers, name: Hashable) -> np.ndarray:
-    weights = offers.table.numbers(name, "weights")
-    if (missing := np.isnan(weights)).any():
-        raise offers.table.error("weights", name, "has no value", missing)
-    if (bad := ~np.isfinite(weights) | (weights < 0)).any():
-        raise offers.table.bad_values("weights", name, bad, "A weight is a number, 0 or more.")
-    if not weights.any():
-        raise TaskError(f"Every weight in column {name!r} is 0.", "weights", name)
-    return offers.per_decision(weights, name, "weights")
-
-
-def _read_groups(offers: Offers, name: Hashable) -> np.ndarray:
-    return offers.per_decision(sorted_codes(offers.table.labels(name, "groups"))[0], name, "groups")
 
 
 def require_task(task: Any) -> PrefTask:

@@ -5,18 +5,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from pref_widgets._labels import Factor, as_list, positions_in
-from pref_widgets._names import did_you_mean, folded
-from pref_widgets._problems import TaskError, listing
+from pref_widgets._labels import Factor, as_list
+from pref_widgets._problems import TaskError
 from pref_widgets._values import as_numbers
 from pref_widgets.data_processing import UNKNOWN, SubsetPosetVec
 from pref_widgets.task.arguments import takes_shared_arguments
 from pref_widgets.task.core import PrefTask
-from pref_widgets.task.offers import Offers, offers_in_columns
+from pref_widgets.task.reading import (
+    TIE_LABELS,
+    Offers,
+    TableReader,
+    games_in_matrix,
+    offers_in_columns,
+    offers_of_teams,
+    read_game_outcomes,
+    team_columns,
+)
 from pref_widgets.task.sources import counted_if_dask
-from pref_widgets.task.table import TableReader
-
-TIE_LABELS = ("tie", "draw", "tie (bothbad)", "both_bad")
 
 
 @takes_shared_arguments
@@ -30,17 +35,19 @@ class PairwiseComparisonTask(PrefTask):
     primary_table_alternatives_names : list of two column names
         The sides.
     primary_table_target_name : column name, optional
-        The outcome: 1 and 0 or a share of the win, the winner's name, the winning column's name, or
-        a draw. For winner and loser columns, it is the winner column. Leave it out to only predict.
+        The outcome: 1 and 0 or a share of the win, the winner's name, the winning column's name, a
+        draw, or labels such as H, D and A. For winner and loser columns, it is the winner column.
+        Leave it out to only predict.
     target_column_correspondence : column name, optional
         The side that a target of 1 stands for.
     target_type_kwargs : dict, optional
         Sizes to check the outcomes against: `top_size` and `boot_size`, the numbers chosen and not
         chosen, or `top_size_const` and `boot_size_const`, whether those never vary.
-    features_to_use : column name, list of names, "all" or None, default="all"
-        The columns to use as features. "all" takes each usable column that has no other role.
     tie_labels : collection, default=TIE_LABELS
         The target's values for a draw, in any letter case.
+    outcomes : dict, optional
+        The first side's share of the win for each label, as in ``{"H": 1, "D": 0.5, "A": 0}``, or
+        None for a game with no result. Common labels need none.
     paired_features : dict, optional
         Features with a column for each side, as in ``{"seed": ["home_seed", "away_seed"]}``.
     {shared}
@@ -55,9 +62,10 @@ class PairwiseComparisonTask(PrefTask):
         secondary_table: Any = None,
         secondary_to_primary_link: Mapping[Hashable, Any] | None = None,
         target_type_kwargs: Mapping[str, Any] | None = None,
-        features_to_use: Any = "all",
+        features_to_use: Any = "secondary",
         *,
         tie_labels: Collection[Any] = TIE_LABELS,
+        outcomes: Mapping[Any, float | None] | None = None,
         paired_features: Mapping[Hashable, Sequence[Hashable]] | None = None,
         **shared: Any,
     ) -> None:
@@ -75,8 +83,12 @@ class PairwiseComparisonTask(PrefTask):
             primary_table, keys, features_to_use, paired_features, shared
         )
         table = TableReader(primary_table, [*sides, target if flagged is None else None])
-        offers = _read_sides(table, sides, paired_features)
-        shares = None if target is None else _read_target(offers, target, flagged, tie_labels)
+        offers = _with_paired_features(offers_in_columns(table, sides), paired_features)
+        shares = (
+            None
+            if target is None
+            else read_game_outcomes(offers, target, flagged, tie_labels, outcomes)
+        )
         truth = _games(offers, shares)
         offers.check_sizes(target, target_type_kwargs, truth)
         self._read(offers, truth, target, features_to_use, shared)
@@ -88,12 +100,12 @@ class PairwiseComparisonTask(PrefTask):
         table: Any,
         alternatives: Sequence[Hashable],
         scores: Sequence[Hashable],
-        features_to_use: Any = None,
+        features_to_use: Any = "secondary",
         *,
         paired_features: Mapping[Hashable, Sequence[Hashable]] | None = None,
         **shared: Any,
     ) -> Self:
-        """The higher score wins and equal scores draw. A game with no score can be predicted.
+        """The higher score wins and equal scores draw. A game with no score is not yet played.
 
         Parameters
         ----------
@@ -103,8 +115,6 @@ class PairwiseComparisonTask(PrefTask):
             The sides.
         scores : list of two column names
             Their scores, in the same order.
-        features_to_use : column name, list of names, "all" or None, default=None
-            The columns to use as features. "all" takes each usable column that has no other role.
         paired_features : dict, optional
             Features with a column for each side, as in ``{"seed": ["home_seed", "away_seed"]}``.
         {shared}
@@ -116,12 +126,97 @@ class PairwiseComparisonTask(PrefTask):
         """
         sides, scores = _two(alternatives, "alternatives"), _two(scores, "scores")
         table = counted_if_dask(table, [*sides, *scores], features_to_use, paired_features, shared)
-        offers = _read_sides(TableReader(table, sides), sides, paired_features)
-        first, second = (offers.table.numbers(name, "scores") for name in scores)
-        codes = np.where(np.isnan(first + second), -1, 1 + (first > second) - (first < second))
-        truth = _games(offers, Factor(codes, np.array([0, 0.5, 1])))
-        target = scores[0] if np.isnan(first).any() else scores[1]
+        offers = offers_in_columns(TableReader(table, sides), sides)
+        offers = _with_paired_features(offers, paired_features)
+        return cls.__new__(cls)._read(offers, *_by_scores(offers, scores), features_to_use, shared)
+
+    @classmethod
+    @takes_shared_arguments
+    def from_teams(
+        cls,
+        table: Any,
+        alternatives: Sequence[Any],
+        target: Hashable = None,
+        scores: Sequence[Hashable] | None = None,
+        features_to_use: Any = "secondary",
+        *,
+        outcomes: Mapping[Any, float | None] | None = None,
+        paired_features: Mapping[Hashable, Sequence[Hashable]] | None = None,
+        **shared: Any,
+    ) -> Self:
+        """Games between teams of any size, for a leaderboard of their players.
+
+        With neither `target` nor `scores`, the first side won every game. A link matches the
+        players through all of their columns, and a team has the sum of its players' features.
+
+        Parameters
+        ----------
+        table : DataFrame or path
+            A pandas, Polars or Arrow frame, or the path of a file.
+        alternatives : list of two sides
+            Each is a list of columns, as in ``[["a1", "a2"], ["b1", "b2"]]``, or one column of
+            lists or of text such as "Ana & Ben". An empty cell makes a smaller team.
+        target : column name, optional
+            1 where the first side won, 0 where it lost, and 0.5 for a draw; or labels for those.
+        scores : list of two column names, optional
+            The sides' scores. A game with no score is not yet played.
+        outcomes : dict, optional
+            The first side's share of the win for each label, as in ``{"W": 1, "L": 0}``, or None
+            for a game with no result. Common labels need none.
+        paired_features : dict, optional
+            Features with a column for each side, as in ``{"seed": ["home_seed", "away_seed"]}``.
+        {shared}
+
+        Returns
+        -------
+        PairwiseComparisonTask
+            Its entities are the distinct line-ups, and `teams` says who plays in each.
+        """
+        sides = team_columns(alternatives)
+        if target is not None and scores is not None:
+            raise TaskError("Name the target or the scores, not both.", "target")
+        source = TableReader(table, [*sides[0], *sides[1]])
+        offers = _with_paired_features(offers_of_teams(source, sides), paired_features)
+        if scores is not None:
+            truth, target = _by_scores(offers, _two(scores, "scores"))
+        else:
+            target = sides[0][0] if target is None else target
+            is_flag = (
+                target not in offers.columns
+                and not (
+                    as_numbers(source.labels(target, "target", missing_ok=True).labels) > 1
+                ).any()
+            )
+            flagged = sides[0][0] if is_flag else None
+            truth = _games(offers, read_game_outcomes(offers, target, flagged, outcomes=outcomes))
         return cls.__new__(cls)._read(offers, truth, target, features_to_use, shared)
+
+    @classmethod
+    @takes_shared_arguments
+    def from_matrix(cls, wins: Any, features_to_use: Any = "secondary", **shared: Any) -> Self:
+        """A square matrix of how often each row beat each column.
+
+        A link matches the entities through ``["winner", "loser"]``.
+
+        Parameters
+        ----------
+        wins : DataFrame, 2D array or path
+            The entities are named by the columns, and by the index or the first column. Halves are
+            draws. The diagonal, blank cells and totals are passed over.
+        {shared}
+
+        Returns
+        -------
+        PairwiseComparisonTask
+            A counted game for each result that occurred.
+        """
+        for role in ("weights", "sampling_weights", "groups", "time", "slices"):
+            if shared.get(role) is not None:
+                raise TaskError(f"A win matrix has no column of {role}: list the games.", role)
+        offers = offers_in_columns(TableReader(games_in_matrix(wins), []), ["winner", "loser"])
+        truth = _games(offers, read_game_outcomes(offers, "share", "winner"))
+        shared["weights"] = "games"
+        return cls.__new__(cls)._read(offers, truth, "share", features_to_use, shared)
 
 
 def _two(names: Any, role: str) -> list[Hashable]:
@@ -131,15 +226,22 @@ def _two(names: Any, role: str) -> list[Hashable]:
     return names
 
 
-def _read_sides(
-    table: TableReader,
-    sides: list[Hashable],
-    features: Mapping[Hashable, Sequence[Hashable]] | None,
+def _with_paired_features(
+    offers: Offers, features: Mapping[Hashable, Sequence[Hashable]] | None
 ) -> Offers:
-    offers = offers_in_columns(table, sides)
     for name, columns in (features or {}).items():
         offers.features[name] = dict(enumerate(_two(columns, "features")))
     return offers
+
+
+def _by_scores(offers: Offers, scores: list[Hashable]) -> tuple[SubsetPosetVec, Hashable]:
+    """The games, and the column to blame for a missing outcome."""
+    first, second = (offers.table.numbers(name, "scores") for name in scores)
+    unscored = np.isnan(first), np.isnan(second)
+    codes = np.where(unscored[0] | unscored[1], -1, 1 + (first > second) - (first < second))
+    offers.skips_unanswered = np.array_equal(*unscored)  # One score alone is a slip.
+    blamed = scores[0] if (unscored[0] > unscored[1]).any() else scores[1]
+    return _games(offers, Factor(codes, np.array([0, 0.5, 1]))), blamed
 
 
 def _games(offers: Offers, shares: Factor | None) -> SubsetPosetVec:
@@ -153,51 +255,3 @@ def _games(offers: Offers, shares: Factor | None) -> SubsetPosetVec:
         if (shares.labels % 0.5 > 0).any():
             games.shares = shares.lookup(shares.labels, np.nan)
     return games
-
-
-def _read_target(
-    offers: Offers, name: Hashable, flagged: Hashable, tie_labels: Collection[Any]
-) -> Factor:
-    table, sides = offers.table, list(offers.columns)
-    if name in sides:
-        return Factor(np.zeros(len(table), dtype=np.intp), np.array([float(name == sides[0])]))
-    target = table.labels(name, "target", missing_ok=True)
-    numbers = as_numbers(target.labels)
-    words = {folded(side): share for side, share in zip(sides, (1.0, 0.0), strict=True)}
-    ties = as_list(tie_labels)
-    shares = np.full(len(numbers), np.nan)
-    as_flags = flagged is not None and not np.isnan(numbers).all()
-    if as_flags:
-        valid = (numbers >= 0) & (numbers <= 1)
-        shares[valid] = numbers[valid] if flagged == sides[0] else 1 - numbers[valid]
-    elif target.labels.dtype == object:
-        shares[:] = [words.get(folded(label), np.nan) for label in target.labels]
-    shares[np.isin(numbers, as_numbers(np.array(ties, dtype=object)))] = 0.5
-    if target.labels.dtype == object:
-        shares[np.isin([folded(label) for label in target.labels], list(map(folded, ties)))] = 0.5
-    result = Factor(target.codes, shares)
-    if not as_flags and target.labels.dtype != bool:
-        result = _with_named_winners(offers, target, result)
-    if np.isnan(result.labels).any() and (bad := result.lookup(np.isnan(result.labels), 0)).any():
-        value = target.labels[target.codes[bad.argmax()]]
-        mostly_flags = 2 * np.isin(numbers, (0, 0.5, 1)).sum() > len(numbers)
-        if flagged is None and mostly_flags:
-            advice = "To read 1 and 0 as outcomes, set target_column_correspondence."
-            raise table.bad_values("correspondence", name, bad, "", in_code=advice)
-        expected = "1, 0, a fraction" if as_flags else f"a side of that game, {listing(sides)}"
-        hint = "" if as_flags or value in offers.entities else did_you_mean(value, offers.entities)
-        advice = f"An outcome is {expected} or a draw.{hint}"
-        draws = f"A draw is one of tie_labels ({listing(ties)})."
-        raise table.bad_values("target", name, bad, advice, in_code=draws)
-    return result
-
-
-def _with_named_winners(offers: Offers, target: Factor, otherwise: Factor) -> Factor:
-    """A side's own name comes before any other reading, so that a team may be called Draw."""
-    entities = positions_in(offers.entities, target.labels).astype(np.int32)
-    if (entities < 0).all():
-        return otherwise
-    winners = target.lookup(entities)
-    codes = np.where(winners == offers.codes[::2], len(entities), otherwise.codes)
-    codes[winners == offers.codes[1::2]] = len(entities) + 1
-    return Factor(codes, np.append(otherwise.labels, [1.0, 0.0]))

@@ -220,4 +220,8 @@ def test_a_screened_check_finds_what_the_full_one_does():
     tables = [table, pd.concat([table, mirror]), pd.concat([table[:7], stray, table[7:]])]
     checks = [screened_check(game_task(rows)) for rows in tables]
     assert checks == [game_task(rows).check for rows in tables]
-    assert list(map(bool, checks)) == [False, True, True]
+    assert [(bool(it), it.mirrored) for it in checks] == [
+        (False, False),
+        (False, True),
+        (True, False),
+    ]

@@ -118,7 +118,7 @@ def test_a_metric_with_no_direction_is_refused():
 
 def test_scores_equal_a_loop_over_whole_decisions():
     task, expected = TASKS["choices"], []
-    for train, test in KFold(5).split(range(len(task))):
+    for train, test in KFold(5, shuffle=True, random_state=0).split(range(len(task))):
         held_out = task.take(test)
         chances = BradleyTerry(2).fit_task(task.take(train)).predict_proba_rows(held_out)
         expected.append(np.log(chances[held_out.truth.chosen]).mean())

@@ -205,6 +205,6 @@ def test_a_feature_of_the_game_cannot_be_per_alternative():
     games = pd.DataFrame(
         {"a": list("ABAB"), "b": list("BABA"), "won": list("AABB"), "rain": range(4)}
     )
-    task = PairwiseComparisonTask(games, ["a", "b"], "won")
+    task = PairwiseComparisonTask(games, ["a", "b"], "won", features_to_use="rain")
     with pytest.raises(ValueError, match="'rain', which describes the game"):
         ConditionalLogit(per_alternative="rain").fit_task(task)

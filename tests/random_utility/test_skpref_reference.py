@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import KFold, train_test_split
 
 from pref_widgets import metrics
 from pref_widgets.base import ClassificationReducer
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry, ConditionalLogit, NestedLogit
-from pref_widgets.task import ChoiceTask, DataWarning, PairwiseComparisonTask
+from pref_widgets.task import ChoiceTask, PairwiseComparisonTask
 from tests.preferences import choices, strengths
 
 pytestmark = [
@@ -116,15 +116,15 @@ def test_nba_home_flag(nba, features):
 def test_nba_is_named_as_mirrored(nba):
     task = nba(2016)
     assert task.check.mirrored
-    with pytest.warns(DataWarning, match="listed twice"):
-        BradleyTerry().fit_task(task).leaderboard()
+    assert np.bincount(task.twins).tolist() == [2] * 1230
+    assert "listed twice" in BradleyTerry().fit_task(task).notes_[-1]
 
 
 @pytest.mark.parametrize("name", ["default", "neg_log_loss", "f1"])
 def test_nba_grid_search(recorded, nba, name):
     case, grid = recorded["nba_grid_no_features"][name], {"alpha": [1, 2, 4], "method": ["BFGS"]}
     scoring = None if name == "default" else name
-    search = GridSearchCV(BradleyTerry(), grid, cv=3, scoring=scoring).fit_task(nba(2016))
+    search = GridSearchCV(BradleyTerry(), grid, cv=KFold(3), scoring=scoring).fit_task(nba(2016))
     assert search.best_params_ == case["best_params"]
     assert search.best_score_ == pytest.approx(case["best_score"], abs=1e-7)
     for key in case.keys() - {"best_params", "best_score"}:

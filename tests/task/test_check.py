@@ -1,4 +1,3 @@
-import pandas as pd
 import pytest
 
 from tests.preferences import (
@@ -50,11 +49,3 @@ def test_labels_that_differ_only_in_how_an_accent_is_stored():
     with pytest.warns(UserWarning, match="Labels that differ"):
         check = games([("K\u00f6ln", "Ko\u0308ln", 0.5)]).check
     assert len(check.similar_labels) == 1
-
-
-def test_games_listed_in_mirror():
-    table = simulated_games(50)[0].reset_index()
-    both = pd.concat([table, table.assign(a=table.b, b=table.a, y=1 - table.y)])
-    assert game_task(both).check.mirrored
-    assert not game_task(both, groups="index").check.mirrored
-    assert not game_task(both[:-1]).check.mirrored

@@ -109,3 +109,38 @@ def test_type_kwargs_are_checked():
         choices(["ABC", "AB"], "AB", entity_slot_type_kwargs={"top_size_const": True})
     with pytest.raises(TaskError, match="mean 'top_size'"):
         choices(["ABC", "AB"], "AB", target_type_kwargs={"topsize": 1})
+
+
+CONJOINT = pd.DataFrame(
+    {
+        "task": [1, 1, 1, 2, 2, 2, 3, 3, 3],
+        "alt": ["a", "b", "None", "None", "a", "b", "a", "b", "None"],
+        "price": [1, 3, None, None, 2, 1, 3, 2, None],
+        "brand": ["x", "y", None, None, "y", "x", "y", "y", None],
+        "choice": [1, 0, 0, 1, None, None, None, None, None],
+    }
+)
+
+
+@pytest.mark.parametrize(("alternative", "none"), [("alt", "None"), (None, "none")])
+def test_a_conjoint_with_a_none_option_and_an_unanswered_task(alternative, none):
+    task = ChoiceTask.from_long(CONJOINT, "task", alternative, "choice", ["price", "brand"])
+    assert (task.no_choice, task.unlabelled) == (none, alternative is None)
+    assert (task.truth.labels == none).tolist() == CONJOINT.price.isna().tolist()
+    assert task.features.alternative["price"].tolist() == CONJOINT.price.fillna(0).tolist()
+    assert list(task.features.alternative["brand"]) == CONJOINT.brand.fillna("x").tolist()
+    assert task.answered().truth.chosen.tolist() == [1, 0, 0, 1, 0, 0]
+
+
+def test_a_blank_attribute_of_a_real_alternative_is_still_an_error():
+    table = CONJOINT.assign(price=CONJOINT.price.where(CONJOINT.index != 4))
+    with pytest.raises(TaskError, match=r"'price'.*missing.* row 4"):
+        ChoiceTask.from_long(table, "task", "alt", "choice", "price")
+
+
+def test_a_wide_conjoint_has_no_columns_for_none():
+    table = pd.DataFrame({"y": ["none", 1], "b1": ["x", "y"], "b2": ["y", "x"]})
+    task = ChoiceTask.from_wide(
+        table, "y", {"brand": {1: "b1", 2: "b2"}}, alternatives=[1, 2, "none"]
+    )
+    assert (task.no_choice, list(task.features.alternative["brand"])) == ("none", list("xyxyxx"))

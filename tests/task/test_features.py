@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pref_widgets.random_utility import BradleyTerry, ConditionalLogit
-from pref_widgets.task import DataWarning, PairwiseComparisonTask, TaskError
+from pref_widgets.task import ChoiceTask, DataWarning, PairwiseComparisonTask, TaskError
 from tests.preferences import choice_task, choices, game_task, simulated_games, simulated_long
 
 OFFERS, CHOSEN = ["ABC", "AB", "CBA", "BC", "AC", "ABC"], "ABCBAA"
@@ -73,7 +73,7 @@ def test_all_leaves_out_roles_and_names_what_it_cannot_use():
         gap=np.nan,
         tags=[[1]] * 30,
     )
-    with pytest.warns(DataWarning, match="'when'.*'note'.*'gap'.*'tags'"):
+    with pytest.warns(DataWarning, match=r"'when'.*'note'.*'gap'.*'tags'"):
         task = game_task(table, features_to_use="all", weights="w", groups="g")
     assert task.features.names == ["x_a", "x_b"]
 
@@ -134,3 +134,43 @@ def test_keys_with_a_column_for_each_side_go_together_in_any_order(order):
     link = {"name": ["a", "b"][::order], "year": ["year_a", "year_b"][::order]}
     task = PairwiseComparisonTask(table, ["a", "b"], "a", None, secondary, link, None, ["x"])
     assert task.features.alternative["x"].tolist() == [10, 40]
+
+
+def test_the_main_table_gives_features_only_when_asked():
+    assert not PairwiseComparisonTask(simulated_games()[0], ["a", "b"], "y", "a").features
+    long = simulated_long()
+    sizes = pd.DataFrame({"name": list("ABCD"), "size": [1, 2, 4, 8], "maker_id": [7, 7, 8, 9]})
+    link = {"secondary_table": sizes, "secondary_to_primary_link": {"name": "alt"}}
+    with pytest.warns(DataWarning, match="'maker_id' is an id"):
+        assert ChoiceTask.from_long(long, "id", "alt", "chosen", **link).features.names == ["size"]
+    assert not ChoiceTask.from_long(long, "id", "alt", "chosen", None, **link).features
+
+
+def test_all_leaves_out_ids_and_whatever_gives_the_outcome_away():
+    table, rng = simulated_games(effect=1)[0], np.random.default_rng(0)
+    base = rng.poisson(20, len(table))
+    table = table.assign(
+        gap=4 * table.y + rng.normal(size=len(table)) * 0.8,
+        hg=base + table.y,
+        ag=base + 1 - table.y,
+        verdict=table.y.map({1: "H", 0: "A"}),
+        home_shots=base,
+        number=range(len(table)),
+        matchId=rng.permutation(len(table)) * 7,
+    )
+    with pytest.warns(DataWarning, match="gives the outcome away"):
+        assert game_task(table, features_to_use="all").features.names == ["x_a", "x_b"]
+    with pytest.warns(DataWarning, match="'utility' gives the outcome away"):
+        task = ChoiceTask.from_long(
+            simulated_long().drop(columns="liked"), "id", "alt", "chosen", "all"
+        )
+    assert task.features.names == ["person", "income", "price", "quality"]
+
+
+def test_an_ordered_categoricals_baseline_is_its_first_level():
+    table = simulated_long()
+    table["size"] = pd.cut(
+        table.quality, [-99, -50, -1, 1, 9], labels=["none", "small", "medium", "large"]
+    )
+    model = ConditionalLogit().fit_task(choice_task(table, ["size"]))
+    assert list(model.coefficients().index) == ["size=medium", "size=large"]

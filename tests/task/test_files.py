@@ -1,4 +1,7 @@
+import io
+
 import pandas as pd
+import polars as pl
 import pytest
 from scipy.io import arff
 
@@ -14,7 +17,9 @@ def content(task):
 
 def read(tmp_path, text, name="games.csv", encoding="utf-8"):
     (tmp_path / name).write_bytes(text.encode(encoding))
-    return PairwiseComparisonTask(tmp_path / name, ["home", "away"], "won", "home")
+    return PairwiseComparisonTask(
+        tmp_path / name, ["home", "away"], "won", "home", features_to_use="all"
+    )
 
 
 EXPECTED = (["Köln", "NA", "NA", "01", "01", "Köln"], [0, 1, 1, 0, 0, 1], {"km": [2.5, 3, 4]})
@@ -110,7 +115,14 @@ def test_headings_that_differ_only_in_letter_case_stay_apart(tmp_path):
     (tmp_path / "teams.csv").write_text("id,KM\n1,10\n2,20\n")
     sides = ["home", "away"]
     task = PairwiseComparisonTask(
-        tmp_path / "games.csv", sides, "won", "home", tmp_path / "teams.csv", {"id": sides}
+        tmp_path / "games.csv",
+        sides,
+        "won",
+        "home",
+        tmp_path / "teams.csv",
+        {"id": sides},
+        None,
+        "all",
     )
     assert task.features.names == ["Home", "km", "KM"]
 
@@ -138,3 +150,37 @@ def test_lists_and_links_survive_a_csv(tmp_path, labels):
     )
     assert content(task) == content(ChoiceTask(table, "offer", "pick"))
     assert task.features.alternative["x"].tolist() == [1, 2, 3, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "name", ["games.jsonl", "games.jsonl.gz", "games.parquet", "games.xlsx", "games.csv.gz"]
+)
+def test_other_formats(tmp_path, name):
+    table, path = pd.read_csv(io.StringIO(CLEAN), keep_default_na=False), tmp_path / name
+    if "jsonl" in name:
+        table.to_json(path, orient="records", lines=True)
+    else:
+        {"parquet": table.to_parquet, "xlsx": table.to_excel, "gz": table.to_csv}[
+            name.split(".")[-1]
+        ](path, index=False)
+    task = PairwiseComparisonTask(path, ["home", "away"], "won", "home", features_to_use="km")
+    assert content(task) == EXPECTED
+
+
+@pytest.mark.parametrize("library", ["polars", "arrow", "parquet"])
+def test_long_ids_beside_a_null_stay_whole(tmp_path, library):
+    big = 2**60
+    table = pl.DataFrame(
+        {"p": [1, 1, 1], "q": [2, 2, 2], "s": [big + 1, None, big + 2], "c": [1, 2, big + 2]}
+    )
+    table.write_parquet(tmp_path / "offers.parquet")
+    sources = {
+        "polars": table.with_columns(unused=pl.lit(1, pl.Int128)),
+        "arrow": table.to_arrow(),
+        "parquet": tmp_path / "offers.parquet",
+    }
+    task = ChoiceTask(sources[library], ["p", "q", "s"], "c")
+    assert task.entities.tolist() == [1, 2, big + 1, big + 2]
+    assert task.truth.top_input_data.tolist() == [1, 2, big + 2]
+    with pytest.raises(TaskError, match="lost their last digits"):
+        ChoiceTask(table.to_pandas(), ["p", "q", "s"], "c")

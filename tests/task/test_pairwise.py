@@ -51,8 +51,8 @@ def test_correspondence_decides_between_ids_and_flags():
 
 def test_winner_and_loser_columns():
     table = pd.DataFrame({"lost": list("BBBA"), "won": list("AAAB"), "year": [1, 2, 3, 4]})
-    task = PairwiseComparisonTask(table, ["lost", "won"], "won")
-    with pytest.warns(UserWarning, match="Held at 0.*'year'"):
+    task = PairwiseComparisonTask(table, ["lost", "won"], "won", features_to_use="year")
+    with pytest.warns(UserWarning, match=r"Held at 0.*'year'"):
         assert strength_of("A", task) == pytest.approx(0.549, abs=1e-3)
     with pytest.warns(UserWarning):
         assert (
@@ -225,3 +225,86 @@ def test_sides_of_different_types():
     days = pd.to_datetime(["2020-01-01", "2020-01-02"]).as_unit("ns")
     task = task_with([1, 0], "a", {"a": days, "b": ["x", "y"]})
     assert task.truth.labels.tolist() == [days[0], "x", days[1], "y"]
+
+
+def shares_of(labels, sides=("model_a", "model_b"), name="result", **options):
+    table = pd.DataFrame({sides[0]: "ash", sides[1]: "elm", name: labels})
+    return (
+        PairwiseComparisonTask(table, list(sides), name, **options)
+        .answered()
+        .truth.first_share.tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "sides"),
+    [
+        (["A", "tie", "B"], ("model_a", "model_b")),
+        (["B", "Tie", "A"], ("model_b", "model_a")),
+        (["A>>B", "A=B", "[[B>A]]"], ("model_a", "model_b")),
+        (["H", "D", "A", None], ("HomeTeam", "AwayTeam")),
+        (["A", "D", "H"], ("AwayTeam", "HomeTeam")),
+        (["1", "X", "2"], ("home", "away")),
+        (["1-0", "1/2-1/2", "0-1"], ("white", "black")),
+        ([1, 0, 2], ("generator_1", "generator_2")),
+        ([1.0, 1.5, 2.0], ("generator_1", "generator_2")),
+    ],
+)
+def test_common_outcome_labels(labels, sides):
+    assert shares_of(labels, sides) == [1, 0.5, 0]
+
+
+def test_labels_that_could_mean_several_things_must_be_declared():
+    for labels in (["W", "L"], ["H", "A"], ["good", "bad"], [1, -1]):
+        with pytest.raises(TaskError, match=r"outcomes=|correspondence"):
+            shares_of(labels)
+        assert shares_of(
+            [*labels, "void"], outcomes={labels[0]: 1, labels[1]: 0, "void": None}
+        ) == [1, 0]
+    assert shares_of(["W", "L"], target_column_correspondence="model_b") == [0, 1]
+    with pytest.raises(TaskError, match=r"holds 'x' in row 1. Add that to outcomes"):
+        shares_of(["W", "x"], outcomes={"W": 1})
+
+
+def test_a_label_is_not_read_as_a_side_where_an_entity_has_that_name():
+    table = pd.DataFrame({"a": ["B", "A"], "b": ["A", "B"], "y": ["Team A", "Team A"]})
+    with pytest.raises(TaskError, match="'Team A'"):
+        PairwiseComparisonTask(table, ["a", "b"], "y")
+
+
+def test_unplayed_games_are_predicted_but_not_fitted():
+    table = pd.DataFrame(
+        {"a": list("ABAB"), "b": list("BABA"), "p": [2, 1, 0, None], "q": [1, 1, 3, None]}
+    )
+    task = PairwiseComparisonTask.from_scores(table, ["a", "b"], ["p", "q"])
+    model = BradleyTerry().fit_task(task)
+    assert (len(model.task_), len(model.predict_task(task))) == (3, 4)
+    assert "no outcome for 1 of the 4 games" in model.notes_[-1]
+    slip = PairwiseComparisonTask.from_scores(table.fillna({"p": 1}), ["a", "b"], ["p", "q"])
+    with pytest.raises(TaskError, match="'q' has a missing value"):
+        BradleyTerry().fit_task(slip)
+
+
+def test_a_log_of_nothing_but_ties():
+    table = pd.DataFrame({"a": list("ABC"), "b": list("BCA"), "y": "tie"})
+    board = BradleyTerry().fit_task(PairwiseComparisonTask(table, ["a", "b"], "y")).leaderboard()
+    assert board.strength.tolist() == pytest.approx([0, 0, 0], abs=1e-9)
+
+
+def test_spellings_of_one_name_are_one_entity():
+    home = ["Lyon", "Lyon ", "LYON", "Lyon", "K\u00f6ln", "Ko\u0308ln"]
+    table = pd.DataFrame({"a": home, "b": "St  Pauli", "y": [*home[:5], "st pauli"]})
+    task = PairwiseComparisonTask(table, ["a", "b"], "y")
+    assert task.entities.tolist() == ["K\u00f6ln", "Lyon", "St  Pauli"]
+    assert task.truth.first_share.tolist() == [1, 1, 1, 1, 1, 0]
+    assert "'LYON', 'Lyon', 'Lyon ' as 'Lyon'" in task.notes[0]
+    model = BradleyTerry(alpha=1).fit_task(task)
+    alone = PairwiseComparisonTask(table[2:3], ["a", "b"])
+    assert model.predict_proba_rows(alone).tolist() == model.predict_proba_rows(task)[4:6].tolist()
+
+
+@pytest.mark.parametrize("ids", [["dQw4", "DqW4", "x9Zk"], ["a", "A", "b"]])
+def test_ids_in_which_case_matters_stay_apart(ids):
+    table = pd.DataFrame({"a": ids[:2], "b": ids[2]})
+    with pytest.warns(UserWarning, match="differ only in letter case"):
+        assert len(PairwiseComparisonTask(table, ["a", "b"], "a").entities) == 3

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -48,3 +49,168 @@ def test_the_order_of_a_ranking_cannot_leak_into_predictions():
 def test_bad_rankings(ranking, message):
     with pytest.raises(TaskError, match=message):
         from_lists(list("AB"), ranking)
+
+
+BALLOTS = {
+    ("fig",): 60,
+    ("plum", "pear", "fig"): 20,
+    ("pear", "plum", "fig"): 10,
+    ("fig", "plum", "pear"): 10,
+}
+TALLY = pd.DataFrame({"order": list(map(list, BALLOTS)), "n": BALLOTS.values()})
+
+
+def leader(task):
+    return PlackettLuce().fit_task(task).leaderboard().entity.iloc[0]
+
+
+@pytest.mark.parametrize("form", ["lists", "places", " > ", ",", "; ", "|", "printed", "tally"])
+def test_the_unlisted_come_last_on_ballots_that_stop_early(form):
+    lists = TALLY.order.repeat(TALLY.n).reset_index(drop=True)
+    if form == "places":
+        task = RankingTask(pd.DataFrame([dict(enumerate(it)) for it in lists]), [0, 1, 2])
+    elif form == "tally":
+        task = RankingTask(TALLY, "order", weights="n")
+    else:
+        column = {"lists": lists, "printed": lists.map(str)}.get(form, lists.map(form.join))
+        task = RankingTask(column.to_frame(), "order")
+    assert places(task)[0] == {"fig": 0, "pear": 1, "plum": 1}
+    assert task.decision_weights.sum() == 100
+    assert leader(task) == "fig"
+    assert "comes last" in task.notes[0]
+
+
+def test_the_unlisted_can_be_absent():
+    assert places(RankingTask(TALLY, "order", unranked_last=False))[0] == {"fig": 0}
+
+
+def simulated_orders(top_k, seed=0):
+    """The best three of eight; or three of eight at random, in order."""
+    rng = np.random.default_rng(seed)
+    utility = np.linspace(1.5, -1.5, 8) + rng.gumbel(size=(300, 8))
+    shown = np.argsort(-utility if top_k else rng.random((300, 8)), axis=1)[:, :3]
+    order = np.argsort(-np.take_along_axis(utility, shown, 1), axis=1)
+    return np.take_along_axis(shown, order, 1).tolist()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_lists_of_one_length_are_races_unless_the_strong_are_listed_more(seed):
+    assert from_lists(*simulated_orders(False, seed)).truth.segments.width == 3
+    with pytest.raises(TaskError, match="unranked_last=True") as caught:
+        from_lists(*simulated_orders(True, seed))
+    assert caught.value.role == "unranked_last"
+    for top_k, width in ((True, 8), (False, 3)):
+        wide = pd.DataFrame(
+            [dict(zip(it, (1, 2, 3), strict=True)) for it in simulated_orders(top_k, seed)]
+        )
+        assert RankingTask.from_wide(wide, list(wide)).truth.segments.width == width
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "expected"),
+    [
+        ("1,{2,3},4", "4,3,2,1", [1, 2, 3, 4]),
+        ("[1, [2, 3], 4]", "[4 3 2 1]", [1, 2, 3, 4]),
+        ("a > b = c > d", "d>c>b>a", "abcd"),
+        ("a; {b, c}; d;", "d;c;b;a", "abcd"),
+        ("['a, A', ['b', \"c's\"], 'd']", "['d' \"c's\" 'b' 'a, A']", ["a, A", "b", "c's", "d"]),
+        (
+            "O'Neil, J > b ~ D'Arcy > d (e)",
+            "d (e) > D'Arcy > b > O'Neil, J",
+            ["O'Neil, J", "b", "D'Arcy", "d (e)"],
+        ),
+    ],
+)
+def test_ties_in_text(text, other, expected):
+    levels = [(0, 1, 1, 2), (3, 2, 1, 0)]
+    assert places(from_lists(text, other)) == [
+        dict(zip(expected, it, strict=True)) for it in levels
+    ]
+
+
+def test_text_with_the_worst_first_is_refused():
+    with pytest.raises(TaskError, match="best first"):
+        from_lists("a < b", "b < a")
+
+
+def test_a_blank_ballot_is_left_out_of_a_fit():
+    task = from_lists("a > b", None, "b > a", " ")
+    assert len(task) == 4
+    assert PlackettLuce().fit_task(task).task_.table_rows.tolist() == [0, 2]
+
+
+def test_zero_is_no_rank_beside_ranks_from_one():
+    ranks = pd.DataFrame([(1, 2, 3, 0, 0), (2, 1, 0, 3, 0), (0, 1, 0, 3, 2)], columns=list("abcde"))
+    read = lambda table, **options: places(RankingTask.from_wide(table, list(table), **options))  # noqa: E731
+    assert read(ranks) == read(ranks.where(ranks > 0))
+    assert read(ranks, zero_is_unranked=False)[0]["e"] == 0
+    assert read(pd.DataFrame([(0, 1, 2), (2, 0, 1)]))[1] == {0: 2, 1: 0, 2: 1}
+    assert read(pd.DataFrame([(0, 0, 1, 1), (1, 1, 0, 0), (2, 1, 1, 0)]))[0][0] == 0
+    with pytest.raises(TaskError, match="zero_is_unranked"):
+        read(pd.DataFrame([(0, 1, 2)] * 9 + [(0, 0, 1)]))
+
+
+MARKS = pd.DataFrame(
+    np.random.default_rng(0).normal([2, 3, 4], 1, (40, 3)).round().clip(1, 5), columns=list("abc")
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "best"), [("score", "c"), ("JudgeRating", "c"), ("lap_time", "a"), ("score_rank", "a")]
+)
+def test_a_name_tells_marks_from_ranks(name, best):
+    long = MARKS.reset_index().melt("index", value_name=name)
+    assert leader(RankingTask.from_long(long, "index", "variable", name)) == best
+
+
+@pytest.mark.parametrize("marks", [MARKS, MARKS / 5, MARKS > 3, MARKS * 20])
+def test_marks_with_no_telling_name_need_a_direction(marks):
+    with pytest.raises(TaskError, match="ascending=False") as caught:
+        RankingTask.from_wide(marks, list("abc"))
+    assert caught.value.role == "ascending"
+
+
+@pytest.mark.parametrize("method", ["min", "max", "dense", "average", "first"])
+def test_ranks_need_no_direction(method):
+    ranks = MARKS.rank(axis=1, ascending=False, method=method)
+    assert leader(RankingTask.from_wide(ranks, list("abc"))) == "c"
+
+
+def test_a_missing_mark_is_no_defeat_but_missing_points_are():
+    marks = MARKS.assign(c=MARKS.c.where(MARKS.index % 4 == 0))
+    assert leader(RankingTask.from_wide(marks, list("abc"), ascending=False)) == "c"
+    points = pd.DataFrame([(12, 10, None), (None, 12, 10)])
+    assert places(RankingTask.from_wide(points, [0, 1, 2], ascending=False))[0] == {
+        0: 0,
+        1: 1,
+        2: 2,
+    }
+
+
+NAMES = "".join(
+    f"# ALTERNATIVE NAME {n}: {it}\n"
+    for n, it in enumerate(["fig", "plum, red", "pear", "sloe"], 1)
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# TITLE: Fruit\n{NAMES}6: 1\n3: 2,{{1,3}}\n",
+        "4\n1,fig \n2,plum, red\n3,pear\n4,sloe\n9,9,2\n6,1\n3,2,{1,3}",
+    ],
+)
+def test_preflib(tmp_path, text):
+    (tmp_path / "fruit.toi").write_text(text)
+    task = RankingTask(tmp_path / "fruit.toi")
+    assert task.weights.tolist() == [6, 3]
+    assert places(task)[1] == {"plum, red": 0, "fig": 1, "pear": 1, "sloe": 2}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [("3: 1,{2", "line 5 is not"), ("3: 1,7", "line 5 ranks alternative 7")]
+)
+def test_a_broken_preflib_line_is_named(tmp_path, line, message):
+    (tmp_path / "fruit.soi").write_text(NAMES + line)
+    with pytest.raises(TaskError, match=message):
+        RankingTask(tmp_path / "fruit.soi")

@@ -31,9 +31,8 @@ export function Preview() {
       {notes.length > 0 && <Notice tone="info">{notes.join(" ")}</Notice>}
       {warnings.length > 0 && <Notice tone="warning">{warnings.join(" ")}</Notice>}
       {mirrored && (
-        <Notice tone="warning">
-          Every game seems to be listed twice, once from each side, which makes the intervals too
-          narrow.{" "}
+        <Notice tone="info">
+          Games are listed twice, once from each side. Intervals and splits count each once.{" "}
           <Button look="link" label="Keep one row per game" onClick={() => keepOneRow(true)} />
         </Notice>
       )}

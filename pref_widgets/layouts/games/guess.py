@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pref_widgets.layouts import names
-from pref_widgets.layouts.games.outcomes import FIRST, SECOND, read_meanings
 from pref_widgets.layouts.roles import Guess
 from pref_widgets.layouts.sample import Sample, SampledColumn
+from pref_widgets.task import FIRST, SECOND, read_meanings
 
 MOST_SIDE_PAIRS = 12
 MOST_OUTCOME_LABELS = 150
@@ -28,7 +28,7 @@ class Sides(NamedTuple):
         return Guess(layout, first=self.first.name, second=self.second.name, **values)
 
     @property
-    def tags(self) -> names.Tags:
+    def tags(self) -> names.SideTags:
         return names.side_tags(self.first.name, self.second.name)
 
     @property

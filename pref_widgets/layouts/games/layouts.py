@@ -15,13 +15,20 @@ from pref_widgets.layouts.games.guess import (
     guess_games,
     names_the_winner,
 )
-from pref_widgets.layouts.games.outcomes import DRAW, FIRST, SECOND, SHARES, read_meanings
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.meanings import SKIP, Meanings
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import SHARED_ROLES, Role
 from pref_widgets.layouts.sample import Sample
-from pref_widgets.task import TIE_LABELS, PairwiseComparisonTask
+from pref_widgets.task import (
+    DRAW,
+    FIRST,
+    SECOND,
+    SHARES,
+    TIE_LABELS,
+    PairwiseComparisonTask,
+    read_meanings,
+)
 
 Options = dict[str, Any]
 SIDES = (Role("first", "First side", entities=True), Role("second", "Second side", entities=True))

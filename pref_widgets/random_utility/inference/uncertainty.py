@@ -6,13 +6,13 @@ from numbers import Integral
 
 import numpy as np
 
-from pref_widgets._problems import option, warn
+from pref_widgets._problems import option
 from pref_widgets.base import Progress
 from pref_widgets.random_utility.inference.bootstrap import resampled_params
 from pref_widgets.random_utility.inference.covariance import covariance_root, is_exact
 from pref_widgets.random_utility.likelihoods import Curvature, Likelihood
 from pref_widgets.random_utility.solver import Estimate
-from pref_widgets.task import DataCheck, PrefTask, is_mirrored
+from pref_widgets.task import PrefTask
 
 
 @dataclass
@@ -24,12 +24,12 @@ class Inference:
 
     def kind(self, errors: str | None) -> str:
         """The kind of errors that was asked for, or the default."""
-        grouped = self.task.groups is not None
+        grouped = bool(self.task.clusters)
         if errors is None and self.fit.posterior_root is not None:
             return "posterior"
         if errors is None:
             several = self.fit.likelihood.repeats_decisions
-            groups = self.task.groups
+            groups = self.task.units
             several_groups = groups is not None and groups.min() < groups.max()
             return "clustered" if several_groups else "robust" if several else "classical"
         errors = option(errors, "errors", ("classical", "robust", "clustered"))
@@ -45,8 +45,6 @@ class Inference:
             return self.fit.posterior_root
         key = kind, None if is_exact(self.fit) else anchor
         if key not in self._roots:
-            for message in DataCheck(mirrored=is_mirrored(self.task)).messages:
-                warn(message)
             spread = None if kind == "classical" else self._spread_of_scores(kind)
             self._roots[key] = covariance_root(self.fit, spread, key[1])
         return self._roots[key]
@@ -79,9 +77,8 @@ class Inference:
         likelihood, task = self.fit.likelihood, self.task
         if kind != "clustered" or likelihood.by_group:
             return likelihood, None
-        assert task.groups is not None
-        groups = np.unique(task.groups, return_inverse=True)[1]
-        if groups.max() == 0:
+        groups = task.units
+        if groups is None:
             raise ValueError("Clustered errors need two or more groups. Pass errors='classical'.")
         return likelihood if task.merged() is task else self.likelihood_of(task), groups
 

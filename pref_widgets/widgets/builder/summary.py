@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from pref_widgets._names import in_prose
-from pref_widgets.task import DataCheck
 from pref_widgets.widgets.snapshot import (
     Html,
     Report,
@@ -64,12 +63,11 @@ class Summary(NamedTuple):
         if self.preview is None:
             return [notice(self.obstacle)]
         used = [one["name"] for one in (self.form or {}).get("features", []) if one["used"]]
-        mirrored = DataCheck(mirrored=self.preview["mirrored"]).messages
         return [
             paragraph(f"{self.reading} {self._counts()}"),
             paragraph(f"Features: {in_prose(used)}." if used else ""),
             notice(" ".join(self.preview["notes"]), "info"),
-            notice(" ".join([*self.preview["warnings"], *mirrored])),
+            notice(" ".join(self.preview["warnings"])),
             notice(self.obstacle),
         ]
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from pref_widgets import evaluation
 from pref_widgets._problems import quiet
-from pref_widgets.task import DataCheck
 from pref_widgets.widgets.viewer import blocks
 from pref_widgets.widgets.viewer.blocks import Block
 from pref_widgets.widgets.viewer.page import Page
@@ -36,6 +34,4 @@ def _notes(models: Iterable[Any]) -> list[Block]:
     for model in models:
         for note in getattr(model, "notes_", []):
             found[getattr(note, "severity", "warning")].append(note)
-        mirrored = evaluation.screened_check(model.task_).mirrored
-        found["warning"] += DataCheck(mirrored=mirrored).messages
     return [blocks.notice(" ".join(dict.fromkeys(texts)), tone) for tone, texts in found.items()]

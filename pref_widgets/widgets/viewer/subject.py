@@ -21,7 +21,7 @@ class Subject:
         if not named:
             raise ValueError("RankingViewer needs at least one model.")
         if task is not None:
-            require_task(task).require_outcomes()
+            task = require_task(task).answered()
         self.keys = {label: key for key, label in labels_for(named).items()}
         self.models = {label: named[key] for label, key in self.keys.items()}
         self.task = task

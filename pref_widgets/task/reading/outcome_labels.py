@@ -6,19 +6,60 @@ from typing import Any
 
 import numpy as np
 
-from pref_widgets._names import folded
+from pref_widgets._names import folded, says, words
 from pref_widgets._values import as_numbers
-from pref_widgets.layouts import names
-from pref_widgets.task import TIE_LABELS
 
+TIE_LABELS = ("tie", "draw", "tie (bothbad)", "both_bad")
 FIRST, SECOND, DRAW = "first", "second", "draw"
 SHARES = {FIRST: 1.0, SECOND: 0.0, DRAW: 0.5}
 
+SideTags = tuple[str, str]
+
+
+def _tags(text: str) -> tuple[SideTags, ...]:
+    return tuple(pair.partition("/")[::2] for pair in text.split())
+
+
+# What tells the two sides' columns apart, the first side first.
+NAMED_SIDES = _tags(
+    "home/away home/visitor home/visiting home/road host/guest heim/gast local/visitante "
+    "white/black red/blue left/right winner/loser team/opponent player/opponent team/opp "
+    "/opponent /opp for/against"
+)
+NUMBERED_SIDES = _tags("1/2 0/1 a/b i/j first/second one/two")
+
+
+_VERDICT = re.compile(r"\W*?(\w+?)\s*(>+|<+|~?=+|≈|~)\s*(\w+)\W*")  # As in [[A>>B]].
 _SCORE = re.compile(r"(\d+)\s*[-–:]\s*(\d+)")
-_DRAWS = {*TIE_LABELS, *names.DRAWS, "x", "=", "equal", "same", "both", "neither", "1/2-1/2", "½-½"}
-_SIDE_WORDS = {word for tags in names.NAMED_SIDES for word in tags}
+_DRAWS = {
+    *TIE_LABELS,
+    "draws",
+    "drawn",
+    "ties",
+    "tied",
+    "t",
+    "d",
+    "x",
+    "=",
+    "equal",
+    "same",
+    "both",
+    "neither",
+    "1/2-1/2",
+    "½-½",
+}
+_SIDE_WORDS = {word for tags in NAMED_SIDES for word in tags}
 _WINS = {"w", "win", "won", "wins", "winner"}
 _LOSSES = {"l", "loss", "lose", "lost", "loses", "loser"}
+
+
+def side_tags(first: Hashable, second: Hashable) -> SideTags:
+    """The words in which two names differ: home and away, for HomeTeam and AwayTeam."""
+    ours, theirs = words(first), words(second)
+    return (
+        "".join(word for word in ours if word not in theirs),
+        "".join(word for word in theirs if word not in ours),
+    )
 
 
 def read_meanings(
@@ -30,7 +71,7 @@ def read_meanings(
     """
     numbers = as_numbers(np.array(labels, dtype=object))
     present = set(numbers[~np.isnan(numbers)])
-    tags = names.side_tags(first, second)
+    tags = side_tags(first, second)
     ours, theirs = (SECOND, FIRST) if _is_about_second(outcome, tags) else (FIRST, SECOND)
     if present - {0, 0.5, 1} and all(0 <= number <= 1 for number in present):
         return {1: ours}
@@ -39,7 +80,7 @@ def read_meanings(
         by_number |= {1: FIRST, 2: SECOND, 0: DRAW if tags != ("0", "1") else None}
     elif -1 in present:
         by_number |= {1: ours, -1: theirs, 0: DRAW}
-    elif tags == ("0", "1") and first != 0 and not names.says(outcome, tags):
+    elif tags == ("0", "1") and first != 0 and not says(outcome, tags):
         by_number |= {0: FIRST, 1: SECOND}
     else:
         by_number |= {1: ours, 0: theirs}
@@ -52,28 +93,35 @@ def read_meanings(
     }
 
 
-def _is_about_second(outcome: Hashable, tags: names.Tags) -> bool:
+def _is_about_second(outcome: Hashable, tags: SideTags) -> bool:
     """As in away_win and home_lost. In a_beats_b, the side named first is the subject."""
-    named = [word for word in names.words(outcome) if word in tags]
-    text = "".join(names.words(outcome))
+    named = [word for word in words(outcome) if word in tags]
+    text = "".join(words(outcome))
     second = named[0] == tags[1] if named else len(tags[1]) > 2 and tags[1] in text
-    return second != (names.says(outcome, _LOSSES) and not names.says(outcome, _WINS))
+    return second != (says(outcome, _LOSSES) and not says(outcome, _WINS))
 
 
 def _named(label: Any, first: Hashable, second: Hashable) -> str | None:
-    text, words = folded(label), names.words(label)
+    text, spoken = folded(label), words(label)
     if score := _SCORE.fullmatch(text):
         return (DRAW, FIRST, SECOND)[np.sign(int(score[1]) - int(score[2]))]
-    if text in _DRAWS or names.says(label, ("tie", "draw", "both")):
+    if verdict := _VERDICT.fullmatch(text):
+        left, right = _named(verdict[1], first, second), _named(verdict[3], first, second)
+        if {left, right} != {FIRST, SECOND}:
+            return None
+        return left if ">" in verdict[2] else right if "<" in verdict[2] else DRAW
+    if text in _DRAWS or says(label, ("tie", "draw", "both")):
         return DRAW
-    if names.says(label, _LOSSES):
+    if says(label, _LOSSES):
         return None
-    tags = names.side_tags(first, second)
+    tags = side_tags(first, second)
     spellings = [(folded(first), folded(second)), tags, (tags[0][:1], tags[1][:1])]
-    if tags in names.NUMBERED_SIDES:
+    if tags[::-1] in NUMBERED_SIDES:
+        spellings += [("b", "a")]
+    elif tags in NUMBERED_SIDES or tags == ("left", "right"):
         spellings += [("a", "b"), ("left", "right"), ("first", "second")]
     for spelling in spellings:
-        found = [text == word or word in words for word in spelling]
+        found = [text == word or word in spoken for word in spelling]
         if not any(found) and spelling is tags:  # Red and Blue, for R_fighter and B_fighter.
             found = [text[:1] == tag and text in _SIDE_WORDS for tag in tags]
         if found[0] != found[1]:

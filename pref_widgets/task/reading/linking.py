@@ -8,8 +8,8 @@ import pandas as pd
 
 from pref_widgets._labels import Factor, as_index, as_list, joint_codes, positions_in, sorted_union
 from pref_widgets._problems import BadRows, TaskError, listing, plain
-from pref_widgets.task.offers import Offers
-from pref_widgets.task.table import TableReader
+from pref_widgets.task.reading.offers import Offers
+from pref_widgets.task.reading.table import TableReader
 
 
 class _Key(NamedTuple):
@@ -65,7 +65,7 @@ class Link:
         return row_of[wanted]
 
     def _names_alternatives(self, primary: list[Hashable]) -> bool:
-        return set(primary) == set(self.offers.columns)
+        return not self.offers.unlabelled and set(primary) == set(self.offers.columns)
 
     def _primary_key(self, primary: list[Hashable]) -> Factor:
         offers = self.offers
@@ -114,5 +114,8 @@ def _shared_codes(key: _Key) -> np.ndarray:
     if {secondary.inferred_type, primary.inferred_type} == {"integer", "string"}:
         # Each file is typed on its own, so the same ids can arrive as 7 and as "7".
         secondary, primary = secondary.astype(str), primary.astype(str)
-    held = key.secondary.lookup(primary.get_indexer(secondary))
+    positions = positions_in(primary, secondary)
+    exact = primary.get_indexer(secondary)
+    positions[(exact < 0) & np.isin(positions, exact)] = -1  # An exact spelling has no rival.
+    held = key.secondary.lookup(positions)
     return np.concatenate([held, key.primary.codes])

@@ -1,19 +1,30 @@
 """Which alternatives each decision offered, from columns, lists or a long table."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets._labels import LabelLists, joint_codes, positions_in, sorted_codes, sorted_union
+from pref_widgets._labels import (
+    LabelLists,
+    joint_codes,
+    merge_spellings,
+    positions_in,
+    sorted_codes,
+    sorted_union,
+)
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, listing
-from pref_widgets._ragged import Segments
-from pref_widgets.data_processing import PosetVector, repeated_rows
-from pref_widgets.task.table import TableReader
+from pref_widgets._ragged import Segments, repeated_rows
+from pref_widgets._values import as_numbers
+from pref_widgets.data_processing import PosetVector
+from pref_widgets.task.reading.table import TableReader
+from pref_widgets.task.teams import Teams
 
+MAX_OFFERED = 100_000_000
+NO_CHOICE = "none"
 _SIZE_KEYS = ("top_size", "boot_size", "top_size_const", "boot_size_const")
 
 
@@ -29,8 +40,18 @@ class Offers:
     long_rows: np.ndarray | None = None  # In a long table, the row of each alternative.
     slots: np.ndarray | None = None  # Which of `columns` each came from, if some were empty.
     features: dict[Hashable, dict[int, Hashable]] = field(default_factory=dict)  # Slot: column.
+    notes: list[str] = field(default_factory=list)  # How the table was read, where it is not plain.
+    skips_unanswered: bool = False  # Whether no outcome means "not played", and not a fault.
+    unlabelled: bool = False  # Whether the entities are only positions.
+    no_choice: Any = None  # The entity that stands for choosing nothing.
+    teams: Teams | None = None
+    members: "Offers | None" = None  # Of teams: each game's players, as if they were on offer.
 
     def __post_init__(self) -> None:
+        self.codes, self.entities, merged = merge_spellings(
+            self.codes, self.entities, self.segments
+        )
+        self.notes += spelling_notes(merged)
         if len(repeats := repeated_rows(self.segments, self.codes)):
             names = listing(self.entities[pd.unique(self.codes[repeats])])
             problem = f"repeats {names} within one decision"
@@ -55,6 +76,28 @@ class Offers:
             problem, rows = "changes within a decision", self.long_rows[varies]
             raise self.table.error(role, name, problem, rows, whole_column=varies.mean() > 0.1)
         return first
+
+    def only(self, kept: np.ndarray) -> "Offers":
+        """Without the alternatives that are not `kept`. Each decision must keep one."""
+        used, codes = np.unique(self.codes[kept], return_inverse=True)
+        return replace(
+            self,
+            entities=self.entities[used],
+            segments=Segments.of_sizes(self.segments.sum(kept)),
+            codes=codes,
+            long_rows=None if self.long_rows is None else self.long_rows[kept],
+            slots=self.row_slots()[kept],
+        )
+
+    def marked(self, name: Hashable) -> tuple[np.ndarray, np.ndarray]:
+        """In a long table: the rows that a column of flags or names picks, and those left blank."""
+        values = self.table.labels(name, "target", missing_ok=True)
+        named = positions_in(self.entities, values.labels)
+        if (named >= 0).all() and not np.isin(as_numbers(values.labels), (0, 1)).all():
+            picks = self.segments.spread(self.per_decision(values.lookup(named), name, "target"))
+            return self.codes == picks, picks < 0
+        flags = self.table.flags(name, "target")[self.table_rows()]
+        return flags == 1, np.isnan(flags)
 
     def check_sizes(
         self, name: Hashable, declared: Mapping[str, Any] | None, truth: PosetVector | None = None
@@ -106,6 +149,22 @@ class Offers:
             problem = f"repeats {listing(self.entities[pd.unique(self.codes[rows[twice]])])}"
             raise self.table.error("target", name, problem, decisions[twice])
         return rows
+
+
+def require_cells(n_decisions: int, n_alternatives: int, role: str) -> None:
+    if int(n_decisions) * int(n_alternatives) > MAX_OFFERED:
+        raise TaskError(
+            f"{n_decisions:,} decisions among {n_alternatives:,} alternatives each are too many: "
+            f"the limit is {MAX_OFFERED:,} in all.",
+            role,
+        )
+
+
+def spelling_notes(merged: dict[str, list[str]]) -> list[str]:
+    """A sentence on the labels that `merge_spellings` made one, if there are any."""
+    shown = [f"{listing(names)} as {name!r}" for name, names in list(merged.items())[:5]]
+    more = f"; and {len(merged) - 5:,} more" if len(merged) > 5 else ""
+    return [f"Read as one entity each: {'; '.join(shown)}{more}."] if merged else []
 
 
 def offers_in_columns(
@@ -162,13 +221,30 @@ def offers_in_lists(table: TableReader, name: Hashable, cells: LabelLists | None
 
 
 def offers_in_rows(
-    table: TableReader, decision: Sequence[Hashable], alternative: Hashable
+    table: TableReader,
+    decision: Sequence[Hashable],
+    alternative: Hashable,
+    features: Sequence[Hashable] = (),
 ) -> Offers:
-    """One alternative per row. Decisions are numbered as they first appear."""
+    """One alternative per row. Decisions are numbered as they first appear.
+
+    With no column of alternatives they are numbered, but for a row with blank `features`.
+    """
     if not decision:
         raise TaskError("Name the column that identifies each decision.", "decision")
     numbers = joint_codes([table.labels(name, "decision").codes for name in decision])
     rows = np.argsort(numbers, kind="stable")
-    codes, entities = sorted_codes(table.labels(alternative, "alternatives"))
     segments = Segments.of_sizes(np.bincount(numbers))
-    return Offers(table, [alternative], entities, segments, codes[rows], long_rows=rows)
+    if alternative is not None:
+        codes, entities = sorted_codes(table.labels(alternative, "alternatives"))
+        return Offers(table, [alternative], entities, segments, codes[rows], long_rows=rows)
+    codes = segments.positions()
+    labels: list[Any] = list(range(1, segments.sizes.max() + 1))
+    for name in filter(table.has, features):
+        blank = table.frame[[name]].isna().to_numpy()[rows, 0]
+        if segments.count > 1 and (segments.sum(blank) == 1).all() and len(labels) > 1:
+            codes = segments.ranks(blank)
+            codes[blank], labels[-1] = len(labels) - 1, NO_CHOICE
+            break
+    entities = sorted_union([np.array(labels, dtype=object)])
+    return Offers(table, decision, entities, segments, codes, long_rows=rows, unlabelled=True)

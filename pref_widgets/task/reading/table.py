@@ -9,9 +9,8 @@ import pandas as pd
 from pref_widgets._labels import Factor, LabelLists, factorize, flatten, parse_list
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import BadRows, TaskError, listing
-from pref_widgets._ragged import Segments
 from pref_widgets._values import as_numbers
-from pref_widgets.task.sources import as_frame, heading_for, is_path
+from pref_widgets.task.sources import as_frame, heading_for, is_path, is_preflib
 
 
 class TableReader:
@@ -21,7 +20,8 @@ class TableReader:
         self.frame = as_frame(source, role, [name for name in labels if name is not None])
         self.title = "the table" if role == "table" else "the secondary table"
         self._is_secondary = role != "table"
-        self._is_file = is_path(source)
+        self.is_file = is_path(source)
+        self.is_preflib = is_preflib(source)
         self.roles: dict[Hashable, str] = {}
         if len(self.frame) == 0:
             raise TaskError(f"There are no rows in {self.title}.", role)
@@ -31,7 +31,7 @@ class TableReader:
 
     def has(self, name: Hashable) -> bool:
         """A file's heading that differs only in letter case or spaces takes the user's spelling."""
-        if self._is_file and name not in self.frame.columns:
+        if self.is_file and name not in self.frame.columns:
             heading = heading_for(name, self.frame.columns)
             if heading not in self.roles:
                 self.frame = self.frame.rename(columns={heading: name})
@@ -86,6 +86,15 @@ class TableReader:
         except (TypeError, NotImplementedError) as error:
             message = f"Column {name!r} must hold one label per cell, not lists."
             raise TaskError(message, role, name) from error
+        if (
+            role == "alternatives"
+            and coded.labels.dtype.kind == "f"
+            and (abs(coded.labels) > 2**53).any()
+        ):
+            message = (
+                f"Column {name!r} holds long ids as floats, which have lost their last digits."
+            )
+            raise TaskError(message, role, name, in_code="Read it as text, or as 'Int64'.")
         if not missing_ok and coded.codes.min() < 0:
             raise self.error(role, name, "has no value", coded.codes < 0)
         return coded
@@ -97,7 +106,7 @@ class TableReader:
         except TypeError as error:
             message = f"Column {name!r} must hold labels or flat lists of labels."
             raise TaskError(message, role, name) from error
-        codes, labels = cells.items
+        labels = cells.items.labels
         if labels.dtype != object or (np.abs(cells.sizes) != 1).any():
             return cells
         parsed = [
@@ -105,11 +114,7 @@ class TableReader:
         ]
         if not any(isinstance(cell, list) for cell in parsed):
             return cells
-        distinct = flatten(parsed)
-        spelt, rows = Segments.of_sizes(distinct.sizes).take(codes.astype(np.intp))
-        sizes = cells.sizes.copy()
-        sizes[sizes > 0] = spelt.sizes
-        return LabelLists(sizes, Factor(distinct.items.codes[rows], distinct.items.labels))
+        return cells.spelt_as(flatten(parsed))
 
     def numbers(self, name: Hashable, role: str) -> np.ndarray:
         """A column of numbers or truth values, as a new array with NaN where one is missing."""

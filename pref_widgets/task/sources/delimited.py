@@ -1,0 +1,94 @@
+"""CSV files and their kin, as people save them."""
+
+import csv
+import gzip
+from collections import Counter
+from collections.abc import Collection, Hashable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets._names import folded
+from pref_widgets._values import numbers_in_text
+
+_HEADER_SEARCH_LINES = 30
+_MISSING_NUMBERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+
+
+def heading_for(name: Hashable, headings: Collection[Any]) -> Hashable:
+    """The one heading that is `name` but for letter case or spaces. An exact match comes first."""
+    alike = [heading for heading in headings if folded(heading) == folded(name)]
+    return alike[0] if len(alike) == 1 else name
+
+
+def opened(path: Path) -> Any:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    return opener(path, "rt", encoding="utf-8-sig")
+
+
+def read_delimited(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
+    line, separator, header = _find_header(path, set(map(folded, label_columns)))
+    wanted = [heading_for(name, header) for name in label_columns]
+    labels = [name for name in header if name in wanted]
+    frame = pd.read_csv(
+        path,
+        sep=separator,
+        skiprows=line,
+        skipinitialspace=True,
+        encoding="utf-8-sig",
+        dtype=dict.fromkeys(labels, str),
+        keep_default_na=False,
+        na_values={name: [""] if name in labels else _MISSING_NUMBERS for name in header},
+        low_memory=False,
+    )
+    if not isinstance(frame.index, pd.RangeIndex):
+        raise ValueError("its rows have more fields than its header.")
+    frame = frame.dropna(how="all")
+    # Labels are integers only if all of them are, or the same id would differ between columns.
+    spellings = [pd.Series(frame[name].dropna().unique(), dtype=object) for name in labels]
+    if all(text.str.fullmatch(r"-?[1-9]\d{0,17}|0").all() for text in spellings):
+        frame = frame.astype(dict.fromkeys(labels, "Int64"))
+    if separator != ",":
+        for name in _with_decimal_commas(frame.drop(columns=labels)):
+            frame[name] = frame[name].str.replace(",", ".").astype(float)
+    return frame
+
+
+def _with_decimal_commas(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns of numbers such as 0,5, unless a "1,500" or "1.500" could be read two ways."""
+    if (frame.select_dtypes(float) % 1 > 0).any(axis=None):
+        return []
+    names, certain = [], False
+    for name, column in frame.select_dtypes(exclude=["number", bool]).items():
+        text = column.dropna().drop_duplicates().astype(str)
+        has_points = text.str.contains(".", regex=False).any()
+        if not has_points and not np.isnan(numbers_in_text(text, ",", units=False)).any():
+            names.append(name)
+            certain |= bool(np.isnan(numbers_in_text(text, ".", units=False)).any())
+    return names if certain else []
+
+
+def _find_header(path: Path, wanted: set[str]) -> tuple[int, str, list[str]]:
+    """The line and the separator that show most of the wanted names, then split most alike."""
+    with opened(path) as file:
+        lines = list(islice(file, _HEADER_SEARCH_LINES))
+    readings = [
+        (number, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        for number, line in enumerate(lines)
+        for separator in ",;\t|"
+    ]
+    if not readings:
+        raise ValueError("it is empty.")
+    alike = Counter((separator, len(fields)) for _, separator, fields in readings if fields[1:])
+
+    def merit(reading: tuple[int, str, list[str]]) -> tuple[int, int]:
+        number, separator, fields = reading
+        named = len(wanted & set(map(folded, fields)))
+        starts_block = number == 0 or not lines[number - 1].strip(separator + " \r\n")
+        is_header = (named or starts_block) and sum(map(bool, fields)) > 1
+        return named, alike[separator, len(fields)] if is_header else 0
+
+    return max(readings, key=merit)
