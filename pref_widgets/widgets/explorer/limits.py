@@ -1,6 +1,6 @@
 """What is too little or too much for the explorer to show."""
 
-from pref_widgets.widgets.explorer.scoring import Pairs
+from pref_widgets.widgets.explorer.scoring import Scope
 
 WIDEST_OPENING_MATRIX = 200
 WIDEST_MATRIX = 500
@@ -11,7 +11,7 @@ def count(number: int, noun: str) -> str:
     return f"{amount} {noun}{'s' * (number != 1)}"
 
 
-def obstacle(n_rows: int, n_columns: int, pairs: Pairs) -> str:
+def obstacle(n_rows: int, n_columns: int, pairs: Scope) -> str:
     """Why these pairs of such a table cannot be shown, or "" if they can."""
     if n_rows < 2:
         need = "A score needs rows to learn from and rows to test on."

@@ -12,7 +12,7 @@ from pref_widgets.pps import Scorer, matrix
 
 
 @dataclass(frozen=True)
-class Pairs:
+class Scope:
     """Every pair among `names`, or each of them against `target`."""
 
     names: tuple[Hashable, ...]
@@ -29,11 +29,11 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.features) * len(self.targets)
 
-    def among(self, names: list[Hashable]) -> "Pairs":
+    def among(self, names: list[Hashable]) -> "Scope":
         """Those whose columns another table has too."""
         shared = set(names)
         usable = self.target is None or self.target in shared
-        return Pairs(tuple(name for name in self.names if usable and name in shared), self.target)
+        return Scope(tuple(name for name in self.names if usable and name in shared), self.target)
 
     def locate(self, scores: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows of `scores` that are among these pairs, and their feature and target numbers."""
@@ -75,7 +75,7 @@ class Scoring:
         drawn = {"random_seed": self.scorer.options.random_seed}
         return self.options | drawn if "random_seed" in self.options else self.options
 
-    def known(self, pairs: Pairs) -> pd.DataFrame:
+    def known(self, pairs: Scope) -> pd.DataFrame:
         """The pairs scored so far, in the order of `pps.matrix` or of `pps.predictors`."""
         blocks = list(self._blocks)
         if not blocks:
@@ -89,7 +89,7 @@ class Scoring:
             scores = scores.sort_values("ppscore", ascending=False, kind="stable", key=_numbers)
         return scores.reset_index(drop=True)
 
-    def complete(self, pairs: Pairs, n_jobs: int | None, report: Callable[[None], None]) -> None:
+    def complete(self, pairs: Scope, n_jobs: int | None, report: Callable[[None], None]) -> None:
         """Score what is not yet known, and report after each block."""
         features, targets = pairs.features, pairs.targets
         lacking = np.ones((len(features), len(targets)), bool)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pref_widgets import pps
 from pref_widgets.charts.pps import CORRELATIONS
-from pref_widgets.widgets.explorer.scoring import Pairs, Scoring
+from pref_widgets.widgets.explorer.scoring import Scope, Scoring
 
 
 @dataclass
@@ -16,13 +16,13 @@ class View:
     """A measure of some pairs. A difference is from the scores of `other`."""
 
     scoring: Scoring
-    pairs: Pairs
+    pairs: Scope
     measure: str
     other: Scoring | None = None
     _correlations: pd.DataFrame | None = field(default=None, init=False, compare=False)
 
     def of_pair(self, x: Hashable, y: Hashable) -> "View":
-        return replace(self, pairs=Pairs((x, y), y))
+        return replace(self, pairs=Scope((x, y), y))
 
     def complete(
         self, n_jobs: int | None = None, report: Callable[[None], None] = lambda _: None
@@ -72,7 +72,7 @@ class View:
         return done + len(self.other.known(self.shared)), total + len(self.shared)
 
     @cached_property
-    def shared(self) -> Pairs:
+    def shared(self) -> Scope:
         """The pairs that the other table has too."""
         return self.pairs if self.other is None else self.pairs.among(self.other.scorer.names)
 

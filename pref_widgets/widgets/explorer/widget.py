@@ -20,7 +20,7 @@ from pref_widgets.widgets.explorer.inputs import ExplorerInputs
 from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, obstacle
 from pref_widgets.widgets.explorer.method import method
 from pref_widgets.widgets.explorer.pair import pair_detail
-from pref_widgets.widgets.explorer.scoring import Pairs, Scoring, no_scores
+from pref_widgets.widgets.explorer.scoring import Scope, Scoring, no_scores
 from pref_widgets.widgets.explorer.view import View
 from pref_widgets.widgets.following import FollowingWidget, Origin
 from pref_widgets.widgets.job import Job
@@ -130,7 +130,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
                 del self._origins["target"]
         self._labels = Labels(column_names(self._table))
         self._second = second_table.SecondTable()
-        self._pairs = Pairs((), None)
+        self._pairs = Scope((), None)
         self._scores = self._on_screen = no_scores()
         self._found: list[pps.Finding] | None = None
         self._detailed: tuple[Any, ...] = ()
@@ -201,7 +201,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
     def _refresh(self) -> None:
         shown, self._view, self._failure = self._view, None, None
-        pairs = Pairs(self._chosen_columns(), self.target)
+        pairs = Scope(self._chosen_columns(), self.target)
         try:
             scoring = self._update_scorings()
             problem = obstacle(scoring.scorer.n_rows, len(self._labels.by_name), pairs)
@@ -410,7 +410,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     def _matrix_scene(self, view: View) -> summary.Scene:
         """Of the columns on view and their target."""
         names = tuple(dict.fromkeys([*self._pairs.names, self.target]))
-        labels, scores = self._labels.by_name, replace(view, pairs=Pairs(names, None)).complete()
+        labels, scores = self._labels.by_name, replace(view, pairs=Scope(names, None)).complete()
         cells = score_cells(scores, labels, self.measure)
         return summary.Scene(self.measure, None, [labels[name] for name in names], cells)
 

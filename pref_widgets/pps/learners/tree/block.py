@@ -97,7 +97,7 @@ class _TreeBlock:
             if isinstance(feature, Coded):
                 ready.append((first_place, feature, fitted))
 
-        panel = _Panel(targets, self._validator) if len(targets) > 2 else None
+        panel = _TreePanel(targets, self._validator) if len(targets) > 2 else None
         for first_place, feature, fitted in ready:
             if panel and (shared := panel.worth_sharing(feature, fitted)):
                 errors = panel.errors(feature, shared)
@@ -126,7 +126,7 @@ class _TreeBlock:
         self._ledger.record(places, not targets[0].n_classes, mean_of_folds(fold_scores), baselines)
 
 
-class _Panel:
+class _TreePanel:
     """The numeric targets on one set of rows. One layout of a feature serves all of them."""
 
     def __init__(self, targets: dict[int, Target | NoModel], validator: Validator) -> None:
