@@ -76,6 +76,9 @@ def games(watch: Stopwatch) -> None:
     with watch("`BradleyTerry.leaderboard`, 100 bootstrap rounds"):
         model.leaderboard(bootstrap=100)
     watch.call(davidson.predict_draw_proba, task)
+    watch.call(model.covariance)
+    watch.call(model.draw_params, 1000)
+    watch.call(model.describe_errors)
     for report in (model.rank_entities, model.win_matrix, davidson.coefficients, model.summary):
         watch.call(report)
     search = _fit(watch, GridSearchCV(BradleyTerry(), {"alpha": [1, 10]}, cv=3), task, "6 fits")

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets._problems import listing, warn
 from pref_widgets.random_utility import inference
 from pref_widgets.random_utility.results import FitResults
-from pref_widgets.random_utility.solver import centred
 
 MAX_WIN_MATRIX_ENTITIES = 5000
 SCALES = ("strength", "elo", "probability")
@@ -21,23 +21,35 @@ def leaderboard(
     reference: Hashable,
     scale: str,
     errors: str | None,
-    samples: np.ndarray | None,
+    resamples: inference.Resamples | None,
 ) -> pd.DataFrame:
-    """`samples` are the scaled parameters x rounds of a bootstrap, if there was one."""
     origin = None if reference is None else int(results.entity_numbers([reference])[0])
     strengths, components = results.standings, results.estimate.components
-    if samples is None:
-        spread, interval = results.strength_root(errors, origin), inference.normal_interval
-    else:
-        spread = centred(results.total_strengths(samples), components)
-        interval = inference.percentiles
-    error, lower, upper = interval(strengths, spread, level)
-    order, ranks = inference.best_first(strengths)
-    rank_best, rank_worst = inference.rank_ranges(lower, upper, components)
+    order, ranks = inference.best_first(strengths, components)
+    root, degrees = results.strength_root(errors, origin), results.strength_degrees(errors)
+    moves = None
+    if resamples is not None:
+        moves = results.centred(results.total_strengths(resamples.params)) - strengths[:, None]
+    spread = root if moves is None else _as_root(moves)
+    typical = float(np.median(degrees))
+    rank_best, rank_worst = inference.rank_ranges(strengths, spread, components, level, typical)
     if origin is not None:
-        strengths, spread = strengths - strengths[origin], spread - spread[origin]
-        spread[components != components[origin]] = np.nan
-        error, lower, upper = interval(strengths, spread, level)
+        unlinked = np.where(components == components[origin], 0, np.nan)[:, None]
+        strengths, root = strengths - strengths[origin], root - root[origin] + unlinked
+        moves = None if moves is None else moves - moves[origin] + unlinked
+        degrees = np.minimum(degrees, degrees[origin])
+    error, reach = np.sqrt(np.vecdot(root, root)), inference.critical_value(level, degrees)
+    lower, upper = strengths - reach * error, strengths + reach * error
+    if resamples is not None and moves is not None:
+        sound = ~resamples.too_thin & (origin is None or not resamples.too_thin[origin])
+        _warn_of_thin(results.entities[resamples.too_thin])
+        # Percentiles know nothing of few groups, so they are stretched as t stretches the normal.
+        stretch = reach / inference.critical_value(level)
+        bounds = strengths + stretch * np.quantile(
+            moves, [(1 - level) / 2, (1 + level) / 2], axis=1
+        )
+        error = np.where(sound, moves.std(axis=1, ddof=1), error)
+        lower, upper = np.where(sound, bounds, [lower, upper])
     if scale != "strength":
         above, below = (rescaled(results, strengths + step, scale) for step in (1e-4, -1e-4))
         error = error * (above - below) / 2e-4
@@ -57,6 +69,17 @@ def leaderboard(
     return pd.DataFrame({name: values[order] for name, values in table.items()})
 
 
+def _as_root(moves: np.ndarray) -> np.ndarray:
+    return (moves - moves.mean(axis=1, keepdims=True)) / np.sqrt(moves.shape[1] - 1)
+
+
+def _warn_of_thin(entities: pd.Index) -> None:
+    if len(entities):
+        warn(
+            f"Too few data to resample, so these keep the formula's interval: {listing(entities)}."
+        )
+
+
 def rescaled(results: FitResults, strengths: np.ndarray, scale: str) -> np.ndarray:
     if scale == "elo":
         return _ELO_CENTRE + _ELO_PER_LOG_ODDS * results.family.log_odds_per_strength * strengths
@@ -65,7 +88,7 @@ def rescaled(results: FitResults, strengths: np.ndarray, scale: str) -> np.ndarr
 
 def win_matrix(results: FitResults, entities: Sequence[Any] | None) -> pd.DataFrame:
     strengths, components = results.standings, results.estimate.components
-    order = inference.best_first(strengths)[0]
+    order = inference.best_first(strengths, components)[0]
     codes = order if entities is None else results.entity_numbers(entities)
     if len(codes) > MAX_WIN_MATRIX_ENTITIES:
         raise ValueError(

@@ -1,6 +1,6 @@
 """The public face of every random utility model."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from pref_widgets._labels import as_list, positions_in
 from pref_widgets._problems import option, warn
 from pref_widgets.base import Model, Note, Progress, Tags, reporting
+from pref_widgets.random_utility import parameters
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.fitting import FitOptions, fit_family
 from pref_widgets.random_utility.inference import best_first, critical_value
@@ -181,7 +182,8 @@ class UtilityModel(Model):
         level : float, default=0.95
             The intervals' coverage.
         reference : entity, optional
-            The entity to hold at 0. By default strengths are centred within each component.
+            The entity to hold at 0. By default 0 is the mean of each component, leaving out any
+            entities so poorly measured that they would blur it.
         scale : {"strength", "elo", "probability"}, default="strength"
             "probability" is the chance of beating an entity at 0.
         errors : {"classical", "robust", "clustered"}, optional
@@ -199,7 +201,7 @@ class UtilityModel(Model):
         -------
         DataFrame
             `entity`, `strength`, `std_error`, `lower`, `upper`, `rank`, `rank_best`,
-            `rank_worst`, `comparisons` and `component`.
+            `rank_worst`, `comparisons` and `component`. Each component is ranked by itself.
         """
         results, scale, samples = self._results, option(scale, "scale", SCALES), None
         critical_value(level)
@@ -218,9 +220,12 @@ class UtilityModel(Model):
         Returns
         -------
         ndarray
-            The entities' labels.
+            The entities' labels. Groups that never met follow each other, with a warning.
         """
-        order = best_first(self._results.standings)[0]
+        components = self._results.estimate.components
+        if components.any():
+            warn("Some groups of entities never met, so this order holds only within each group.")
+        order = best_first(self.results_.standings, components)[0]
         return self.entities_.to_numpy()[order[::-1] if ascending else order]
 
     def coefficients(self, errors: str | None = None, level: float = 0.95) -> pd.DataFrame:
@@ -277,6 +282,12 @@ class UtilityModel(Model):
         """
         return win_matrix(self._results, entities)
 
+    def what_if(
+        self, entities: Sequence[Any], features: Mapping[Hashable, Any] | None = None
+    ) -> pd.Series:
+        self._results.require_linked(entities)
+        return super().what_if(entities, features)
+
     def summary(self, errors: str | None = None) -> FitSummary:
         """Fit statistics, notes on the data, the coefficients and the leaderboard.
 
@@ -300,12 +311,54 @@ class UtilityModel(Model):
             "AIC": self.aic_,
             "BIC": self.bic_,
             "alpha": self.alpha_,
-            "Errors": self.error_kind(errors),
+            "Errors": self.describe_errors(errors),
             "Converged": self.converged_,
         }
         notes: list[str] = [*self.notes_]
         tables = self.coefficients(errors), self.leaderboard(errors=errors)
         return FitSummary(type(self).__name__, statistics, notes, *tables)
+
+    def covariance(self, errors: str | None = None) -> pd.DataFrame:
+        """The covariance of the estimates.
+
+        Parameters
+        ----------
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+
+        Returns
+        -------
+        DataFrame
+            Rows and columns are the entities, whose strengths are the leaderboard's, and then the
+            terms of `coefficients()`. With `intercepts=False` there are only terms. A term that
+            the data cannot identify has NaN.
+        """
+        return parameters.covariance(self._results, errors)
+
+    def draw_params(
+        self,
+        n: int,
+        errors: str | None = None,
+        random_state: int | np.random.Generator | None = 0,
+    ) -> pd.DataFrame:
+        """Plausible values of the parameters. Any function of them gets an interval from these.
+
+        Parameters
+        ----------
+        n : int
+            The number of draws.
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+        random_state : int, Generator or None, default=0
+            The seed.
+
+        Returns
+        -------
+        DataFrame
+            A row for each draw, with the columns of `covariance()`. With few groups the draws have
+            the longer tails of Student's t, as the intervals do.
+        """
+        return parameters.draw_params(self._results, n, errors, random_state)
 
     def error_kind(self, errors: str | None = None) -> str:
         """The kind of standard errors that the reports use.
@@ -313,8 +366,9 @@ class UtilityModel(Model):
         Parameters
         ----------
         errors : {"classical", "robust", "clustered"}, optional
-            The default is clustered where the task has groups, robust (each decision on its own)
-            where a decision became several pairs, and classical otherwise.
+            The default is clustered where the task has groups, or lists games from both sides.
+            It is robust (each decision on its own) with draws counted as halves, fractions or
+            sampling weights, or where a decision became several pairs. Otherwise it is classical.
 
         Returns
         -------
@@ -322,6 +376,21 @@ class UtilityModel(Model):
             One of those three, or "posterior" for `method="EP"`.
         """
         return self._results.inference.kind(errors)
+
+    def describe_errors(self, errors: str | None = None) -> str:
+        """The kind of standard errors, with what in the data calls for it.
+
+        Parameters
+        ----------
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. See `error_kind` for the default.
+
+        Returns
+        -------
+        str
+            A phrase such as "robust to draws" or "clustered by judge (12 groups)".
+        """
+        return self._results.inference.description(errors)
 
     def entity_marks(self) -> dict[str, list[Any]]:
         """The entities that a leaderboard should mark.

@@ -1,6 +1,7 @@
 """A finished fit: the solver's scaled parameters as terms and strengths, with their uncertainty."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ import pandas as pd
 from pref_widgets._labels import positions_in
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import listing
+from pref_widgets._ragged import chunks
 from pref_widgets.base import Note
 from pref_widgets.random_utility.family import Family
-from pref_widgets.random_utility.inference import Inference, estimates_table
+from pref_widgets.random_utility.inference import Inference, Uncertainty, estimates_table
 from pref_widgets.random_utility.solver import Estimate, centred
 from pref_widgets.task import DataCheck, PrefTask
 
@@ -28,7 +30,7 @@ class FitResults:
         self.task, self.family, self.estimate, self.check = task, family, estimate, check
         self.entities = task.entities
         self.scaling = scaling = family.scaling
-        self.inference = Inference(estimate, task, family.likelihood_of)
+        self.inference = Inference(estimate, task, family)
         self.terms = scaling.terms.terms + family.extra_terms
         self.names = np.array([term.name for term in self.terms], dtype=object)
         self.rest = estimate.params[scaling.n_strengths :, None]
@@ -37,11 +39,16 @@ class FitResults:
         self.solved = np.append(scaling.kept, np.arange(family.n_features, len(self.terms)))
         self.collinear = self.solved[estimate.null_space[scaling.n_strengths :].any(axis=1)]
         self.identified = np.isin(range(len(self.terms)), np.setdiff1d(self.solved, self.collinear))
-        params = estimate.params[:, None]
-        self.standings = centred(self.total_strengths(params), estimate.components)[:, 0]
-        self.strengths = self.standings
-        if scaling.n_strengths:
-            self.strengths = centred(self.own_strengths(params), estimate.components)[:, 0]
+        strengths = self.own_strengths if scaling.n_strengths else self.total_strengths
+        self.strengths = centred(strengths(estimate.params[:, None]), estimate.components)[:, 0]
+
+    @cached_property
+    def standings(self) -> np.ndarray:
+        """The strengths that a leaderboard shows."""
+        return self.centred(self.total_strengths(self.estimate.params[:, None]))[:, 0]
+
+    def centred(self, strengths: np.ndarray) -> np.ndarray:
+        return self.inference.centre.subtracted_from(strengths)
 
     def own_strengths(self, params: np.ndarray) -> np.ndarray:
         n, shift = self.scaling.n_strengths, self.scaling.shift
@@ -53,13 +60,47 @@ class FitResults:
         added = self.scaling.profiles @ self.family.mean_effects(params[n:])
         return added + self.own_strengths(params) if n else added
 
-    def strength_root(self, errors: str | None, anchor: int | None) -> np.ndarray:
-        """A root of the covariance of `standings`."""
-        root, profiles = self.inference.root(errors, anchor), self.scaling.profiles
-        total = self.own_strengths(root) if self.scaling.n_strengths else np.zeros(1)
-        if profiles.any() or not self.scaling.n_strengths:
-            total = total + profiles @ self.inference.delta(self.family.mean_effects, root)
-        return centred(total, self.estimate.components)
+    def uncertainty(self, errors: str | None = None) -> Uncertainty:
+        return self.inference.uncertainty(errors)
+
+    def jacobian(self, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """Of a smooth function of the scaled parameters beyond the strengths, at the estimate."""
+        # An imaginary step gives derivatives with no subtraction, and so with no rounding error.
+        return function(self.rest + 1e-30j * np.eye(len(self.rest))).imag * 1e30
+
+    def strength_root(self, errors: str | None = None, anchor: int | None = None) -> np.ndarray:
+        """A root of the covariance of `standings`. `anchor` is a reference entity, if any."""
+        root, n = self.uncertainty(errors).root_at(anchor), self.scaling.n_strengths
+        if n and not self._carried.any():
+            return self.centred(root[:n])
+        return self.centred(self._carried @ root[n:] + (root[:n] if n else 0))
+
+    def strength_degrees(self, errors: str | None = None) -> np.ndarray:
+        """The degrees of freedom of `standings`."""
+        uncertainty, n = self.uncertainty(errors), self.scaling.n_strengths
+        return uncertainty.degrees[:n] if n else uncertainty.degrees_of(self.centred(self._carried))
+
+    def differences(
+        self, first: np.ndarray, second: np.ndarray, errors: str | None = None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each lead of `first` over `second`, with its standard error and degrees of freedom."""
+        n, components = self.scaling.n_strengths, self.estimate.components
+        error, degrees = np.empty((2, len(first)))
+        for pairs in chunks(len(first), 256):
+            ahead, behind = first[pairs], second[pairs]
+            own = np.subtract(ahead[:, None] == range(n), behind[:, None] == range(n), dtype=float)
+            gradients = np.hstack([own, self._carried[ahead] - self._carried[behind]])
+            error[pairs], degrees[pairs] = self.uncertainty(errors).of(gradients)
+        unlinked = np.where(components[first] == components[second], 0, np.nan)
+        return self.standings[first] - self.standings[second] + unlinked, error + unlinked, degrees
+
+    @cached_property
+    def _carried(self) -> np.ndarray:
+        """Entities x parameters beyond the strengths: what each adds to a total strength."""
+        carried, shift = self.jacobian(self.family.mean_effects), self.scaling.shift
+        carried = self.scaling.profiles @ carried
+        carried[: len(shift), : shift.shape[1]] += shift
+        return carried
 
     def table_of(
         self, function: Callable[[np.ndarray], np.ndarray], errors: str | None, level: float
@@ -67,12 +108,12 @@ class FitResults:
         """Estimates and errors for a function with a value for each of the first terms."""
         values = function(self.rest)[:, 0]
         self.inference.kind(errors)
-        error, known = np.full(len(values), np.nan), self.identified[: len(values)]
-        if len(self.solved):
-            root = self.inference.delta(function, self.inference.root(errors))
-            error[known] = np.linalg.norm(root[known], axis=1)
+        error, degrees = np.full(len(values), np.nan), np.full(len(values), np.inf)
+        if (known := self.identified[: len(values)]).any():
+            gradients = np.pad(self.jacobian(function), [(0, 0), (self.scaling.n_strengths, 0)])
+            error[known], degrees[known] = self.uncertainty(errors).of(gradients[known])
         null = np.array([term.no_effect for term in self.terms[: len(values)]])
-        return estimates_table(self.names[: len(values)], values, error, level, null)
+        return estimates_table(self.names[: len(values)], values, error, degrees, level, null)
 
     def willingness_to_pay(self, price: str, errors: str | None, level: float) -> pd.DataFrame:
         names = self.scaling.terms.names
@@ -95,6 +136,17 @@ class FitResults:
             name = list(entities)[codes.argmin()]
             raise ValueError(f"The model has no entity {name!r}.{did_you_mean(name, known)}")
         return codes
+
+    def require_linked(self, entities: Sequence[Any]) -> None:
+        """Refuse to compare entities that no chain of comparisons links."""
+        codes = positions_in(self.entities, list(entities))
+        codes = codes[codes >= 0]
+        if (apart := np.diff(self.estimate.components[codes]) != 0).any():
+            first, second = self.entities[codes[apart.argmax() :][:2]].tolist()
+            raise ValueError(
+                f"No chain of comparisons links {first!r} with {second!r}, so the data cannot say "
+                "which is stronger."
+            )
 
     def described_terms(self) -> pd.DataFrame:
         notes = [term.note for term in self.scaling.terms.terms] + self.family.describe(self.values)

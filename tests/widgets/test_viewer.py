@@ -229,7 +229,8 @@ def test_the_leaderboard_says_what_it_leaves_out():
 @pytest.mark.parametrize(
     ("model", "task", "errors"),
     [
-        (BradleyTerry(), PLAIN, "classical"),
+        (BradleyTerry(ties="davidson"), PLAIN, "classical"),
+        (BradleyTerry(), PLAIN, "robust to draws"),
         (BradleyTerry(), ranking_task(LONG), "robust"),
         (ConditionalLogit(), choice_task(LONG, groups="person"), "clustered"),
         (BradleyTerry(method="EP"), game_task(simulated_games()[0]), "posterior"),

@@ -1,9 +1,9 @@
 """The uncertainty of an estimate: covariances, the bootstrap, intervals and rank ranges."""
 
-from pref_widgets.random_utility.inference.intervals import best_first as best_first
+from pref_widgets.random_utility.inference.bootstrap import Resamples as Resamples
+from pref_widgets.random_utility.inference.covariance import Uncertainty as Uncertainty
 from pref_widgets.random_utility.inference.intervals import critical_value as critical_value
 from pref_widgets.random_utility.inference.intervals import estimates_table as estimates_table
-from pref_widgets.random_utility.inference.intervals import normal_interval as normal_interval
-from pref_widgets.random_utility.inference.intervals import percentiles as percentiles
-from pref_widgets.random_utility.inference.intervals import rank_ranges as rank_ranges
+from pref_widgets.random_utility.inference.ranks import best_first as best_first
+from pref_widgets.random_utility.inference.ranks import rank_ranges as rank_ranges
 from pref_widgets.random_utility.inference.uncertainty import Inference as Inference

@@ -5,117 +5,128 @@ directions that the data leave open cancel before they are squared.
 """
 
 from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, orth, solve_triangular
+from scipy.linalg import lapack, orth
+from scipy.special import chdtri
 from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._problems import warn
-from pref_widgets.random_utility.likelihoods import Curvature, random_signs
+from pref_widgets._ragged import chunks
+from pref_widgets.random_utility.inference.simulation import Solver, simulated_root
+from pref_widgets.random_utility.likelihoods import Curvature
 from pref_widgets.random_utility.solver import (
     Estimate,
     centred,
     cholesky,
     cholesky_solve,
     single_threaded,
-    solver_for,
 )
 
 MOST_ENTITIES_FOR_EXACT_ERRORS = 5000
-_BATCH, _MOST_BATCHES = 32, 16
-_TYPICAL_ERROR = 0.025
 
 
-def is_exact(fit: Estimate) -> bool:
-    return fit.likelihood.n_strengths <= MOST_ENTITIES_FOR_EXACT_ERRORS
+@dataclass
+class Uncertainty:
+    """Of the solver's scaled parameters: the inverse of `precision`, or a sandwich.
 
-
-def covariance_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -> np.ndarray:
-    """The inverse curvature or, given the `spread` of the scores, the sandwich.
-
-    The penalty counts as a prior on both sides of the sandwich, so that an unbeaten entity, whose
-    residuals are all small, does not look certain.
+    Both matrices include the prior, so that an unbeaten entity, whose residuals are all small,
+    does not look certain.
     """
-    spread = None if spread is None else fit.penalty.added_to(spread)
-    if len(fit.params) == 0:
-        return np.zeros((0, 0))
-    if not is_exact(fit):
-        return _sampled_root(fit, spread, anchor)
-    with single_threaded() if len(fit.params) < 1000 else nullcontext():
-        try:
-            factor = cholesky(_information(fit), most_damping=1e-6)
-        except np.linalg.LinAlgError:
-            warn("The fit is not at a maximum, so it has no standard errors.", ConvergenceWarning)
-            return np.full((len(fit.params), 1), np.nan)
-        if spread is None:
-            return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T
-        return cholesky_solve(factor, cholesky(spread.dense()))
 
+    fit: Estimate
+    precision: Curvature
+    score_variance: Curvature | None
+    degrees: np.ndarray  # Of freedom, for each parameter. Infinite for classical errors.
 
-def _information(fit: Estimate) -> np.ndarray:
-    likelihood, params = fit.likelihood, fit.params
-    at_optimum = likelihood.evaluate(params)
-    if likelihood.convex:
-        return fit.penalty.added_to(at_optimum.curvature()).dense()
-    step, identity = 1e-6, np.eye(len(params))
-    moved = np.array([likelihood.evaluate(params + step * unit).gradient for unit in identity])
-    hessian = (moved - at_optimum.gradient) / step
-    hessian = (hessian + hessian.T) / 2 + fit.penalty.gradient(identity)
-    # Along open directions the differences are pure noise, of either sign. Pin those directions.
-    n = likelihood.n_strengths
-    levels = identity[:, :n] @ (fit.components[:n, None] == np.unique(fit.components[:n]))
-    open_directions = np.hstack([levels, fit.null_space])
-    if open_directions.size == 0:
-        return hessian
-    basis = orth(open_directions)
-    inside = identity - basis @ basis.T
-    return inside @ hessian @ inside + (identity - inside) * np.abs(hessian).max()
+    @property
+    def is_exact(self) -> bool:
+        """Otherwise the strengths' part of `root` is simulated."""
+        few = self.fit.likelihood.n_strengths <= MOST_ENTITIES_FOR_EXACT_ERRORS
+        return few or self.fit.posterior_root is not None
 
-
-def _sampled_root(fit: Estimate, spread: Curvature | None, anchor: int | None) -> np.ndarray:
-    """For many entities, in time and memory linear in the data.
-
-    Covariances with the coefficients, and with the entity `anchor`, are exact. What remains of the
-    strengths' is simulated, then scaled so that each entity's own part is exact too.
-    """
-    curvature = fit.penalty.added_to(fit.likelihood.evaluate(fit.params).curvature())
-    n, components = fit.likelihood.n_strengths, fit.components
-    known = [*range(n, len(fit.params)), *([] if anchor is None else [anchor])]
-    contrasts = np.zeros((len(fit.params), len(known)))
-    contrasts[known, np.arange(len(known))] = 1
-    contrasts[:n] = centred(contrasts[:n], components)
-    exact = contrasts
-    if known:
-        solve = solver_for(curvature, 1e-9)
-        columns = solve(contrasts) if spread is None else solve(spread.dot(solve(contrasts)))
-        factor = cholesky(contrasts.T @ columns)
-        exact, contrasts = (
-            solve_triangular(factor, x.T, lower=True).T for x in (columns, contrasts)
+    @cached_property
+    def root(self) -> np.ndarray:
+        if self.fit.posterior_root is not None:
+            return self.fit.posterior_root
+        return self._with_doubt(
+            self._exact_root() if self.is_exact else simulated_root(self._solver)
         )
 
-    scatter, generator = spread or curvature, np.random.default_rng(0)
-    batches: list[np.ndarray] = []
-    drawn = np.zeros(n)
-    while len(batches) < _MOST_BATCHES:
-        noise = np.array([scatter.entities.noise(generator) for _ in range(_BATCH)]).T
-        noise += np.sqrt(scatter.ridge) * random_signs(generator, noise.shape)
-        # The coefficients' own noise is left out: their exact columns stand for it.
-        pulls = np.pad(centred(noise, components), [(0, len(fit.params) - n), (0, 0)])
-        samples = solver_for(curvature, 1e-6)(pulls)
-        batches.append(centred((samples - exact @ (contrasts.T @ samples))[:n], components))
-        drawn += np.vecdot(noise, noise)
-        if _simulation_error(batches[-1], noise) / np.sqrt(len(batches)) < _TYPICAL_ERROR:
-            break
-    scale = np.sqrt(scatter.diagonal()[:n] / np.where(drawn > 0, drawn, 1))
-    root = np.zeros((len(fit.params), len(known) + _BATCH * len(batches)))
-    root[:, : len(known)] = exact
-    np.concatenate(batches, axis=1, out=root[:n, len(known) :])
-    root[:n, len(known) :] *= scale[:, None]
-    return root
+    def root_at(self, anchor: int | None) -> np.ndarray:
+        """A root that is exact for the strength `anchor`, at any size."""
+        if anchor is None or self.is_exact:
+            return self.root
+        return self._with_doubt(simulated_root(self._solver, anchor))
 
+    def of(self, gradients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The standard error and degrees of freedom of each row's function of the parameters."""
+        if self.is_exact:
+            errors = np.linalg.norm(gradients @ self.root, axis=1)
+        else:
+            errors = np.empty(len(gradients))
+            for rows in chunks(len(gradients), 32):
+                columns = gradients[rows].T
+                variances = np.vecdot(columns.T, self._solver.covariance_times(columns).T)
+                errors[rows] = np.sqrt(variances.clip(0))
+            if self.fit.prior_doubt is not None:
+                errors = np.hypot(errors, np.linalg.norm(gradients @ self.fit.prior_doubt, axis=1))
+        return errors, self.degrees_of(gradients)
 
-def _simulation_error(samples: np.ndarray, noise: np.ndarray) -> float:
-    """Of one batch's standard errors. Only what an entity's own noise does not explain adds any."""
-    sizes = np.vecdot(samples, samples) * np.vecdot(noise, noise)
-    explained = np.vecdot(samples, noise) ** 2 / np.where(sizes > 0, sizes, 1)
-    return float(np.sqrt(np.median(1 - explained).clip(0) / _BATCH))
+    def degrees_of(self, gradients: np.ndarray) -> np.ndarray:
+        """The parameters' degrees, averaged by their parts in each row's variance."""
+        parts = gradients**2 / np.abs(self.precision.diagonal()).clip(1e-300)
+        doubt = parts @ (1 / self.degrees)
+        return np.divide(parts.sum(axis=1), doubt, out=np.full(len(parts), np.inf), where=doubt > 0)
+
+    def draws(self, count: int, seed: int | np.random.Generator | None) -> np.ndarray:
+        """Parameters x `count`, from the t distribution that the intervals assume."""
+        generator, fit = np.random.default_rng(seed), self.fit
+        moves = self.root @ generator.standard_normal((self.root.shape[1], count))
+        if (doubt := np.sum(1 / self.degrees)) > 0:
+            degrees = len(self.degrees) / doubt
+            moves *= np.sqrt(degrees / chdtri(degrees, generator.random(count)))
+        # Moves that change no probability would be as large as the penalty is small.
+        n, flat = fit.likelihood.n_strengths, fit.null_space
+        if flat.size:
+            moves -= flat @ (np.linalg.pinv(flat[n:]) @ moves[n:])
+        moves[:n] = centred(moves[:n], fit.components[:n])
+        return fit.params[:, None] + moves
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self.precision, self.score_variance, self.fit.components)
+
+    def _with_doubt(self, root: np.ndarray) -> np.ndarray:
+        """With what it adds that a prior's width was learnt, and not known."""
+        return root if self.fit.prior_doubt is None else np.hstack([root, self.fit.prior_doubt])
+
+    def _exact_root(self) -> np.ndarray:
+        if len(self.fit.params) == 0:
+            return np.zeros((0, 0))
+        with single_threaded() if len(self.fit.params) < 1000 else nullcontext():
+            try:
+                factor = cholesky(self._dense_precision(), most_damping=1e-6)
+            except np.linalg.LinAlgError:
+                text = "The fit is not at a maximum, so it has no standard errors."
+                warn(text, ConvergenceWarning)
+                return np.full((len(self.fit.params), 1), np.nan)
+            if self.score_variance is None:
+                return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T
+            return cholesky_solve(factor, cholesky(self.score_variance.dense()))
+
+    def _dense_precision(self) -> np.ndarray:
+        fit, matrix = self.fit, self.precision.dense()
+        if fit.likelihood.convex:
+            return matrix
+        # Along open directions numerical derivatives are noise, of either sign. Pin those.
+        n, identity = fit.likelihood.n_strengths, np.eye(len(matrix))
+        levels = identity[:, :n] @ (fit.components[:n, None] == np.unique(fit.components[:n]))
+        open_directions = np.hstack([levels, fit.null_space])
+        if open_directions.size == 0:
+            return matrix
+        basis = orth(open_directions)
+        inside = identity - basis @ basis.T
+        return inside @ matrix @ inside + (identity - inside) * np.abs(matrix).max()

@@ -1,68 +1,44 @@
 """Estimates and their errors as the tables that users read."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
+
+_AS_GOOD_AS_NORMAL = 1e7
 
 
-def critical_value(level: float) -> float:
-    if not 0 < level < 1:
+def critical_value(level: Any, degrees: Any = np.inf) -> Any:
+    """How many standard errors a two-sided interval reaches, by Student's t."""
+    if not np.all((np.asarray(level) > 0) & (np.asarray(level) < 1)):
         raise ValueError(f"level must be between 0 and 1, such as 0.95, not {level!r}.")
-    return float(ndtri((1 + level) / 2))
-
-
-def normal_interval(
-    estimates: np.ndarray, root: np.ndarray, level: float
-) -> tuple[np.ndarray, ...]:
-    """Standard errors, then lower and upper bounds, from a root of the covariance."""
-    errors = np.sqrt(np.vecdot(root, root))
-    margin = critical_value(level) * errors
-    return errors, estimates - margin, estimates + margin
-
-
-def percentiles(estimates: np.ndarray, root: np.ndarray, level: float) -> tuple[np.ndarray, ...]:
-    """The same from bootstrap samples, which stand in the root's place."""
-    bounds = np.quantile(root, [(1 - level) / 2, (1 + level) / 2], axis=1)
-    return root.std(axis=1, ddof=1), *bounds
+    normal = ndtri((1 + level) / 2)
+    if np.all(degrees > _AS_GOOD_AS_NORMAL):
+        return normal + np.zeros(np.shape(degrees))
+    return stdtrit(np.minimum(degrees, _AS_GOOD_AS_NORMAL), (1 + level) / 2)
 
 
 def estimates_table(
-    names: np.ndarray, estimates: np.ndarray, errors: np.ndarray, level: float, null: np.ndarray
+    names: np.ndarray,
+    estimates: np.ndarray,
+    errors: np.ndarray,
+    degrees: np.ndarray,
+    level: float,
+    null: np.ndarray | float,
 ) -> pd.DataFrame:
     """`null` is each estimate's value under the hypothesis of no effect."""
-    margin = critical_value(level) * errors
+    margin = critical_value(level, degrees) * errors
     with np.errstate(divide="ignore", invalid="ignore"):
-        p_values = 2 * ndtr(-np.abs(estimates - null) / errors)
+        distance = -np.abs(estimates - null) / errors
+    tails = stdtr(np.minimum(degrees, _AS_GOOD_AS_NORMAL), distance)
     return pd.DataFrame(
         {
             "estimate": estimates,
             "std_error": errors,
             "lower": estimates - margin,
             "upper": estimates + margin,
-            "p_value": p_values,
+            "p_value": 2 * np.where(degrees > _AS_GOOD_AS_NORMAL, ndtr(distance), tails),
         },
         index=pd.Index(names, name="term", dtype=object),
     )
-
-
-def best_first(strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The order, and each entity's rank. Strengths equal but for rounding share the best one."""
-    order = np.argsort(-strengths, kind="stable")
-    drops = np.append(True, -np.diff(strengths[order]) > 1e-7)
-    ranks = np.empty(len(order), dtype=np.intp)
-    ranks[order] = np.maximum.accumulate(drops * np.arange(1, len(order) + 1))
-    return np.argsort(ranks, kind="stable"), ranks
-
-
-def rank_ranges(
-    lower: np.ndarray, upper: np.ndarray, components: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """An entity is surely above another only if they are linked and their intervals are apart."""
-    n = len(lower)
-    bounds = np.nan_to_num(lower, nan=-np.inf) - 1e-7, np.nan_to_num(upper, nan=np.inf) + 1e-7
-    places = np.unique(np.concatenate(bounds), return_inverse=True)[1].reshape(2, n)
-    low, high = places + 2 * n * components  # Components now follow each other on one line.
-    ends = np.cumsum(np.bincount(components))
-    above = ends[components] - np.searchsorted(np.sort(low), high, side="right")
-    below = np.searchsorted(np.sort(high), low) - np.append(0, ends)[components]
-    return 1 + above, n - below

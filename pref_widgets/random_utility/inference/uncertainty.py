@@ -1,60 +1,87 @@
-"""Which decisions count as independent, and the uncertainty that follows from that."""
+"""Which kind of errors suits a fit's data, and the uncertainty that follows from that."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 
 import numpy as np
 
 from pref_widgets._problems import option
+from pref_widgets._ragged import ForgetsCaches
 from pref_widgets.base import Progress
-from pref_widgets.random_utility.inference.bootstrap import resampled_params
-from pref_widgets.random_utility.inference.covariance import covariance_root, is_exact
-from pref_widgets.random_utility.likelihoods import Curvature, Likelihood
-from pref_widgets.random_utility.solver import Estimate
+from pref_widgets.random_utility.family import Family
+from pref_widgets.random_utility.inference.bootstrap import Resamples, resamples
+from pref_widgets.random_utility.inference.centre import Centre
+from pref_widgets.random_utility.inference.covariance import Uncertainty
+from pref_widgets.random_utility.inference.dependence import DataSample, clusters_of
+from pref_widgets.random_utility.inference.information import information
+from pref_widgets.random_utility.inference.sandwich import Sandwich, ScoreVariance
+from pref_widgets.random_utility.likelihoods import Curvature
+from pref_widgets.random_utility.solver import Estimate, single_threaded
 from pref_widgets.task import PrefTask
+
+KINDS = ("classical", "robust", "clustered")
 
 
 @dataclass
-class Inference:
+class Inference(ForgetsCaches):
     fit: Estimate
     task: PrefTask
-    likelihood_of: Callable[[PrefTask], Likelihood]  # For the games before they were merged.
-    _roots: dict[tuple[str, int | None], np.ndarray] = field(default_factory=dict)
+    family: Family
 
     def kind(self, errors: str | None) -> str:
         """The kind of errors that was asked for, or the default."""
-        grouped = bool(self.task.clusters)
         if errors is None and self.fit.posterior_root is not None:
             return "posterior"
         if errors is None:
-            several = self.fit.likelihood.repeats_decisions
-            groups = self.task.units
-            several_groups = groups is not None and groups.min() < groups.max()
-            return "clustered" if several_groups else "robust" if several else "classical"
-        errors = option(errors, "errors", ("classical", "robust", "clustered"))
-        if errors == "clustered" and not grouped:
+            return "clustered" if self._clusters else "robust" if self._misfits else "classical"
+        errors = option(errors, "errors", KINDS)
+        if errors == "clustered" and not self.task.clusters:
             raise ValueError("Clustered errors need a task with groups=.")
+        if errors == "clustered" and not self._clusters:
+            raise ValueError("Clustered errors need two or more groups. Pass errors='classical'.")
         return errors
 
-    def root(self, errors: str | None, anchor: int | None = None) -> np.ndarray:
-        """A root of the scaled parameters' covariance. `anchor` is a reference entity, if any."""
+    def description(self, errors: str | None) -> str:
+        """The kind of errors and the reason for it, as a phrase."""
         kind = self.kind(errors)
-        if kind == "posterior":
-            assert self.fit.posterior_root is not None
-            return self.fit.posterior_root
-        key = kind, None if is_exact(self.fit) else anchor
-        if key not in self._roots:
-            spread = None if kind == "classical" else self._spread_of_scores(kind)
-            self._roots[key] = covariance_root(self.fit, spread, key[1])
-        return self._roots[key]
+        if kind == "robust" and self._misfits:
+            return f"robust to {' and '.join(self._misfits)}"
+        if kind != "clustered":
+            return kind
+        ways = [
+            f"{name} (its two listings are one)"
+            if codes is self.task.twins
+            else f"{name} ({np.count_nonzero(np.bincount(codes)):,} groups)"
+            for name, codes in self._clusters.items()
+        ]
+        used = ways[:1] if self.fit.likelihood.by_group else ways
+        weighted = "" if self.task.sampling_weights is None else ", with sampling weights"
+        return f"clustered by {' and by '.join(used)}{weighted}"
 
-    def delta(self, function: Callable[[np.ndarray], np.ndarray], root: np.ndarray) -> np.ndarray:
-        """The covariance root of a smooth function of the parameters beyond the strengths."""
-        n = self.fit.likelihood.n_strengths
-        rest = self.fit.params[n:, None]
-        # An imaginary step gives derivatives with no subtraction, and so with no rounding error.
-        return function(rest + 1e-30j * np.eye(len(rest))).imag * 1e30 @ root[n:]
+    def uncertainty(self, errors: str | None) -> Uncertainty:
+        kind, fit = self.kind(errors), self.fit
+        if kind not in self._uncertainties:
+            middle, degrees = None, np.full(len(fit.params), np.inf)
+            if kind in ("robust", "clustered") and len(fit.params):
+                variance = self._score_variance(kind)
+                middle, degrees = fit.penalty.added_to(variance.matrix), variance.degrees
+            if kind != "posterior":
+                fit = replace(fit, posterior_root=None)
+            self._uncertainties[kind] = Uncertainty(fit, self._precision, middle, degrees)
+        return self._uncertainties[kind]
+
+    @cached_property
+    def centre(self) -> Centre:
+        fit, n = self.fit, self.fit.likelihood.n_strengths
+        if n == 0:
+            return Centre(fit.components, np.ones(len(fit.components), dtype=bool))
+        # The outer product of a non-convex likelihood is rough, but enough to tell the worst.
+        curvature = self._curvature if fit.likelihood.convex else self._rough_curvature()
+        return Centre.of_well_measured(
+            fit.components, fit.penalty.added_to(curvature).diagonal()[:n]
+        )
 
     def bootstrap(
         self,
@@ -63,30 +90,68 @@ class Inference:
         seed: int,
         n_jobs: int | None,
         progress: Progress | None,
-    ) -> np.ndarray:
-        """The scaled parameters x rounds."""
+    ) -> Resamples:
         if not isinstance(rounds, Integral) or rounds < 2:
             raise ValueError(f"bootstrap is a number of rounds, 2 or more, not {rounds!r}.")
         if self.fit.posterior_root is not None:
             raise ValueError("method='EP' gives its own intervals, so it takes no bootstrap.")
-        likelihood, groups = self._units(self.kind(errors))
-        return resampled_params(self.fit, likelihood, groups, rounds, seed, n_jobs, progress)
+        kind = "clustered" if self.kind(errors) == "clustered" else "robust"
+        formula, variance = self.uncertainty(errors), self._score_variance(kind)
+        options = rounds, seed, n_jobs, progress
+        return resamples(formula, self._curvature, variance, self._sample(kind), *options)
 
-    def _units(self, kind: str) -> tuple[Likelihood, np.ndarray | None]:
-        """A likelihood, and the groups of its units if those depend on each other."""
+    def _rough_curvature(self) -> Curvature:
+        return self.fit.likelihood.evaluate(self.fit.params).curvature()
+
+    def _sample(self, kind: str) -> DataSample:
         likelihood, task = self.fit.likelihood, self.task
-        if kind != "clustered" or likelihood.by_group:
-            return likelihood, None
-        groups = task.units
-        if groups is None:
-            raise ValueError("Clustered errors need two or more groups. Pass errors='classical'.")
-        return likelihood if task.merged() is task else self.likelihood_of(task), groups
+        if task.merged() is task or (kind == "robust" and task.sampling_weights is None):
+            task = task if likelihood.by_group else task.merged()
+        elif not likelihood.by_group:
+            likelihood = self.family.likelihood_of(task)  # For the games before they were merged.
+        return DataSample.of(likelihood, task, clustered=kind == "clustered")
 
-    def _spread_of_scores(self, kind: str) -> Curvature:
-        likelihood, groups = self._units(kind)
-        scores = likelihood.scores(self.fit.params)
-        if groups is None:
-            return scores.outer_product(likelihood.weights)
-        count = groups.max() + 1
-        by_group = scores.summed(groups, count, likelihood.weights)
-        return by_group.outer_product(np.full(count, count / (count - 1)))
+    @single_threaded()
+    def _score_variance(self, kind: str) -> ScoreVariance:
+        if kind not in self._score_variances:
+            sandwich = Sandwich(self.fit, self._curvature, self._sample(kind), self.family.scaling)
+            self._score_variances[kind] = sandwich.score_variance()
+        return self._score_variances[kind]
+
+    @cached_property
+    def _clusters(self) -> dict[Hashable, np.ndarray]:
+        return clusters_of(self.task)
+
+    @cached_property
+    def _misfits(self) -> list[str]:
+        """What in the data makes the scores' variance other than the likelihood's curvature."""
+        found, truth = [], self.task.merged().truth
+        if truth.paired:
+            shares = truth.first_share
+            drawn = shares == 0.5
+            if (~drawn & (shares > 0) & (shares < 1)).any():
+                found.append("fractional outcomes")
+            elif drawn.any() and not any(it.kind == "draws" for it in self.family.extra_terms):
+                found.append("draws")
+        if self.task.sampling_weights is not None:
+            found.append("sampling weights")
+        if self.fit.likelihood.repeats_decisions:
+            found.append("several pairs from one decision")
+        return found
+
+    @cached_property
+    @single_threaded()
+    def _curvature(self) -> Curvature:
+        return information(self.fit.likelihood, self.fit.params, self.fit.components)
+
+    @cached_property
+    def _precision(self) -> Curvature:
+        return self.fit.penalty.added_to(self._curvature)
+
+    @cached_property
+    def _uncertainties(self) -> dict[str, Uncertainty]:
+        return {}
+
+    @cached_property
+    def _score_variances(self) -> dict[str, ScoreVariance]:
+        return {}

@@ -13,6 +13,7 @@ from pref_widgets.random_utility.solver.penalty import WEAK_ALPHA as WEAK_ALPHA
 from pref_widgets.random_utility.solver.penalty import Penalty as Penalty
 from pref_widgets.random_utility.solver.penalty import centred as centred
 from pref_widgets.random_utility.solver.penalty import default_penalty as default_penalty
+from pref_widgets.random_utility.solver.preconditioners import Solve as Solve
 from pref_widgets.random_utility.solver.prior import GaussianPrior as GaussianPrior
 from pref_widgets.random_utility.solver.prior import HuberPrior as HuberPrior
 from pref_widgets.random_utility.solver.prior import Prior as Prior

@@ -28,12 +28,6 @@ SCALE_WORDS = {
     "elo": ("Elo", "An average entity is at 1000."),
     "probability": ("Chance", "The chance of beating an average entity."),
 }
-ERRORS = {
-    "classical": "from classical errors, which take the decisions to be independent",
-    "robust": "from robust errors, since each decision counts as several pairs",
-    "clustered": "from errors clustered by group",
-    "posterior": "from the Bayesian posterior",
-}
 
 
 class Leaderboard(Page):
@@ -159,8 +153,8 @@ class Leaderboard(Page):
         if not self.model.tags.uncertainty:
             return ""
         net = "These are net of what the features explain. " if self.trained.features else ""
-        errors = ERRORS[self.model.error_kind()]
-        return f"{net}{SCALE_WORDS[self._scale][1]} Bars are 95% intervals, {errors}."
+        errors = self.model.describe_errors()
+        return f"{net}{SCALE_WORDS[self._scale][1]} Bars are 95% intervals. Errors: {errors}."
 
     def download(self) -> pd.DataFrame:
         table = self.table
