@@ -12,12 +12,14 @@ from pref_widgets.widgets import workspace
 DOCS = Path(__file__).parents[2] / "docs"
 # Users get these from a timed call, or subclass them.
 NOT_CALLED = {
+    *("Layout", "Role", "Option", "Guess", "Reading", "Call"),
     *("Tags", "Note", "ModelEntry", "ModelMenu", "ModelSwitch", "Page"),
     *("ColumnInfo", "Explanation", "Finding", "Fit", "Record", "Pairs", "Alternatives"),
     *("DataCheck", "TaskError", "DataWarning", "PrefTask", "PosetVector", "Model", "UtilityModel"),
 }
 # What a subclass of Model overrides. They run inside fit_task and the predictions.
 HOOKS = {"fit", "predict", "suits", "task_packer", "task_unpacker", "get_params", "set_params"}
+HOOKS |= {"guess", "read", "tidy", "unexplained", "asking", "meanings", "describe", "entities"}
 
 
 def public_names() -> dict[str, list[str]]:

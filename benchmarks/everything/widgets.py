@@ -8,12 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from benchmarks.everything import inputs, preferences, scores
 from benchmarks.everything.stopwatch import Stopwatch
-from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
+from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder, layouts
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry, Thurstone
 from pref_widgets.widgets import workspace
@@ -119,6 +121,11 @@ def builder(watch: Stopwatch) -> None:
         driver = Driver(watch, remark, TaskBuilder, table)
         assert driver.widget.task is not None
         driver.widget.close()
+    orders = np.random.default_rng(0).random((1000 * watch.scale, 5)).argsort(axis=1) + 1
+    Driver(watch, "ranks or places", TaskBuilder, pd.DataFrame(orders)).act("answer", number=0)
+    layout = layouts.LAYOUTS["best_worst_marks"]
+    watch.call(layouts.unregister_layout, layout.name)
+    watch.call(layouts.register_layout, layout)
     for make in (inputs.text_heavy, inputs.wide):
         with watch(f"`TaskBuilder`, no preferences, {make.__name__.replace('_', ' ')}"):
             TaskBuilder(make(watch.scale)).close()

@@ -1,6 +1,5 @@
 """Values that carry the source that made them, so that the code shown is the code that ran."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import ismethod
@@ -8,8 +7,6 @@ from textwrap import indent
 from typing import Any
 
 from pref_widgets.codegen.source import LINE_LENGTH, Code, call, literal
-
-_COMPARISONS = {"!=": operator.ne, "<": operator.lt}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +35,8 @@ class Traced:
     def __invert__(self) -> "Traced":
         return Traced(~self.value, f"~{self.source}")
 
-    def compared(self, sign: str, other: "Traced") -> "Traced":
-        value = _COMPARISONS[sign](self.value, other.value)
-        return Traced(value, f"{self.source} {sign} {other.source}")
+    def differs_from(self, other: "Traced") -> "Traced":
+        return Traced(self.value != other.value, f"{self.source} != {other.source}")
 
 
 def _value(item: Any) -> Any:

@@ -6,5 +6,8 @@ from pref_widgets.drafting.drafts import TaskSettings as TaskSettings
 from pref_widgets.drafting.plan import Plan as Plan
 from pref_widgets.drafting.plan import Split as Split
 from pref_widgets.drafting.preview import preview_of as preview_of
+from pref_widgets.drafting.questions import Question as Question
+from pref_widgets.drafting.questions import ask as ask
+from pref_widgets.drafting.questions import ask_option as ask_option
 from pref_widgets.drafting.survey import Verdict as Verdict
 from pref_widgets.drafting.tables import UserTable as UserTable

@@ -40,6 +40,7 @@ class TaskSettings:
     drop_incomplete: bool
     one_row_per_game: bool
     split_column: Hashable
+    day_first: bool | None
 
 
 @dataclass
@@ -70,10 +71,11 @@ class Draft:
         """The code that makes the task, and fits the plan's models."""
         assert self.task is not None
         imports = {import_line(type(self.task.value))}
-        if self.task.source.startswith(without_bad_rows.__name__):
+        lines = [*self.lines, f"task = {self.task.source}"]
+        if any(line.startswith(f"task = {without_bad_rows.__name__}") for line in lines):
             imports.add(import_line(without_bad_rows))
         fits = plan.code(imports) if plan else []
-        return codegen.script(imports, *self.lines, f"task = {self.task.source}", *fits)
+        return codegen.script(imports, *lines, *fits)
 
 
 class Drafter:
@@ -111,7 +113,14 @@ class Drafter:
         code_names = reading.layout.names_of_codes(meanings)
         if not _linked_by_codes(settings, draft.link, code_names):
             draft.code_names = code_names
-        recipe = Recipe(sample, reading, meanings, draft.code_names, link=draft.link)
+        recipe = Recipe(
+            sample,
+            reading,
+            meanings,
+            draft.code_names,
+            link=draft.link,
+            day_first=settings.day_first,
+        )
         offered = recipe.candidates
         linked, namesakes = None, {}
         if secondary and draft.link:
@@ -167,11 +176,11 @@ class Drafter:
         by_label = {str(verdict.candidate.name): verdict.candidate for verdict in verdicts}
         self.ever_offered |= by_label.keys()
         if settings.features is None:
-            sample, index = self.primary.sample, self.primary.index_columns
-            proposed = [
-                v.candidate for v in verdicts if v.proposed and v.candidate.name not in index
+            return [
+                verdict.candidate
+                for verdict in verdicts
+                if verdict.proposed and verdict.candidate.name not in self.primary.index_columns
             ]
-            return [c for c in proposed if c.secondary or not any(map(sample.has_gaps, c.columns))]
         for name in settings.features:
             if name not in self.ever_offered:
                 message = f"{name!r} is not among the features.{did_you_mean(name, by_label)}"
@@ -239,7 +248,10 @@ def _control_at_fault(error: TaskError, reading: Reading) -> str:
     if error.role in ("link", "secondary_table"):
         return "link"
     own = [role.name for role in reading.layout.roles]
-    if error.role == "features" or (error.role not in own and reading.columns_of(error.role)):
+    options = [option.name for option in reading.layout.options]
+    if error.role in ("features", "day_first", *options):
+        return error.role
+    if error.role not in own and reading.columns_of(error.role):
         return error.role
     if holders := [role for role in own if error.column in reading.columns_of(role)]:
         return holders[0]

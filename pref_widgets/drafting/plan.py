@@ -19,6 +19,7 @@ class Split:
     by: str = ""
     column: Traced | None = None
     day_first: bool | None = None
+    shuffle: bool = False
 
     @classmethod
     def of(
@@ -32,7 +33,7 @@ class Split:
     ) -> "Split":
         """A split that is "random", or by the "group" or "time" in the table's column `name`."""
         if kind == "random":
-            return cls(share)
+            return cls(share, shuffle=task.time is not None)
         if name is None:
             raise TaskError(f"Choose the column that holds the {kind}.", "split")
         if name not in table.value:
@@ -57,6 +58,8 @@ class Split:
 
     @property
     def _options(self) -> dict[str, Any]:
+        if self.shuffle:
+            return {"shuffle": True}
         return {} if self.day_first is None else {"day_first": self.day_first}
 
 

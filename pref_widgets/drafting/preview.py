@@ -1,7 +1,6 @@
 """A task read back in words."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby, islice
 from typing import Any
 
@@ -20,38 +19,42 @@ Sentence = list[str]
 
 def preview_of(task: PrefTask) -> dict[str, Any]:
     """The `Preview` of js/src/builder/state.ts."""
-    check = screened_check(task)
-    warnings = replace(check, mirrored=False).messages
+    warnings = screened_check(task).messages
     if task.groups is not None and task.groups.min() == task.groups.max():
         warnings.append("All decisions are in one group, so the errors are not clustered.")
     return {
         "counts": counts(task),
         "sentences": sentences(task),
         "warnings": warnings,
-        "mirrored": check.mirrored,
     }
 
 
 def counts(task: PrefTask) -> list[tuple[str, str]]:
     truth, segments = task.truth, task.truth.segments
-    total = len(task) if task.weights is None else task.weights.sum()
+    total = len(task) if task.counts is None else task.counts.sum()
     noun = "games" if truth.paired else "rankings" if task.kind == "ranking" else "decisions"
+    noun = "questions" if task.is_best_worst else noun
+    who = ("entities", len(task.entities))
+    if task.teams is not None:
+        who = ("players", len(task.teams.players))
+    elif task.unlabelled:
+        who = ("attributes", len(task.features.alternative))
     if truth.paired:
         last = "ties", count_draws(task)
-    elif task.kind == "ranking":
+    elif task.kind == "ranking" and not task.is_best_worst:
         last = (
             "with ties",
             task.decision_weights @ (segments.max(truth.levels) + 1 < segments.sizes),
         )
     else:
         last = "per offer", segments.n_rows / len(task)
-    found = [(noun, total), ("entities", len(task.entities)), last]
+    found = [(noun, total), who, last]
     return [(label, f"{number:,.1f}".removesuffix(".0")) for label, number in found]
 
 
 def sentences(task: PrefTask) -> list[Sentence]:
     """The first decisions. A run of the same one is told once, with its count."""
-    runs = groupby(islice(_decisions(task), MOST_READ), key=lambda told: told[0])
+    runs = groupby(first_decisions(task), key=lambda told: told[0])
     counted = ((sentence, sum(weight for _, weight in run)) for sentence, run in runs)
     return [
         sentence if times == 1 else [*sentence[:-1], f"{sentence[-1]} × {times:,.6g}"]
@@ -59,20 +62,32 @@ def sentences(task: PrefTask) -> list[Sentence]:
     ]
 
 
-def _decisions(task: PrefTask) -> Iterator[tuple[Sentence, float]]:
+def first_decisions(task: PrefTask) -> Iterator[tuple[Sentence, float]]:
     truth, start = task.truth, 0
-    for decision in range(len(task)):
+    for decision in range(min(len(task), MOST_READ)):
         size = truth.segments.width or int(truth.segments.sizes[decision])
         rows, start = slice(start, start + size), start + size
-        if weight := 1 if task.weights is None else float(task.weights[decision]):
+        if weight := 1 if task.counts is None else float(task.counts[decision]):
             order = np.argsort(truth.levels[rows], kind="stable")
-            names = [str(name) for name in truth.entities[truth.codes[rows][order]]]
+            names = [_name(task, name) for name in truth.entities[truth.codes[rows][order]]]
             levels = truth.levels[rows][order]
             if truth.paired:
                 share = 1 if truth.shares is None else truth.shares[decision]
                 yield _game(names, levels, max(share, 1 - share)), weight
+            elif task.is_best_worst and levels[-1] == 2:
+                yield _best_worst(names), weight
             else:
                 yield (_ranking if task.kind == "ranking" else _choice)(names, levels), weight
+
+
+def _name(task: PrefTask, entity: Any) -> str:
+    if task.teams is not None:
+        return " & ".join(map(str, entity))
+    return f"option {entity}" if task.unlabelled and entity != task.no_choice else str(entity)
+
+
+def _best_worst(names: list[str]) -> Sentence:
+    return ["", names[0], " was best and ", names[-1], f" worst, of {len(names)}"]
 
 
 def _game(names: list[str], levels: np.ndarray, share: float) -> Sentence:

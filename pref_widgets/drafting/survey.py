@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets.codegen import Traced
+from pref_widgets.drafting.collinearity import near_collinear
 from pref_widgets.evaluation import feature_power
 from pref_widgets.layouts import Candidate, Preparation, Recipe, Sample, build_task, is_numbering
 from pref_widgets.task import MAX_CATEGORIES_UNASKED, PrefTask, TaskError
 
-MOST_PROPOSED = 20
+MOST_PROPOSED = 40
 
 
 class Verdict(NamedTuple):
@@ -25,12 +26,17 @@ class Verdict(NamedTuple):
     leaking: bool = False
     usable: bool = True
     proposed: bool = False
+    lost_rows: bool = False
 
 
 def survey(recipe: Recipe, candidates: list[Candidate]) -> list[Verdict]:
     sample, secondary = recipe.sample, recipe.secondary and Sample(recipe.secondary.value)
     decision = recipe.reading.columns_of("decision")
     rows = sample.whole(decision) if decision else sample.rows
+    # These decide nothing about a feature, and a few sampled rows may not settle them.
+    settled = {one.name: [*one.choices][-1] for one in recipe.reading.layout.options}
+    reading = recipe.reading.replace(**settled | recipe.reading.answers, time=None, slices=None)
+    recipe = replace(recipe, reading=reading)
     found, worth_trying = {}, []
     for candidate in candidates:
         table = secondary if candidate.secondary and secondary else sample
@@ -45,14 +51,27 @@ def survey(recipe: Recipe, candidates: list[Candidate]) -> list[Verdict]:
     batches = [own, linked, *([one] for one in gappy)]
     for batch in filter(None, batches):
         found |= {f.candidate.name: f for f in _tried(rows, recipe, batch)}
-    for candidate in gappy:
+    for candidate in worth_trying:
         verdict = found[candidate.name]
-        note = verdict.note if verdict.leaking else "has gaps"
-        found[candidate.name] = verdict._replace(note=note, proposed=False, usable=True)
-    verdicts = [found[candidate.name] for candidate in candidates]
-    if sum(verdict.proposed for verdict in verdicts) > MOST_PROPOSED:
-        return [verdict._replace(proposed=False) for verdict in verdicts]
-    return verdicts
+        # A gap that costs no row is a blank of the option to choose nothing.
+        if candidate in gappy and (verdict.lost_rows or verdict.detail):
+            note = verdict.note if verdict.leaking else "has gaps"
+            found[candidate.name] = verdict._replace(note=note, proposed=False, usable=True)
+        elif verdict.proposed and candidate not in gappy and not candidate.secondary:
+            whole_table = not any(map(sample.has_gaps, candidate.columns))
+            found[candidate.name] = verdict._replace(proposed=whole_table)
+    proposed = [one for one in candidates if found[one.name].proposed]
+    if len(proposed) > MOST_PROPOSED:
+        found = {name: verdict._replace(proposed=False) for name, verdict in found.items()}
+    elif len(proposed) > 1:
+        for name in near_collinear(_built(rows, recipe, proposed)):
+            found[name] = found[name]._replace(note="follows from others", proposed=False)
+    return [found[candidate.name] for candidate in candidates]
+
+
+def _built(rows: pd.DataFrame, recipe: Recipe, features: list[Candidate]) -> PrefTask:
+    trial = replace(recipe, features=features, drop_incomplete=True, one_row_per_game=False)
+    return build_task(trial, lambda: Preparation(Traced(rows, ""), True, ""))[0].value
 
 
 def _has_gaps(candidate: Candidate, secondary: pd.DataFrame, rows: pd.DataFrame) -> bool:
@@ -75,9 +94,8 @@ def _unusable(sample: Sample, candidate: Candidate) -> str:
 
 def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterator[Verdict]:
     """All at once, or if that fails by halves, until the one at fault stands alone."""
-    trial = replace(recipe, features=batch, drop_incomplete=True, one_row_per_game=False)
     try:
-        task = build_task(trial, lambda: Preparation(Traced(rows, ""), True, ""))[0].value
+        task = _built(rows, recipe, batch)
     except TaskError as error:
         if len(batch) == 1 or error.role not in ("features", "link", "table"):
             note = "cannot be read" if error.role == "features" else ""
@@ -87,14 +105,17 @@ def _tried(rows: pd.DataFrame, recipe: Recipe, batch: list[Candidate]) -> Iterat
             yield from _tried(rows, recipe, batch[len(batch) // 2 :])
         return
     power = {name: row for name, *row in feature_power(task.counted()).itertuples()}
+    lost = any(repr(name) in why for one in batch for name in one.columns for why in task.left_out)
     proposing = recipe.reading.layout.proposes_features
     for candidate in batch:
         score, leaking, fixed = power[candidate.name]
         note = "gives the outcome away" if leaking else "fixed for each entity" if fixed else ""
         doubtful = note or (candidate.secondary and task.left_out)
-        doubtful = doubtful or not set(candidate.columns).isdisjoint(trial.numbers_as_text)
-        proposed = proposing and not doubtful and _describes_alternatives(task, candidate)
-        yield Verdict(candidate, score, note, leaking=leaking, proposed=proposed)
+        as_text = replace(recipe, features=[candidate]).numbers_as_text
+        proposed = (
+            proposing and not (doubtful or as_text) and _describes_alternatives(task, candidate)
+        )
+        yield Verdict(candidate, score, note, leaking=leaking, proposed=proposed, lost_rows=lost)
 
 
 def _describes_alternatives(task: PrefTask, candidate: Candidate) -> bool:

@@ -8,7 +8,14 @@ import pandas as pd
 from pref_widgets._frames import is_frame
 from pref_widgets._names import a_kind, did_you_mean, findable, labels_for
 from pref_widgets.codegen import Traced
-from pref_widgets.layouts import Layout, Preparation, Reading, Sample, guess
+from pref_widgets.layouts import (
+    Layout,
+    Preparation,
+    Recognition,
+    Sample,
+    recognise,
+    with_shared_roles,
+)
 from pref_widgets.task import TaskError, as_frame
 
 
@@ -32,11 +39,16 @@ class UserTable:
         self.labels = labels_for(map(findable, self.frame.columns))
         self.sample = Sample(self.frame)
 
-    def guess(self, layouts: Mapping[str, Layout], layout: str | None = None) -> Reading | None:
+    def recognise(self, layouts: Mapping[str, Layout], layout: str | None = None) -> Recognition:
         """From the columns proper, if they are enough."""
-        if self.index_columns and (found := guess(Sample(self._plain.value), layout, layouts)):
-            return found
-        return guess(self.sample, layout, layouts)
+        found = recognise(self.sample, layout, layouts)
+        if self.index_columns:
+            proper = recognise(Sample(self._plain.value), layout, layouts)
+            # A layout with no shared roles reads the table as a whole, index and all.
+            if proper.readings and proper.readings[0].layout.shared_roles:
+                readings = (with_shared_roles(self.sample, one) for one in proper.readings)
+                return proper._replace(readings=tuple(readings))
+        return found
 
     def key(self, given: Any) -> Hashable:
         """The column that a link gives by its name, or by its label."""

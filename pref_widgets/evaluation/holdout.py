@@ -20,6 +20,7 @@ def hold_out(
     groups: Any = None,
     time: Any = None,
     day_first: bool | None = None,
+    shuffle: bool = False,
     random_state: int = 0,
 ) -> tuple[Task, Task]:
     """Split a task into decisions to fit and decisions to test on.
@@ -39,6 +40,8 @@ def hold_out(
         Other times to split by, as with ``time=df["date"]``.
     day_first : bool, optional
         Needed only for text such as 01/02/2020, where no date shows which comes first.
+    shuffle : bool, default=False
+        Split at random, even if the task has times.
     random_state : int, default=0
         The seed of a random split.
 
@@ -54,7 +57,7 @@ def hold_out(
     task = task.answered() if task.skips_unanswered and task.target_name is not None else task
     if time is not None:
         order, unit = _time_order(*_column(time, task), day_first), "times"
-    elif groups is None and task.time_order is not None:
+    elif groups is None and not shuffle and task.time_order is not None:
         order, unit = task.time_order, "times"
     else:
         units = task.units

@@ -51,6 +51,8 @@ def _build(recipe: Recipe, steps: Preparation, tidy: bool) -> tuple[Traced, Prep
         },
         **{role.name: reading.argument(role.name) for role in layout.shared_roles},
     }
+    if reading["time"] is not None:
+        options["day_first"] = recipe.day_first
     given = {name: value for name, value in options.items() if value not in (None, [], {})}
     if recipe.link:  # Otherwise all of the secondary table would be used.
         given.setdefault("features_to_use", None)
@@ -60,6 +62,16 @@ def _build(recipe: Recipe, steps: Preparation, tidy: bool) -> tuple[Traced, Prep
         task = Traced.named(without_bad_rows)(read, *arguments, **call.options)
     else:
         task = read(*arguments, **call.options)
-        task.value.require_outcomes()
-    steps.notes += [f"Left out: {rows}." for rows in task.value.left_out]
+        if not tidy:
+            task.value.require_outcomes()
+    if unanswered := len(task.value.truth.unknown_decisions()):
+        task = task.answered()
+        steps.notes.append(f"Left out: {unanswered:,} with no answer.")
+    steps.notes += [*(f"Left out: {rows}." for rows in task.value.left_out), *task.value.notes]
+    if recipe.one_row_per_game and task.value.twins is not None:
+        steps.lines.append(f"task = {task.source}")
+        both = Traced(task.value, "task")
+        task = both.take(both.first_listings)
+        repeats = len(both.value) - len(task.value)
+        steps.notes.append(f"Left out: {repeats:,} rows that repeat a game in mirror.")
     return task, steps

@@ -1,72 +1,64 @@
 """Recognise how a table records preferences, from its names and a sample of its values."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
 
-from pref_widgets.layouts import names
+from pref_widgets._names import in_prose
 from pref_widgets.layouts.layout import Layout, Reading
 from pref_widgets.layouts.registry import LAYOUTS
+from pref_widgets.layouts.roles import Guess
 from pref_widgets.layouts.sample import Sample
+from pref_widgets.layouts.shared_roles import with_shared_roles
 
-FEWEST_GROUPS = 10
+MOST_TRIED = 40
 
 
-def guess(
+class Recognition(NamedTuple):
+    """The readings that fit a table. With a `question`, the user must choose among them."""
+
+    readings: tuple[Reading, ...] = ()
+    question: str = ""
+
+    @property
+    def certain(self) -> Reading | None:
+        return self.readings[0] if self.readings and not self.question else None
+
+
+def recognise(
     sample: Sample, layout: str | None = None, layouts: Mapping[str, Layout] = LAYOUTS
-) -> Reading | None:
-    """Find the likeliest reading of a table.
+) -> Recognition:
+    """The likeliest reading that explains the table, among all `layouts` or in the one named."""
+    doubted: Reading | None = None
+    left_over: list[Hashable] = []
+    for found in islice(_guesses(sample, layout, layouts), MOST_TRIED):
+        readings = [
+            Reading(layouts[one.layout], one.values)
+            for one in (found, *found.rivals)
+            if one.layout in layouts and layout in (None, one.layout)
+        ]
+        unexplained = readings[0].layout.unexplained(sample, readings[0])
+        # A later reading is better only if it has a use for what the first left over.
+        if not unexplained and (doubted is None or set(left_over) & set(readings[0].columns)):
+            settled = len(readings) == 1 and layout is not None
+            readings = [with_shared_roles(sample, one) for one in readings]
+            return Recognition(tuple(readings), "" if settled else found.question)
+        if doubted is None:
+            doubted, left_over = readings[0], unexplained
+    if doubted is None:
+        return Recognition()
+    question = (
+        f"{in_prose([f'“{name}”' for name in left_over])} may also say who took part or who won, "
+        "and this reading has no use for that."
+    )
+    return Recognition((with_shared_roles(sample, doubted),), "" if layout else question)
 
-    Parameters
-    ----------
-    sample : Sample
-        The table.
-    layout : str, optional
-        Consider only this layout.
-    layouts : mapping, optional
-        Those to choose from, by name. By default all that are registered.
 
-    Returns
-    -------
-    Reading or None
-        None if the table seems to hold no preferences.
-    """
-    for reading in _readings(sample, layouts):
-        if layout in (None, reading.layout.name):
-            shared = {"weights": _weights(sample, reading), "groups": _groups(sample, reading)}
-            return Reading(reading.layout, reading.values | shared)
-    return None
-
-
-def _readings(sample: Sample, layouts: Mapping[str, Layout]) -> Iterator[Reading]:
+def _guesses(sample: Sample, layout: str | None, layouts: Mapping[str, Layout]) -> Iterator[Guess]:
     """From the rules that chance can least easily satisfy."""
-    in_order = sorted(layouts.values(), key=lambda layout: layout.precedence)
-    for search in dict.fromkeys(layout.guess for layout in in_order) if len(sample.rows) else ():
+    wanted = set(layouts) if layout is None else {layout} & set(layouts)
+    in_order = sorted(layouts.values(), key=lambda one: one.precedence)
+    for search in dict.fromkeys(one.guess for one in in_order) if sample.rows.size else ():
         for found in search(sample):
-            if found.layout in layouts:
-                yield Reading(layouts[found.layout], found.values)
-
-
-def _weights(sample: Sample, reading: Reading) -> Hashable:
-    for column in sample.columns:
-        named = column.text in names.WEIGHTS and column.name not in reading.columns
-        if named and column.is_number and not reading["decision"] and (column.numbers >= 0).all():
-            return column.name
-    return None
-
-
-def _groups(sample: Sample, reading: Reading) -> Hashable:
-    """Someone who chooses many times."""
-    for column in sample.columns if reading.layout.has_respondents else ():
-        named = set(column.words) <= names.PEOPLE | names.IDS and column.name not in reading.columns
-        many = named and len(column.labels) >= FEWEST_GROUPS
-        if many and _spans_decisions(sample, reading, column.name):
-            return column.name
-    return None
-
-
-def _spans_decisions(sample: Sample, reading: Reading, name: Hashable) -> bool:
-    """Whether each value holds several whole decisions."""
-    rows, key = sample.whole([name]), list(reading.columns_of("decision"))
-    decisions = len(rows.drop_duplicates([*key, name]) if key else rows)
-    if rows[name].nunique() > decisions / 2 or sample.has_gaps(name):
-        return False
-    return not key or sample.whole(key).groupby(key, observed=True)[name].nunique().max() == 1
+            if any(one.layout in wanted for one in (found, *found.rivals)):
+                yield found

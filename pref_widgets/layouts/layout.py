@@ -4,8 +4,12 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from pref_widgets._labels import as_list
 from pref_widgets._names import in_prose
 from pref_widgets.codegen import Traced
+from pref_widgets.layouts import names
 from pref_widgets.layouts.meanings import Meanings
 from pref_widgets.layouts.preparation import Preparation, unused_name
 from pref_widgets.layouts.roles import SHARED_ROLES, Guess, Option, Role
@@ -63,8 +67,8 @@ class Layout:
         Guesses are tried from the lowest. The built-in layouts start at 10.
     proposes_features : bool
         Whether columns that describe the alternatives are used without being asked for.
-    has_respondents : bool
-        Whether to look for people who each made several decisions.
+    is_survey : bool
+        Whether a bare `id` that repeats is a person's, and a question only a place in a survey.
     """
 
     name: str
@@ -75,7 +79,7 @@ class Layout:
     shared_roles: tuple[Role, ...] = SHARED_ROLES
     precedence = 0
     proposes_features = False
-    has_respondents = True
+    is_survey = False
 
     @staticmethod
     def guess(sample: Sample) -> Iterable[Guess]:
@@ -111,6 +115,50 @@ class Layout:
             What makes the task from `steps.table`.
         """
         raise NotImplementedError
+
+    def describe(self, reading: "Reading") -> str:
+        """Put a reading into words.
+
+        Parameters
+        ----------
+        reading : Reading
+            The columns.
+
+        Returns
+        -------
+        str
+            By default `sentence`, with the roles' columns.
+        """
+        return self.sentence.format(**{role: reading.in_words(role) for role in reading.roles})
+
+    def unexplained(self, sample: Sample, reading: "Reading") -> list[Hashable]:
+        """Check a guess against the values. If anything counts against it, the user is asked.
+
+        Parameters
+        ----------
+        sample : Sample
+            The table.
+        reading : Reading
+            The guess.
+
+        Returns
+        -------
+        list
+            By default the columns with no role that hold the same entities, but others than
+            those that their row is about.
+        """
+        held = [sample[name] for name in reading.entity_columns if sample[name].is_label]
+        entities = set().union(*(column.labels for column in held))
+        stems = {column.stem for column in held}
+        return [
+            column.name
+            for column in sample.columns
+            if column.name not in reading.columns
+            and (column.is_text or (column.is_whole and column.stem in stems))
+            and len(column.labels & entities) > max(2, 0.6 * len(column.labels))
+            and not column.says(names.BYSTANDERS)
+            and np.any([column.same_as(one) for one in held], axis=0).mean() < 0.05
+        ]
 
     def tidy(self, reading: "Reading", steps: Preparation) -> None:
         """Leave out rows that say nothing. It is called only if `read` fails with them.
@@ -226,7 +274,8 @@ class Reading:
         self.roles = {role.name: role for role in (*layout.roles, *layout.shared_roles)}
         self.values: dict[str, Any] = {}
         for name, role in self.roles.items():
-            self.values[name] = tuple(values.get(name) or ()) if role.many else values.get(name)
+            given = values.get(name)
+            self.values[name] = tuple(as_list(given)) if role.many else given
         for name, _, choices in layout.options:
             given = values.get(name)
             self.values[name] = given if given in choices else next(iter(choices))
@@ -238,8 +287,37 @@ class Reading:
         return isinstance(other, Reading) and vars(self) == vars(other)
 
     def __str__(self) -> str:
-        named = {role: in_prose([f"“{n}”" for n in self.columns_of(role)]) for role in self.roles}
-        return f"{self.layout.title}: {self.layout.sentence.format(**named)}."
+        return f"{self.layout.title}: {self.layout.describe(self)}."
+
+    def replace(self, **values: Any) -> "Reading":
+        """Copy the reading, with some changes.
+
+        Parameters
+        ----------
+        **values
+            By the name of a role or an option.
+
+        Returns
+        -------
+        Reading
+            The copy.
+        """
+        return Reading(self.layout, self.values | values)
+
+    def in_words(self, *roles: str) -> str:
+        """Name the columns of some roles.
+
+        Parameters
+        ----------
+        *roles : str
+            Their names.
+
+        Returns
+        -------
+        str
+            Such as “a” and “b”.
+        """
+        return in_prose([f"“{name}”" for role in roles for name in self.columns_of(role)])
 
     def columns_of(self, role: str) -> tuple[Hashable, ...]:
         """List the columns that play a role.
@@ -271,9 +349,9 @@ class Reading:
         hashable or list
             One name, or a list of none or several. A name that is a tuple is also in a list.
         """
-        names = list(self.columns_of(role))
-        ambiguous = self.roles[role].many and names and isinstance(names[0], tuple)
-        return names[0] if len(names) == 1 and not ambiguous else names
+        found = list(self.columns_of(role))
+        ambiguous = self.roles[role].many and found and isinstance(found[0], tuple)
+        return found[0] if len(found) == 1 and not ambiguous else found
 
     @property
     def columns(self) -> list[Hashable]:
@@ -284,6 +362,13 @@ class Reading:
     def entity_columns(self) -> list[Hashable]:
         """Those through which a secondary table is linked to the alternatives."""
         return self.layout.entity_columns(self)
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        """The options that have a value."""
+        return {
+            one.name: self[one.name] for one in self.layout.options if self[one.name] is not None
+        }
 
     @property
     def unfilled(self) -> list[Role]:
@@ -313,7 +398,7 @@ class Recipe:
         The primary columns that each of its keys matches.
     split_column : hashable
         A column in which no row may have a gap, if `drop_incomplete`.
-    drop_incomplete, one_row_per_game : bool
+    drop_incomplete, one_row_per_game, day_first : bool
         As in the builder.
     """
 
@@ -327,6 +412,7 @@ class Recipe:
     split_column: Hashable = None
     drop_incomplete: bool = False
     one_row_per_game: bool = False
+    day_first: bool | None = None
 
     @property
     def candidates(self) -> list[Candidate]:

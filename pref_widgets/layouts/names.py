@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
+from itertools import count
 
 from pref_widgets._names import says as says
 from pref_widgets._names import words
@@ -44,30 +45,64 @@ RANKS = _vocabulary(
 RANKINGS = RANKS | _vocabulary(
     "order ordering ballot preference preferences prefs result results standings podium rankings"
 )
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "gold", "silver", "bronze")
+_PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth"
+ORDINALS = {"gold": 1, "silver": 2, "bronze": 3} | dict(zip(_PLACES.split(), count(1)))
+BEST = _vocabulary("best most")
+WORST = _vocabulary("worst least")
+# Numbers of which more is better, and of which less is.
+MARKS = SCORES | _vocabulary("rating mark marks grade stars accuracy acc reward liking correct")
+COSTS = _vocabulary("time seconds strokes error loss rmse mae perplexity")
+TOTALS = _vocabulary("total overall final average avg mean sum")
 ENTITIES = _vocabulary(
     "team player model item option alt alternative alternatives product brand mode candidate "
-    "driver horse athlete fighter club name system competitor contestant opponent stimulus"
+    "driver horse athlete fighter club name system competitor contestant opponent stimulus "
+    "generator llm bot agent engine algorithm method concept profile runner rider"
 )
 CONTESTS = _vocabulary("game match race heat event contest round tournament fixture bout gameid")
 IDS = _vocabulary("id ids no nr")
-PEOPLE = _vocabulary(
-    "respondent resp household hh subject person individual judge user customer consumer "
-    "panelist rater voter participant"
+JUDGES = _vocabulary(
+    "judge rater annotator worker performer evaluator assessor reviewer labeler labeller panelist"
 )
-DECISIONS = IDS | PEOPLE | CONTESTS | _vocabulary("case chid obs set task situation question trip")
+PEOPLE = JUDGES | _vocabulary(
+    "respondent resp household hh hid subject subj person individual user customer consumer "
+    "voter participant"
+)
+PROMPTS = _vocabulary("prompt question instruction query")
+TASKS = _vocabulary("task set situation question ques scenario card screen choiceset qes")
+DECISIONS = IDS | PEOPLE | CONTESTS | TASKS | PROMPTS | _vocabulary("case chid obs trip gid str")
+FILLERS = IDS | _vocabulary("num number name sys uid uuid code hash idx index text of")
+DATES = _vocabulary("date datetime timestamp tstamp datum fecha data kickoff")
+OTHER_DATES = _vocabulary(
+    "birth born dob birthdate birthday death release released founded updated"
+)
+# Others who may be named in a game's row, and are sometimes players too.
+BYSTANDERS = JUDGES | _vocabulary("referee umpire venue country host city ground location site")
 # These count up within a group just as ranks do.
 SEQUENCES = _vocabulary(
     "row rowpos col colpos column period time visit week day month year wave block rep replicate "
     "trial session occasion sequence seq order plot id number lane draw grid start starting"
 )
-WEIGHTS = _vocabulary("weight weights sampleweight freq frequency count n")
+TALLIES = _vocabulary("count counts freq frequency votes voters ballots")
+VAGUE_TALLIES = _vocabulary("n weight weights number num times wins games total")
+SAMPLING_WEIGHTS = _vocabulary(
+    "sampleweight sampleweights samplingweight samplingweights surveyweight surveyweights "
+    "pweight sampwt wgt respondentweight"
+)
 AVAILABILITY = _vocabulary("av avail available availability offered")
 
 
 def is_numbering(name: Hashable) -> bool:
     """Whether a column of this name counts or orders rows, and measures nothing."""
     return says(name, IDS | RANKS | {"rownames", "index", "unnamed", "row"})
+
+
+SIDE_TAGS = {*NAMED_SIDES, *NUMBERED_SIDES}
+SIDE_WORDS = ENTITIES.union(IDS, WINNERS, LOSERS, *SIDE_TAGS, "pt")
+
+
+def unlisted_come_last(columns: Iterable[Hashable]) -> bool | None:
+    """True for a table of ballots. Otherwise the values must tell."""
+    return any(says(name, {"ballot", "voter", "precinct"}) for name in columns) or None
 
 
 def paired_columns(

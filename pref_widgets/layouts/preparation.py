@@ -49,21 +49,37 @@ class Preparation:
         """Text such as "a > b" becomes a list."""
         self._set(column, self._own(column).str.strip().str.split(pattern, regex=True))
 
-    def name_codes(self, column: Hashable, names: Mapping[Any, str]) -> None:
-        self._set(column, self._own(column).map(dict(names)))
+    def recode(self, column: Hashable, values: Mapping[Any, Any]) -> None:
+        self._set(column, self._own(column).map(dict(values)))
+
+    def blank(self, columns: list[Any], labels: list[Any]) -> None:
+        """These labels stand for no value."""
+        cells = self._own(columns)
+        self._set(columns, cells.mask(cells.isin(labels)))
+        self.notes.append(f"Read as empty: {listing(labels)}.")
+
+    def blank_repeats(self, columns: list[Any]) -> None:
+        """An alternative that a row names twice keeps its first place."""
+        for at, name in enumerate(columns):
+            cells = self.table.value[columns[: at + 1]].astype(object)
+            if count := cells.iloc[:, :at].eq(cells[name], axis=0).any(axis=1).sum():
+                own = self._own(name).astype("object")
+                again = self.table[columns[:at]].astype("object").eq(own, axis=0).any(axis=1)
+                self._set(name, self.table[name].mask(again))
+                self.notes.append(f"Passed over: {count:,} in {name!r} that were already named.")
 
     def read_as_numbers(self, column: Hashable) -> None:
         self._set(column, Traced(pd, "pd").to_numeric(self._own(column), errors="coerce"))
         self.notes.append(f"{column!r} is text, and is read as numbers.")
 
-    def _own(self, column: Hashable) -> Traced:
+    def _own(self, column: Any) -> Traced:
         """The column, in a copy of the table that may be written to."""
         if not self._is_copy:
             self.replace(self.frame.copy())
             self._is_copy = True
         return self.table[column]
 
-    def _set(self, column: Hashable, values: Traced) -> None:
+    def _set(self, column: Any, values: Traced) -> None:
         # Not by `assign`, which would make the user's name a keyword in the code.
         self.lines.append(f"{self.table[column].source} = {values.source}")
         self.table.value[column] = values.value
@@ -89,13 +105,13 @@ class Preparation:
             kept = self.frame[~self.frame[column].isin(labels)]
             self._keep(kept, f"whose {column!r} is {listing(labels)}")
 
-    def keep_sides(self, first: Hashable, sign: str, second: Hashable, reason: str) -> None:
+    def drop_self_play(self, first: Hashable, second: Hashable) -> None:
         sides = [self.frame[first], self.frame[second]]
-        # Categories compare only if they are the same ones, and in order.
+        # Categories compare only if they are the same ones.
         if any(isinstance(side.value.dtype, pd.CategoricalDtype) for side in sides):
             sides = [side.to_numpy() for side in sides]
-        if not (wanted := sides[0].compared(sign, sides[1])).value.all():
-            self._keep(self.frame[wanted], reason)
+        if not (wanted := sides[0].differs_from(sides[1])).value.all():
+            self._keep(self.frame[wanted], "with the same entity on both sides")
 
     def _keep(self, table: Traced, reason: str) -> None:
         if dropped := len(self.table.value) - len(table.value):

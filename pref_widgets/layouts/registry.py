@@ -1,6 +1,6 @@
 """The layouts that the builder offers."""
 
-from pref_widgets.layouts import games, lists, long, ranks, wide
+from pref_widgets.layouts import games, long, rows, wide
 from pref_widgets.layouts.layout import Layout
 from pref_widgets.layouts.roles import Option, Role
 
@@ -54,12 +54,18 @@ for _layout in (
     games.WinnerAndLoser,
     games.GamesWithScores,
     games.WinCounts,
-    lists.ListedChoices,
+    games.TeamGames,
+    games.WinMatrix,
+    rows.ListedChoices,
     long.LongChoices,
     wide.WideChoices,
-    lists.ListedRankings,
+    rows.ListedRankings,
     long.LongRankings,
-    ranks.RankColumns,
-    ranks.PlaceColumns,
+    rows.RankColumns,
+    rows.PlaceColumns,
+    rows.PrefLibLines,
+    long.LongBestWorst,
+    rows.BestWorstColumns,
+    rows.BestWorstMarks,
 ):
     register_layout(_layout())

@@ -40,7 +40,8 @@ class Option(NamedTuple):
     label : str
         What the form calls it.
     choices : dict
-        The words for each value. The first value is the default.
+        The words for each value. The first value is the default. If that is None, a `TaskError`
+        whose `role` is this name makes the builder show the table read in each of the other ways.
     """
 
     name: str
@@ -61,14 +62,45 @@ class Guess:
 
     def __init__(self, layout: str, /, **values: Any) -> None:
         self.layout, self.values = layout, values
+        self.question = ""
+        self.rivals: tuple[Guess, ...] = ()
+
+    def asking(self, question: str, *rivals: "Guess") -> "Guess":
+        """Have the user confirm this reading, or choose another, before anything is fitted.
+
+        Parameters
+        ----------
+        question : str
+            What the table leaves open, as a sentence.
+        *rivals : Guess
+            The other readings that fit as well.
+
+        Returns
+        -------
+        Guess
+            This one.
+        """
+        self.question, self.rivals = question, rivals
+        return self
 
 
 # Every task constructor takes these, under the same names.
 SHARED_ROLES = (
-    Role("weights", "Weights", required=False),
-    Role("groups", "Groups", required=False),
+    Role("weights", "Counts", required=False),
+    Role("sampling_weights", "Sampling weights", required=False),
+    Role("time", "Time", required=False),
+    Role("slices", "Slices", required=False),
+    Role("groups", "Groups", required=False, many=True),
 )
+_UNSAID = "As the table shows"
 BEST_VALUE = Option(
-    "ascending", "Best value", {True: "Lowest, as a rank", False: "Highest, as points"}
+    "ascending", "Best value", {None: _UNSAID, True: "Lowest is best", False: "Highest is best"}
 )
-UNRANKED = Option("unranked_last", "With no rank", {True: "Comes last", False: "Did not take part"})
+UNRANKED = Option(
+    "unranked_last",
+    "The unlisted",
+    {None: _UNSAID, True: "Unlisted come last", False: "Unlisted did not take part"},
+)
+ZERO = Option(
+    "zero_is_unranked", "A rank of 0", {None: _UNSAID, True: "0 is no rank", False: "0 is a rank"}
+)

@@ -1,9 +1,8 @@
 """A bounded look at a table, so that guessing costs the same at any number of rows."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
-from itertools import combinations
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,11 +11,14 @@ import pandas as pd
 from pref_widgets._labels import COLLECTIONS, Factor, factorize, parse_list
 from pref_widgets._names import words
 from pref_widgets._problems import plain
-from pref_widgets._values import as_numbers, column_kind, numbers_in_text
+from pref_widgets._values import as_numbers, best_notation, column_kind, numbers_in_text
 
 SAMPLE_ROWS = 1500
 MOST_COLUMNS = 400
 _FIRST_CELLS = 200
+_TIE = r"\s*=\s*"
+_BRACE = re.compile("[{}]")
+_FEWEST_GROUPS = 8
 
 Result = TypeVar("Result")
 
@@ -28,6 +30,7 @@ class SampledColumn:
         self.name, self.values = name, values
         self.words = words(name)
         self.text = "".join(self.words)
+        self.stem = tuple(word for word in self.words if not word.isdecimal())
         self.kind = column_kind(values)
         self.is_number = self.kind == "numeric"
 
@@ -78,7 +81,18 @@ class SampledColumn:
         """As a stray "?" makes a column of a file. A categorical is meant as it is."""
         if not self.is_text or isinstance(self.values.dtype, pd.CategoricalDtype):
             return False
-        return bool(np.isnan(numbers_in_text(self.coded.labels, units=False)).mean() < 0.5)
+        labels = self.coded.labels[:_FIRST_CELLS]
+        if not any(str(label)[-1:].isdecimal() for label in labels[:10]):
+            return False
+        return bool(np.isnan(numbers_in_text(labels, units=False)).mean() < 0.5)
+
+    @cached_property
+    def spells_dates(self) -> bool:
+        """Whether it is text of whole dates. A time of day or a weekday is none."""
+        texts = [str(label) for label in self.coded.labels[:40]] if self.is_text else []
+        dated = [text for text in texts if len(re.findall(r"\d+", text)) >= 2 and text[2:3] != ":"]
+        dated = [text for text in dated if len(text) >= 6 and text[1] != ":"]
+        return len(dated) > len(texts) / 2 and best_notation(dated, dates_only=True).share > 0.8
 
     @cached_property
     def is_label(self) -> bool:
@@ -96,7 +110,9 @@ class SampledColumn:
         texts: Any = self.coded.labels[:20] if self.is_text else []
         plain_texts = [t for t in texts if isinstance(t, str) and parse_list(t) is t]
         for mark in ">|;,":
-            if sum(mark in text for text in plain_texts) > max(2, 0.7 * len(texts)):
+            # Many ballots name only one candidate, and few other texts hold a ">" between words.
+            fewest = max(0, 0.25 * len(texts)) if mark == ">" else max(2, 0.7 * len(texts))
+            if sum(mark in text.strip()[1:-1] for text in plain_texts) > fewest:
                 return rf"\s*[{mark}]\s*"
         return None
 
@@ -107,7 +123,11 @@ class SampledColumn:
             return None
         first = self.values.iloc[:_FIRST_CELLS].tolist()
         if self.separator:
-            first = [re.split(self.separator, c) if isinstance(c, str) else c for c in first]
+            gaps = f"{self.separator}|{_TIE}"
+            first = [
+                re.split(gaps, _BRACE.sub("", c).strip()) if isinstance(c, str) else c
+                for c in first
+            ]
         elif not any(isinstance(parse_list(cell), COLLECTIONS) for cell in first[:10]):
             return None
         lists = [_flat(parse_list(cell)) for cell in first]
@@ -128,9 +148,16 @@ def _flat(cell: Any) -> list[Any]:
     return [] if pd.isna(cell) is True else [cell]
 
 
-def all_differ(columns: list[SampledColumn]) -> bool:
-    """Whether no row has the same value in two of the columns."""
-    return not any(one.same_as(other).any() for one, other in combinations(columns, 2))
+def rarely_alike(
+    columns: list[SampledColumn], share: float = 0.03, ignoring: Collection[Any] = ()
+) -> bool:
+    """Whether at most this share of the rows has the same value in two of the columns."""
+    cells = np.column_stack([column.cells for column in columns])
+    codes, labels = pd.factorize(cells.ravel())
+    codes[np.isin(codes, [at for at, label in enumerate(labels) if label in ignoring])] = -1
+    codes = np.sort(codes.reshape(cells.shape), axis=1)
+    repeats = (codes[:, 1:] == codes[:, :-1]) & (codes[:, 1:] >= 0)
+    return bool(repeats.any(axis=1).mean() <= share)
 
 
 class Sample:
@@ -181,8 +208,11 @@ class Sample:
 def _whole_groups(rows: pd.DataFrame, key: Sequence[Hashable]) -> pd.DataFrame:
     for name in key:
         if len(rows) > SAMPLE_ROWS:
-            rows = rows[rows[name].isin(rows[name].iloc[:SAMPLE_ROWS].unique())]
+            first = rows[name].iloc[:SAMPLE_ROWS].unique()
+            if len(first) < _FEWEST_GROUPS:
+                first = rows[name].iloc[: 100 * SAMPLE_ROWS].unique()[:_FEWEST_GROUPS]
+            rows = rows[rows[name].isin(first)]
             codes = pd.factorize(rows[name], use_na_sentinel=False)[0]
             fitting = np.searchsorted(np.bincount(codes).cumsum(), SAMPLE_ROWS)
-            rows = rows[codes < max(fitting, 3)]
+            rows = rows[codes < max(fitting, _FEWEST_GROUPS if len(rows) < 20 * SAMPLE_ROWS else 3)]
     return rows.dropna(how="all")

@@ -6,11 +6,12 @@ from itertools import permutations, takewhile
 from typing import Any, NamedTuple
 
 from pref_widgets.layouts import names
+from pref_widgets.layouts.games import side_pairs
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.meanings import SKIP, Meanings
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import Guess, Role
-from pref_widgets.layouts.sample import Sample
+from pref_widgets.layouts.sample import Sample, SampledColumn
 from pref_widgets.task import ChoiceTask, TaskError
 
 MOST_ALTERNATIVES = 100
@@ -27,9 +28,10 @@ class WideColumns(NamedTuple):
 
 
 def _guess_wide(sample: Sample) -> Iterator[Guess]:
+    headings = " ".join(column.text for column in sample.columns)
     for column in sorted(sample.columns, key=lambda column: not column.says(names.CHOICES)):
         named = column.says(names.CHOICES | {"mode", "brand"})
-        if not (column.is_text or (named and column.is_label)):
+        if not (column.is_label if named else _could_be_the_pick(column, headings, sample)):
             continue
         most = len(sample.rows) if named else len(sample.rows) - 1
         if not 2 <= len(column.labels) <= min(MOST_ALTERNATIVES, most):
@@ -51,13 +53,21 @@ def _guess_wide(sample: Sample) -> Iterator[Guess]:
                 break
 
 
+def _could_be_the_pick(column: SampledColumn, headings: str, sample: Sample) -> bool:
+    """With no telling name, its labels must occur in headings, in a table that holds no games."""
+    if not column.is_text or len(column.labels) > MOST_ALTERNATIVES:
+        return False
+    found = sum("".join(names.words(label)) in headings for label in column.labels)
+    return found > 1 and not any(sides.sound_like_rivals for sides in side_pairs(sample))
+
+
 class WideChoices(Layout):
     name = "wide"
     title = "Choices, columns per alternative"
     sentence = "{outcome} names the choice, and other columns describe each alternative"
     roles = (Role("outcome", "Chosen", entities=True),)
     precedence = 40
-    proposes_features = True
+    proposes_features = is_survey = True
     guess = staticmethod(_guess_wide)
 
     def meanings(self, sample: Sample, reading: Reading) -> Meanings:
@@ -90,7 +100,7 @@ class WideChoices(Layout):
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         chosen = recipe.reading["outcome"]
         if recipe.code_names:
-            steps.name_codes(chosen, recipe.code_names)
+            steps.recode(chosen, recipe.code_names)
         alternatives, _, availability = _columns(recipe)
         features = {one.name: one.parts for one in recipe.features if one.parts}
         arguments: dict[str, Any] = {"features": features, "availability": availability}

@@ -33,6 +33,7 @@ from pref_widgets.task.reading import read_meanings as read_meanings
 from pref_widgets.task.reading import read_times as read_times
 from pref_widgets.task.reading import side_tags as side_tags
 from pref_widgets.task.sources import as_frame as as_frame
+from pref_widgets.task.sources import read_table
 from pref_widgets.task.teams import Teams as Teams
 
 __all__ = [
@@ -44,5 +45,6 @@ __all__ = [
     "PrefTask",
     "RankingTask",
     "TaskError",
+    "read_table",
     "without_bad_rows",
 ]

@@ -147,3 +147,17 @@ def test_no_change_is_lost_or_overtaken_while_a_cell_runs(lab):
     expect(chances).to_have_count(4)
     wait_for(lambda: lab.value("builder.link") == {}, "both keys to go")
     lab.assert_quiet()
+
+
+def test_a_table_with_two_readings_is_fitted_only_once_one_is_picked(lab):
+    lab.run_notebook(
+        "import pandas as pd\nfrom pref_widgets import TaskBuilder\n"
+        "orders = pd.DataFrame([(3, 1, 2), (2, 3, 1)])\nTaskBuilder(orders)"
+    )
+    builder = lab.widget("task-builder")
+    fit = builder.get_by_role("button", name="Fit", exact=True)
+    expect(fit).to_be_disabled()
+    builder.get_by_role("button", name="3 › 1 › 2").click()
+    expect(builder.get_by_test_id("preview")).to_contain_text("2 › 3 › 1")
+    expect(builder.get_by_test_id("question")).to_have_count(0)
+    expect(fit).to_be_enabled()

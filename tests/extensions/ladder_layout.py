@@ -25,5 +25,4 @@ class Ladder(Layout):
         challenger, holder, swapped = recipe.reading.columns
         if recipe.reading["no_show"] == "won":
             swapped = steps.add("challenger_won", steps.frame[swapped].fillna(1))
-        options.setdefault("features_to_use", None)
         return Call(PairwiseComparisonTask, [challenger, holder], swapped, challenger, **options)

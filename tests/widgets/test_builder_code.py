@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from pref_widgets import TaskBuilder, evaluation
 from pref_widgets.catalogue import MODELS
-from pref_widgets.layouts import LAYOUTS, Sample, guess
-from tests.layouts.test_guess import GA, GB, MADE_UP, A, B
+from pref_widgets.layouts import LAYOUTS, Sample
+from tests.layouts.tables import TABLES
+from tests.layouts.test_guess import GA, GB, MADE_UP, A, B, guess
 from tests.widgets.pages import result_of
 from tests.widgets.support import run_code
 
@@ -47,6 +48,15 @@ SETTINGS = [
         "drop_incomplete": True,
     },
 ]
+EVERYTHING = {"weights": "times", "split": "group", "groups": "panel"}
+OTHER_EXAMPLES = {
+    "teams": "teams a and b",
+    "matrix": "matrix",
+    "preflib": "PrefLib by lines",
+    "best_worst": "best and worst flags",
+    "best_worst_wide": "several questions",
+    "best_worst_marks": "signs under items",
+}
 # Each needs a layout of its own.
 SPECIAL = [
     ("pairs", {"meanings": {"1/2-1/2": "(leave out)"}, "position_effect": True}),
@@ -58,14 +68,25 @@ SPECIAL = [
     ("long", {"model_names": ["nested_logit", "conditional_logit"], "nests": {"x": ["A", "B"]}}),
     ("long", {"model_names": ["mixed_logit"], "random": {"price": "normal"}, "groups": "panel"}),
     ("ranking_long", {"model_names": ["plackett_luce"], "ascending": False}),
-    ("ranking_wide", {"ascending": False, "unranked_last": False}),
+    ("ranking_wide", {"ascending": False, "unranked_last": False, "zero_is_unranked": True}),
+    ("scores", {"time": "gappy day", "day_first": True, "drop_incomplete": True, "split": "time"}),
+    ("long", {"sampling_weights": "times", "slices": "panel", "groups": ["panel", "times"]}),
+    ("matrix", {"rows_win": False, "split": "random"}),
+    ("preflib", {"split": "random"}),
+    *((layout, EVERYTHING) for layout in ("teams", "best_worst", "best_worst_wide")),
+    ("best_worst_marks", EVERYTHING),
 ]
 
 
 @cache
 def example(layout):
     """With columns for every control, each the same throughout a decision."""
-    table = COUNTS if layout == "counts" else pd.DataFrame(MADE_UP[EXAMPLES[layout]][0])
+    if layout in OTHER_EXAMPLES:
+        table = TABLES[OTHER_EXAMPLES[layout]][0]
+    else:
+        table = COUNTS if layout == "counts" else pd.DataFrame(MADE_UP[EXAMPLES[layout]][0])
+    if not LAYOUTS[layout].shared_roles:
+        return table
     decision = guess(Sample(table))["decision"]
     number = table[decision[0]].to_numpy() if decision else np.arange(len(table))
     days = [f"0{1 + n % 9}/0{1 + n % 4}/2020" if n % 11 else None for n in number]
@@ -107,7 +128,7 @@ def assert_same_task(task, shown):
 def test_the_code_gives_the_screen(layout, settings):
     table = example(layout)
     before = table.copy()
-    facts = facts_about(layout)
+    facts = facts_about(layout if layout in EXAMPLES else "pairs")
     builder = TaskBuilder(table, facts, table_layout=layout, **{"link": {}, **settings})
     assert builder.problems == {}
     viewer = builder.fit()
@@ -138,8 +159,8 @@ def test_the_code_gives_the_screen(layout, settings):
 
 def test_the_walk_misses_no_layout_model_or_control():
     walked = [*SETTINGS, *(settings for _, settings in SPECIAL)]
-    roles = {role.name for layout in LAYOUTS.values() for role in layout.roles}
-    assert set(EXAMPLES) == set(LAYOUTS)
+    roles = {role.name for layout in LAYOUTS.values() for role in layout.roles} | {"best_mark"}
+    assert {*EXAMPLES, *(layout for layout, _ in SPECIAL)} == set(LAYOUTS)
     assert {key for one in walked for key in one.get("model_names", [])} == set(MODELS)
     assert set().union(*walked, roles, ["table_layout"]) == set(
         TaskBuilder(COUNTS).trait_names(input=True)

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
@@ -37,7 +38,9 @@ def explorer_states():
 
 
 def builder_states():
-    for table in (GAMES, LONG):
+    unclear = pd.DataFrame([(3, 1, 2), (2, 3, 1)])
+    undated = GAMES.assign(date=pd.Series(pd.date_range("2020", periods=len(GAMES) - 1)))
+    for table in (unclear, undated, LONG):
         builder = TaskBuilder(table)
         yield builder.get_state()
     builder.fit()

@@ -10,9 +10,17 @@ import { Stale } from "../runtime/Stale";
 import { Features } from "./Features";
 import { Models } from "./Models";
 import { Preview } from "./Preview";
+import { Question } from "./Question";
 import { Roles } from "./Roles";
 import { Secondary } from "./Secondary";
-import { type Choices, type Form, type Reading, useEarlierResult, useTablesChanged } from "./state";
+import {
+  type Question as Asked,
+  type Choices,
+  type Form,
+  type Reading,
+  useEarlierResult,
+  useTablesChanged,
+} from "./state";
 
 function Footer({ onFit }: { onFit: () => void }) {
   const [code] = useTrait<string>("code");
@@ -91,6 +99,7 @@ export function Builder() {
   const [code] = useTrait<string>("code");
   const [form] = useTrait<Form | null>("_form");
   const [choices] = useTrait<Choices | null>("_choices");
+  const [question] = useTrait<Asked | null>("_question");
   const awaited = useRef(false);
   return (
     <>
@@ -99,7 +108,8 @@ export function Builder() {
         {code && <DownloadReport />}
       </Header>
       <Stale />
-      {reading && (
+      {question && <Question {...question} />}
+      {reading && !question && (
         <p class="pw-reading" data-testid="reading">
           <Icon name={reading.recognised ? "check" : "info"} />
           <span>

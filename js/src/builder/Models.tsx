@@ -4,7 +4,7 @@ import { useTrait } from "../runtime/model";
 import { LeaveOut } from "./LeaveOut";
 import { DeclaredControl } from "./ModelControls";
 import { Problem } from "./Problem";
-import { ColumnSelect } from "./Roles";
+import { ColumnSelect, DateOrder } from "./Roles";
 import { type Choices, type ModelControl, toggled, useProblems } from "./state";
 
 const SPLITS: Options<string | null> = [
@@ -13,19 +13,13 @@ const SPLITS: Options<string | null> = [
   ["group", "Whole groups"],
   ["time", "The latest"],
 ];
-const DATE_ORDERS: Options<boolean | null> = [
-  [null, "Choose…"],
-  [true, "Day first"],
-  [false, "Month first"],
-];
 const SHARES = [0.1, 0.2, 0.25, 0.3, 0.5];
 
 function HoldOut() {
   const [split, setSplit] = useTrait<string | null>("split");
   const [share, setShare] = useTrait<number>("test_share");
-  const [groups] = useTrait<string | null>("groups");
-  const [asksOrder] = useTrait<boolean>("_asks_day_first");
-  const dayFirst = useTrait<boolean | null>("day_first");
+  const [groups] = useTrait<string[] | null>("groups");
+  const [time] = useTrait<string | null>("time");
   const problems = useProblems();
   const shares = [...new Set([...SHARES, share])].sort();
   return (
@@ -49,12 +43,10 @@ function HoldOut() {
           trait="split_column"
           label={`${split === "time" ? "Time" : "Group"} column`}
           required
-          empty={split === "group" && groups !== null ? groups : undefined}
+          empty={split === "group" ? groups?.[0] : (time ?? undefined)}
         />
       )}
-      {split === "time" && asksOrder && (
-        <Select label="Dates" options={DATE_ORDERS} bind={dayFirst} error={problems.day_first} />
-      )}
+      {split === "time" && time === null && <DateOrder />}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Chips } from "../controls/Chips";
-import { Checkbox, Dropdown, Select } from "../controls/inputs";
+import { Checkbox, Dropdown, type Options, Select } from "../controls/inputs";
 import { Section } from "../controls/layout";
 import { mapped, useMapping } from "../controls/mapping";
 import { asOptions } from "../controls/text";
@@ -41,6 +41,22 @@ function ColumnList({ trait, label }: Picker) {
   );
 }
 
+const DATE_ORDERS: Options<boolean | null> = [
+  [null, "Choose…"],
+  [true, "Day first"],
+  [false, "Month first"],
+];
+
+/** Shown only for dates that could be read either way. */
+export function DateOrder() {
+  const [asked] = useTrait<boolean>("_asks_day_first");
+  const dayFirst = useTrait<boolean | null>("day_first");
+  const error = useProblems().day_first;
+  return asked ? (
+    <Select label="Dates" options={DATE_ORDERS} bind={dayFirst} error={error} />
+  ) : null;
+}
+
 function RoleField(role: Role & { resets?: object }) {
   return role.many ? (
     <ColumnList trait={role.name} {...role} />
@@ -52,7 +68,11 @@ function RoleField(role: Role & { resets?: object }) {
 function OptionField({ name, label, choices }: LayoutOption) {
   const [value, choose] = useTrait<string | number | boolean | null>(name);
   const shown = choices.find(([one]) => one === value) ?? choices[0];
-  return <Select label={label} options={choices} bind={[shown[0], choose]} />;
+  return (
+    <div class="pw-wide-field">
+      <Select label={label} options={choices} bind={[shown[0], choose]} />
+    </div>
+  );
 }
 
 function Meanings({ meanings }: Form) {
@@ -85,6 +105,7 @@ export function Roles() {
   const [name] = useTrait<string | null>("table_layout");
   const [form] = useTrait<Form | null>("_form");
   const once = useTrait<boolean>("one_row_per_game");
+  const [time] = useTrait<string | null>("time");
   const setTraits = useSetTraits();
   const problems = useProblems();
   const layout = layouts.find((one) => one.name === name);
@@ -102,9 +123,6 @@ export function Roles() {
             error={problems.table_layout}
           />
         </div>
-        {layout?.sharedRoles.map((role) => (
-          <RoleField key={role.name} {...role} />
-        ))}
       </div>
       {layout && (
         <div class="pw-fields">
@@ -117,6 +135,14 @@ export function Roles() {
         </div>
       )}
       {form && form.meanings.labels.length > 0 && <Meanings {...form} />}
+      {layout && layout.sharedRoles.length > 0 && (
+        <div class="pw-fields pw-shared-roles">
+          {layout.sharedRoles.map((role) => (
+            <RoleField key={role.name} {...role} />
+          ))}
+          {time !== null && <DateOrder />}
+        </div>
+      )}
       {once[0] && <Checkbox label="Keep one row per game" bind={once} />}
       <LeaveOut section="roles" />
     </Section>

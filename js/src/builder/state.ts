@@ -18,7 +18,7 @@ export interface LayoutOption {
   name: string;
   label: string;
   /** The first is the default. */
-  choices: [value: string | number | boolean, label: string][];
+  choices: [value: string | number | boolean | null, label: string][];
 }
 
 export interface Layout {
@@ -59,13 +59,21 @@ export interface Reading {
   recognised: boolean;
 }
 
+export interface Question {
+  text: string;
+  /** The cells that each example reads. Empty where a decision has several rows. */
+  row: string;
+  answers: { text: string; example: string[] }[];
+}
+
 export interface Preview {
   counts: [label: string, value: string][];
   /** Each alternates plain words and entities' names, starting with words. */
   sentences: string[][];
   warnings: string[];
   notes: string[];
-  mirrored: boolean;
+  /** A date column that can be the time once the user agrees to lose rows, or says its order. */
+  timeOffer: { column: string; text: string; drops: boolean } | null;
 }
 
 /** `value` stands in while the trait is null. */

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pref_widgets._names import folded
 from pref_widgets.layouts import names
 from pref_widgets.layouts.roles import Guess
 from pref_widgets.layouts.sample import Sample, SampledColumn
@@ -15,8 +16,7 @@ MOST_SIDE_PAIRS = 12
 MOST_OUTCOME_LABELS = 150
 # Logs of model battles hold some games of a model against itself; more, if the names are clear.
 MOST_SELF_PLAY = 0.03
-_SIDE_TAGS = {*names.NAMED_SIDES, *names.NUMBERED_SIDES}
-_SIDE_WORDS = names.ENTITIES.union(names.IDS, names.WINNERS, names.LOSERS, *_SIDE_TAGS, "pt")
+MOST_SIDE_COLUMNS = 30
 _MARKS_FOR_UNKNOWN = {"", " ", "?", "*", "-", "."}
 
 
@@ -40,6 +40,10 @@ class Sides(NamedTuple):
         )
 
     @property
+    def are_named_apart(self) -> bool:
+        return self.tags in names.SIDE_TAGS or self.are_winner_and_loser
+
+    @property
     def sound_like_rivals(self) -> bool:
         return (
             self.are_winner_and_loser
@@ -49,23 +53,31 @@ class Sides(NamedTuple):
 
 
 def guess_games(sample: Sample) -> Iterator[Guess]:
-    found = sorted(_sides(sample), key=_likelihood, reverse=True)
-    for sides in found[:MOST_SIDE_PAIRS]:
+    for sides in side_pairs(sample):
         others = [column for column in sample.columns if column not in sides]
         winners = [column for column in others if names_the_winner(column, sides)]
         if not (winners or all(map(_could_name_entities, sides))):
             continue
         if sides.are_winner_and_loser:
             yield sides.guess("winner_loser")
-            continue
-        yield from _decided(sample, sides, others, winners)
-        if sides.sound_like_rivals or (sides.first.is_text and sides.tags in _SIDE_TAGS):
-            yield from (sides.guess("pairs", outcome=c.name) for c in _last_resorts(others, sides))
+        else:
+            rivals = sides.sound_like_rivals or (sides.first.is_text and sides.are_named_apart)
+            yield from decided(sample, sides, others, winners, rivals)
 
 
-def _decided(
-    sample: Sample, sides: Sides, others: list[SampledColumn], winners: list[SampledColumn]
-) -> list[Guess]:
+def side_pairs(sample: Sample) -> list[Sides]:
+    """The pairs of columns that could be a game's sides, the likeliest first."""
+    found = sample.kept("sides", lambda: sorted(_sides(sample), key=_likelihood, reverse=True))
+    return found[:MOST_SIDE_PAIRS]
+
+
+def decided(
+    sample: Sample,
+    sides: Sides,
+    others: list[SampledColumn],
+    winners: list[SampledColumn],
+    rivals: bool,
+) -> Iterator[Guess]:
     """Each way in which the games could be decided, the surest first."""
     tallies = list(_scores(sample, sides))
     # Of home_win and away_win, either alone would count the draws as losses.
@@ -87,7 +99,45 @@ def _decided(
         return [sides.guess("pairs", outcome=column.name) for column in columns]
 
     worded = [column for column in named if column not in numeric]
-    return [*by(worded), *scores, *by(numeric), *tallies, *by(winners)]
+    found = [*by(worded), *scores, *by(numeric), *tallies, *by(winners)]
+    best = worded if worded or scores else numeric
+    if second := [c for c in best[1:] if _is_another_outcome(c, best[0], sides)]:
+        question = f"“{best[0].name}” and “{second[0].name}” both say who won, and they differ."
+        found[0].asking(question, *by(second[:2]))
+    yield from _results_in_words(sample, sides)
+    yield from found
+    yield from by(_last_resorts(others, sides) if rivals else [])
+
+
+def _is_another_outcome(column: SampledColumn, outcome: SampledColumn, sides: Sides) -> bool:
+    """As gpt_winner is beside human_winner. Beside a plain winner, toss_winner is none."""
+    if len(column.words) > len(outcome.words) or column.says(names.PART_SCORES | names.LOSERS):
+        return False
+    ours, theirs = (_winning_sides(one, sides) for one in (outcome, column))
+    return bool(np.mean(ours * theirs < 0) > 0.02)
+
+
+def _winning_sides(column: SampledColumn, sides: Sides) -> np.ndarray:
+    """1 where the first won, and -1 where the second did."""
+    labels = column.coded.labels.tolist()
+    meanings = read_meanings(labels, column.name, sides.first.name, sides.second.name)
+    signs = [{FIRST: 1, SECOND: -1}.get(meanings.get(label) or "", 0) for label in labels]
+    by_name = 1 * column.same_as(sides.first) - column.same_as(sides.second)
+    return np.where(by_name, by_name, column.coded.lookup(np.array(signs), 0))
+
+
+def winning_words(column: SampledColumn) -> list[Any]:
+    """Of the labels in a column of one side's results, those that say that it won."""
+    return [label for label in column.labels if folded(label) in ("w", "win", "won", "victory")]
+
+
+def _results_in_words(sample: Sample, sides: Sides) -> Iterator[Guess]:
+    """A column for each side, with "win" for one and "resigned" or "timeout" for the other."""
+    texts = [column.name for column in sample.columns if column.is_text and len(column.labels) < 20]
+    for pair in names.paired_columns(texts, sides.first.name, sides.second.name).values():
+        ours, theirs = (np.isin(sample[n].cells, winning_words(sample[n])) for n in pair)
+        if np.mean(ours | theirs) > 0.3 and not (ours & theirs).any():
+            yield sides.guess("scores", first_score=pair[0], second_score=pair[1])
 
 
 def _marks_draws(column: SampledColumn) -> bool:
@@ -118,27 +168,40 @@ def _last_resorts(others: list[SampledColumn], sides: Sides) -> list[SampledColu
 
 def _sides(sample: Sample) -> Iterator[Sides]:
     texts = [column for column in sample.columns if column.is_text]
-    numbers = [c for c in sample.columns if c.says(_SIDE_WORDS) and c.is_whole and not c.is_flag]
+    numbers = [
+        c for c in sample.columns if c.says(names.SIDE_WORDS) and c.is_whole and not c.is_flag
+    ]
     for kind in (texts, numbers):
         filled = [column for column in kind if np.mean(column.codes >= 0) >= 0.7]
-        for one, other in combinations(filled, 2):
+        for one, other in combinations(_likeliest(filled), 2):
             sides, turned = Sides(one, other), Sides(other, one)
-            if turned.are_winner_and_loser or turned.tags in _SIDE_TAGS:
+            if turned.are_named_apart:
                 sides = turned
             if _hold_rivals(sides):
                 yield sides
 
 
+def _likeliest(columns: list[SampledColumn]) -> list[SampledColumn]:
+    """Of very many columns, those whose names say least besides which side they are."""
+
+    def unlikelihood(column: SampledColumn) -> tuple[bool, int]:
+        others = [word for word in column.stem if word not in names.SIDE_WORDS]
+        return len(others) == len(column.stem), len(others)
+
+    kept = set(sorted(columns, key=unlikelihood)[:MOST_SIDE_COLUMNS])
+    return [column for column in columns if column in kept]
+
+
 def _could_name_entities(column: SampledColumn) -> bool:
     """Numbers overlap by chance, so their name must say no more than which side they are."""
-    words = (word in _SIDE_WORDS or word[1:] in names.ENTITIES for word in column.words)
+    words = (word in names.SIDE_WORDS or word[1:] in names.ENTITIES for word in column.words)
     return column.is_text or all(words)
 
 
 def _hold_rivals(sides: Sides) -> bool:
     """Both hold the same things, but never the same one in a row."""
     first, second = sides
-    named_apart = sides.tags in _SIDE_TAGS or sides.are_winner_and_loser
+    named_apart = sides.are_named_apart
     if not (first.is_text or named_apart):
         return False
     common = (first.labels & second.labels) - _MARKS_FOR_UNKNOWN
@@ -185,6 +248,12 @@ def names_the_winner(column: SampledColumn, sides: Sides) -> bool:
     return first + second + column.coded.lookup(strays, False).sum() >= 0.95 * known
 
 
+def is_one_plus_a_share(column: SampledColumn) -> bool:
+    """1 for the first side and 2 for the second, with any degree between them."""
+    fractions = column.is_number and not column.is_whole and bool(column.labels)
+    return fractions and 1 <= min(column.labels) <= max(column.labels) <= 2
+
+
 def _labels_the_winner(column: SampledColumn, sides: Sides) -> bool:
     fractions = column.is_number and not column.is_whole
     if fractions and not column.says(names.OUTCOMES):
@@ -194,7 +263,7 @@ def _labels_the_winner(column: SampledColumn, sides: Sides) -> bool:
         return False
     labels = column.coded.labels.tolist()
     meanings = read_meanings(labels, column.name, sides.first.name, sides.second.name)
-    if fractions and len(meanings) == 1:
+    if fractions and (len(meanings) == 1 or is_one_plus_a_share(column)):
         return True
     read = np.array([meanings.get(label) is not None for label in labels])
     decided = {FIRST, SECOND} & set(meanings.values())
@@ -205,7 +274,8 @@ def _scores(sample: Sample, sides: Sides) -> Iterator[Guess]:
     numeric = [c.name for c in sample.columns if c.is_number or c.is_flag]
     paired = names.paired_columns(numeric, sides.first.name, sides.second.name)
     # pandas reads a repeated heading as PTS and PTS.1, which stand in the order of the sides.
-    in_order = sample.columns.index(sides.first) < sample.columns.index(sides.second)
+    places = {column.name: at for at, column in enumerate(sample.columns)}
+    in_order = places.get(sides.first.name, 0) <= places.get(sides.second.name, 0)
     paired |= {
         str(n): (n, f"{n}.1") if in_order else (f"{n}.1", n) for n in numeric if f"{n}.1" in numeric
     }

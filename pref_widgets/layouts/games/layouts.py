@@ -13,7 +13,9 @@ from pref_widgets.layouts.games.guess import (
     MOST_OUTCOME_LABELS,
     Sides,
     guess_games,
+    is_one_plus_a_share,
     names_the_winner,
+    winning_words,
 )
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.meanings import SKIP, Meanings
@@ -34,20 +36,19 @@ Options = dict[str, Any]
 SIDES = (Role("first", "First side", entities=True), Role("second", "Second side", entities=True))
 
 
+_NO_WINNER = [(DRAW, "a draw"), (SKIP, "leave these rows out")]
+
+
 class GameLayout(Layout):
     """A subclass says how its games are decided, in `decide`."""
 
     precedence = 20
-    has_respondents = False
     guess = staticmethod(guess_games)
 
     def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
         raise NotImplementedError
 
     def read(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
-        first, second = recipe.reading.entity_columns
-        if recipe.one_row_per_game:
-            steps.keep_sides(first, "<", second, "that repeat a game in mirror")
         if paired := {one.name: one.columns for one in recipe.features if one.parts}:
             options["paired_features"] = paired
         return self.decide(recipe, steps, options)
@@ -55,7 +56,7 @@ class GameLayout(Layout):
     def tidy(self, reading: Reading, steps: Preparation) -> None:
         super().tidy(reading, steps)
         first, second = reading.entity_columns
-        steps.keep_sides(first, "!=", second, "with the same entity on both sides")
+        steps.drop_self_play(first, second)
 
     def spread_features(self, recipe: Recipe, free: list[Hashable]) -> dict[str, Any]:
         paired = names.paired_columns(free, *recipe.reading.entity_columns)
@@ -71,7 +72,6 @@ class GamesWithOutcome(GameLayout):
     def meanings(self, sample: Sample, reading: Reading) -> Meanings:
         first, second, outcome = reading.columns
         sides = Sides(sample[first], sample[second])
-        options = [(DRAW, "a draw"), (SKIP, "leave these rows out")]
         if names_the_winner(sample[outcome], sides):
             strays = set(sample.all_labels(outcome)) - sides.first.labels - sides.second.labels
             read = read_meanings(list(strays), outcome, first, second)
@@ -80,26 +80,14 @@ class GamesWithOutcome(GameLayout):
                 if not strays <= draws:
                     strays -= set(sample.all_labels(side))
             found = {label: DRAW if label in draws else None for label in sorted(strays, key=str)}
-            return Meanings(found, options)
-        labels = sorted(sample[outcome].labels, key=str)
-        if len(labels) <= MOST_OUTCOME_LABELS:
-            labels = sample.all_labels(outcome)
-        won = [(FIRST, f"{first} won"), (SECOND, f"{second} won")]
-        return Meanings(read_meanings(labels, outcome, first, second), won + options)
+            return Meanings(found, _NO_WINNER)
+        return label_meanings(sample, outcome, first, second)
 
     def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
-        """In the task's own terms where it has them, and otherwise through a column of shares."""
+        """In the plainest terms that the task has for these labels."""
         reading, meanings = recipe.reading, recipe.meanings
         outcome, sides = reading["outcome"], reading.entity_columns
-        if (unknown := meanings.labelled(None)) and not recipe.drop_incomplete:
-            message = f"Column {outcome!r} holds {listing(unknown)}, of unknown meaning."
-            rows = np.flatnonzero(steps.table.value[outcome].isin(unknown))
-            raise TaskError(
-                f"{message} Say who won, or choose another column.",
-                "target",
-                bad_rows=BadRows(rows, "") if len(rows) < len(steps.table.value) else None,
-            )
-        steps.drop_labels(outcome, unknown)
+        without_unknown_labels(recipe, steps)
         draws = meanings.labelled(DRAW)
         usual = all(label == 0.5 or folded(label) in TIE_LABELS for label in draws)
         ties = {} if usual else {"tie_labels": draws}
@@ -113,7 +101,7 @@ class GamesWithOutcome(GameLayout):
                 flagged = {"target_column_correspondence": side}
                 return _games(reading, outcome, **flagged, **ties, **options)
         shares = {label: SHARES[its] for label, its in meanings.by_label.items() if its in SHARES}
-        return _as_shares(reading, steps, outcome, shares, options)
+        return _games(reading, outcome, outcomes=shares, **options)
 
 
 class WinnerAndLoser(GameLayout):
@@ -133,7 +121,7 @@ class GamesWithScores(GameLayout):
     roles = (*SIDES, Role("first_score", "First score"), Role("second_score", "Second score"))
 
     def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
-        sides, scores = recipe.reading.columns[:2], recipe.reading.columns[2:]
+        sides, scores = recipe.reading.entity_columns, score_columns(recipe, steps)
         read = PairwiseComparisonTask.from_scores
         return Call(read, alternatives=sides, scores=scores, **options)
 
@@ -163,20 +151,45 @@ class WinCounts(GameLayout):
         result, games = steps.unused("result"), steps.unused("games")
         kept = table.columns.drop(list(shares))
         steps.replace(table.melt(kept, var_name=result, value_name=games))
-        return _as_shares(reading, steps, result, shares, {**options, "weights": games})
+        return _games(reading, result, outcomes=shares, weights=games, **options)
 
 
 def _games(reading: Reading, outcome: Hashable, **options: Any) -> Call:
-    options.setdefault("features_to_use", None)
     return Call(PairwiseComparisonTask, reading.entity_columns, outcome, **options)
 
 
-def _as_shares(
-    reading: Reading,
-    steps: Preparation,
-    column: Hashable,
-    shares: dict[Any, float],
-    options: Options,
-) -> Call:
-    outcome = steps.add("first_won", steps.frame[column].map(shares))
-    return _games(reading, outcome, target_column_correspondence=reading["first"], **options)
+def label_meanings(
+    sample: Sample, outcome: Hashable, first: Hashable, second: Hashable
+) -> Meanings:
+    """For an outcome that holds labels such as H, D and A, and not the winner's name."""
+    if is_one_plus_a_share(sample[outcome]):
+        return Meanings({}, [])
+    labels = sorted(sample[outcome].labels, key=str)
+    if len(labels) <= MOST_OUTCOME_LABELS:
+        labels = sample.all_labels(outcome)
+    won = [(FIRST, f"{first} won"), (SECOND, f"{second} won")]
+    return Meanings(read_meanings(labels, outcome, first, second), won + _NO_WINNER)
+
+
+def without_unknown_labels(recipe: Recipe, steps: Preparation) -> None:
+    """Rows whose outcome is not understood go only on request."""
+    outcome, unknown = recipe.reading["outcome"], recipe.meanings.labelled(None)
+    if unknown and not recipe.drop_incomplete:
+        message = f"Column {outcome!r} holds {listing(unknown)}, of unknown meaning."
+        rows = np.flatnonzero(steps.table.value[outcome].isin(unknown))
+        raise TaskError(
+            f"{message} Say who won, or choose another column.",
+            "target",
+            bad_rows=BadRows(rows, "") if len(rows) < len(steps.table.value) else None,
+        )
+    steps.drop_labels(outcome, unknown)
+
+
+def score_columns(recipe: Recipe, steps: Preparation) -> list[Hashable]:
+    """Where each side's result is in words, a win scores 1 and all else 0."""
+    scores = [recipe.reading["first_score"], recipe.reading["second_score"]]
+    columns = [recipe.sample[name] for name in scores]
+    if wins := {word for column in columns if column.is_text for word in winning_words(column)}:
+        for name in scores:
+            steps.recode(name, {one: int(one in wins) for one in recipe.sample.all_labels(name)})
+    return scores

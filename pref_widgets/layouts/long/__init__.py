@@ -1,5 +1,5 @@
 """Tables with a row for each offered alternative."""
 
-from pref_widgets.layouts.long.layouts import LongChoices, LongRankings
+from pref_widgets.layouts.long.layouts import LongBestWorst, LongChoices, LongRankings
 
-__all__ = ["LongChoices", "LongRankings"]
+__all__ = ["LongBestWorst", "LongChoices", "LongRankings"]

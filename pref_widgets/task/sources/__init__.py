@@ -5,3 +5,4 @@ from pref_widgets.task.sources.delimited import heading_for as heading_for
 from pref_widgets.task.sources.frames import as_frame as as_frame
 from pref_widgets.task.sources.frames import is_path as is_path
 from pref_widgets.task.sources.frames import is_preflib as is_preflib
+from pref_widgets.task.sources.frames import read_table as read_table

@@ -5,6 +5,7 @@ import gzip
 import os
 import zipfile
 from collections.abc import Hashable, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,22 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
             role,
         )
     return _to_pandas(frame)
+
+
+def read_table(path: str | PathLike[str]) -> pd.DataFrame:
+    """Read a file as the tasks do.
+
+    Parameters
+    ----------
+    path : str or path
+        A CSV, ARFF, JSON Lines, Parquet, Excel or PrefLib file.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For a PrefLib file, the columns `voters` and `ranking`.
+    """
+    return as_frame(path, "table", [])
 
 
 def _to_pandas(frame: Any) -> pd.DataFrame:

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from pref_widgets._names import labels_for
-from pref_widgets.drafting import Draft, UserTable, Verdict
-from pref_widgets.layouts import SKIP, Layout, Meanings, Reading
+from pref_widgets.drafting import Draft, Question, UserTable, Verdict
+from pref_widgets.layouts import SKIP, Layout, Meanings, Reading, date_column, time_error
 
 MOST_MEANINGS = 12
 
@@ -23,7 +23,27 @@ def layout_form(layout: Layout) -> dict[str, Any]:
 def reading(shown: Reading, guessed: Reading | None) -> dict[str, Any]:
     """What will be fitted, in a sentence, and whether that is the builder's own guess."""
     same = guessed and guessed.layout is shown.layout and guessed.columns == shown.columns
-    return {"text": str(shown), "recognised": bool(same)}
+    return {"text": in_words(shown), "recognised": bool(same)}
+
+
+def in_words(shown: Reading) -> str:
+    roles = [role for role in shown.layout.shared_roles if shown.columns_of(role.name)]
+    return " ".join([str(shown), *(f"{r.label}: {shown.in_words(r.name)}." for r in roles)])
+
+
+def question(asked: Question) -> dict[str, Any]:
+    answers = [{"text": answer.text, "example": answer.example} for answer in asked.answers]
+    return {"text": asked.text, "row": asked.row, "answers": answers}
+
+
+def time_offer(primary: UserTable, shown: Reading) -> dict[str, Any] | None:
+    """A date column that is not proposed as the time, since that takes the user's consent."""
+    name = None if shown["time"] is not None else date_column(primary.sample, shown)
+    if name is None or (error := time_error(primary.sample, name)) is None:
+        return None
+    if error.bad_rows is None and error.role != "day_first":
+        return None
+    return {"column": primary.labels[name], "text": error.plain, "drops": bool(error.bad_rows)}
 
 
 def section_of(control: str) -> str:

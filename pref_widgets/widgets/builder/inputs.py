@@ -12,7 +12,7 @@ from pref_widgets.drafting import Plan, Split, TaskSettings, UserTable
 from pref_widgets.layouts import LAYOUTS, Reading
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets.builder.model_controls import ModelChoice, ModelInputs
-from pref_widgets.widgets.traits import Labels, Mapped, Name, Names
+from pref_widgets.widgets.traits import Labels, Mapped, Name, NameOrNames, Names
 
 # With fewer decisions or groups, what a split leaves to fit may limit the number of folds.
 FEW = 500
@@ -32,6 +32,7 @@ class BuilderInputs(ModelInputs):
 
     table_layout: Any
     groups: Any
+    time: Any
 
     meanings = _control(Mapped())
     one_row_per_game = _control(traitlets.Bool(False))
@@ -58,6 +59,7 @@ class BuilderInputs(ModelInputs):
         traits: dict[str, Any] = {"table_layout": traitlets.Enum([*LAYOUTS], None, allow_none=True)}
         for role in (role for one in layouts for role in (*one.roles, *one.shared_roles)):
             traits[role.name] = Names() if role.many else Name()
+        traits["groups"] = NameOrNames()
         options = [option for layout in layouts for option in layout.options]
         for name in {option.name for option in options}:
             values = {value: None for one in options if one.name == name for value in one.choices}
@@ -98,6 +100,7 @@ class BuilderInputs(ModelInputs):
             self.drop_incomplete,
             self.one_row_per_game,
             self._split_column() if self.drop_incomplete else None,
+            self.day_first,
         )
 
     def _planned(self, choice: ModelChoice, task: PrefTask, table: Traced) -> Plan:
@@ -112,10 +115,19 @@ class BuilderInputs(ModelInputs):
     def _split_column(self) -> Any:
         if self.split not in ("group", "time"):
             return None
-        by_groups = self.split == "group" and self.split_column is None
-        return self.groups if by_groups else self.split_column
+        if self.split_column is not None:
+            return self.split_column
+        return self.time if self.split == "time" else next(iter(as_list(self.groups)), None)
 
 
 def as_traits(reading: Reading) -> dict[str, Any]:
     lists = {name: list(reading[name]) or None for name, role in reading.roles.items() if role.many}
+    if "groups" in lists:
+        lists["groups"] = reading.argument("groups") if lists["groups"] else None
     return {"table_layout": reading.layout.name, **reading.values, **lists}
+
+
+def agrees_with(reading: Reading, settings: Mapping[str, Any]) -> bool:
+    """Whether the reading has these values, for those of them that it knows."""
+    shared = {role.name for role in reading.layout.shared_roles}
+    return reading.replace(**{k: v for k, v in settings.items() if k not in shared}) == reading

@@ -1,7 +1,7 @@
 """The task builder."""
 
-from collections.abc import Collection
-from os import PathLike
+from collections.abc import Collection, Mapping
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,21 @@ import traitlets
 
 from pref_widgets import codegen
 from pref_widgets._problems import quiet
-from pref_widgets.codegen import Traced
-from pref_widgets.drafting import Draft, Drafter, Plan, UserTable, preview_of
-from pref_widgets.layouts import Reading
-from pref_widgets.task import PrefTask, TaskError
+from pref_widgets.codegen import Traced, import_line
+from pref_widgets.drafting import (
+    Draft,
+    Drafter,
+    Plan,
+    Question,
+    UserTable,
+    ask,
+    ask_option,
+    preview_of,
+)
+from pref_widgets.layouts import Reading, Recognition
+from pref_widgets.task import PrefTask, TaskError, read_table
 from pref_widgets.widgets.builder import form
-from pref_widgets.widgets.builder.inputs import BuilderInputs, as_traits
+from pref_widgets.widgets.builder.inputs import BuilderInputs, agrees_with, as_traits
 from pref_widgets.widgets.builder.summary import Summary
 from pref_widgets.widgets.core import action, output
 from pref_widgets.widgets.fitting import fit_copies
@@ -38,8 +47,8 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
 
     Parameters
     ----------
-    df : DataFrame
-        A pandas, Polars or Arrow frame.
+    df : DataFrame or path
+        A pandas, Polars or Arrow frame, or a file that a task can read.
     secondary_table : DataFrame, optional
         A table that describes the alternatives or the decisions. Its columns become features.
     name : str, optional
@@ -49,7 +58,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
 
         - `table_layout`, and that layout's roles and options, such as `first` or `ascending`.
         - `meanings`: what each outcome label stands for.
-        - `weights`, `groups`: columns, as for a task.
+        - `weights`, `sampling_weights`, `groups`, `time`, `slices`: columns, as for a task.
         - `features`: a list of names, or None for the builder's proposal.
         - `drop_incomplete`, `one_row_per_game`: leave out bad rows, or games in mirror.
         - `secondary_name`, `link`: another of the notebook's tables, and its keys.
@@ -86,6 +95,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
     _layouts = output([])
     _columns = output([])
     _prompt = output("")
+    _question = output()
     _form = output()
     _preview = output()
     _choices = output()
@@ -95,10 +105,14 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
 
     viewer: RankingViewer | None = None
     _plan: Plan | None = None
+    _asked: Question | None = None
 
     def __init__(
         self, df: Any, secondary_table: Any = None, *, name: str | None = None, **options: Any
     ) -> None:
+        if isinstance(df, str | PathLike):
+            line = f"table = {codegen.call('read_table', fspath(df))}"
+            df = Origin(read_table(df), "table", codegen.script([import_line(read_table)], line))
         self._origins = {"table": Origin.of_argument(df, name, "df", 0, "df")}
         primary = UserTable(self._origins["table"])
         self._drafter: Any = Drafter(primary)
@@ -114,7 +128,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self._draft = Draft()
         self._fitted: tuple[object, dict[str, Any]] = (None, {})
         self._making = ""  # The script, up to the fits.
-        self._guess = primary.guess(self._known_layouts, options.get("table_layout"))
+        self._recognise(options.get("table_layout"), options)
         super().__init__(**{**(as_traits(self._guess) if self._guess else {}), **options})
         self._publish(_layouts=[*map(form.layout_form, self._known_layouts.values())])
         self.observe(self._fill_new_layout, "table_layout")
@@ -173,13 +187,24 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             raise ValueError(self._obstacle() or "The fit was cancelled.")
         return self.viewer
 
+    def _recognise(self, layout: str | None, settings: Mapping[str, Any]) -> None:
+        """Settings that the user gave may settle what the table leaves open."""
+        found: Recognition = self._drafter.primary.recognise(self._known_layouts, layout)
+        fitting = [one for one in found.readings if agrees_with(one, settings)]
+        if len(fitting) == 1 < len(found.readings):
+            found = Recognition((fitting[0],))
+        self._recognition, self._guess = found, found.certain
+
     def _fill_new_layout(self, _change: object) -> None:
         if (reading := self._as_read()) is None or not reading.unfilled:
             return
-        if found := self._drafter.primary.guess(self._known_layouts, self.table_layout):
-            with self._batch():
-                for role in found.layout.roles:
-                    setattr(self, role.name, as_traits(found)[role.name])
+        own = [role.name for role in reading.layout.roles]
+        with self._batch():
+            self._recognise(self.table_layout, {})
+            self._inputs_changed = True
+            for name, value in as_traits(self._guess).items() if self._guess else ():
+                if name in own or getattr(self, name) is None:
+                    setattr(self, name, value)
 
     def _take_up(self, roles: Collection[str]) -> None:
         before = self._draft
@@ -201,7 +226,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             labels = Labels(primary.frame.columns)
             self._drafter = Drafter(primary)
             self._drafter.ever_offered = before.ever_offered
-            self._guess = primary.guess(self._known_layouts)
+            self._recognise(None, {})
             self._rename_in_texts(self._relabel(labels))
             reading = self._as_read()
             if self._guess and not (reading and reading.columns):
@@ -210,7 +235,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
 
     def _refresh(self) -> None:
         self._stop_job()
-        before, self._draft, self._plan = self._draft, Draft(), None
+        before, self._draft, self._plan, self._asked = self._draft, Draft(), None, None
         primary = self._drafter.primary
         self._publish(
             problems={},
@@ -226,11 +251,18 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             if reading is not None:
                 missing = ", ".join(role.label.lower() for role in reading.unfilled)
                 prompt = f"Choose a column for: {missing}."
+            found = self._recognition
+            layouts = {None, *(one.layout.name for one in found.readings)}
+            if found.question and self.table_layout in layouts:
+                with quiet():
+                    self._asked = ask(found.question, primary.sample, found.readings)
+                prompt = self._asked.in_code()
             self._publish(_prompt=prompt, _form=None, _preview=None, _choices=None, _reading=None)
         else:
             with quiet():
                 draft = self._drafter.draft(self._task_settings(reading, self._secondary))
                 self._show(reading, draft, before)
+        self._publish(_question=self._asked and form.question(self._asked))
         self._publish(_ready=self._plan is not None, _stale=not self._is_fitted)
 
     def _table_choices(self) -> list[str]:
@@ -255,20 +287,26 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             self._origins["secondary"] = self._secondary.origin
 
     def _show(self, reading: Reading, draft: Draft, before: Draft) -> None:
-        self._draft = draft
+        self._draft, primary = draft, self._drafter.primary
         self._publish(
             _prompt="",
             _reading=form.reading(reading, self._guess),
-            _form=form.controls(draft, reading, self._drafter.primary, self._secondary),
+            _form=form.controls(draft, reading, primary, self._secondary),
             problems=dict(draft.problems),
         )
         self._offer_to_leave_out(draft.droppable)
+        if "day_first" in draft.problems:
+            self._publish(_asks_day_first=True)
+        for name in draft.problems.keys() & {option.name for option in reading.layout.options}:
+            self._asked = ask_option(draft.problems[name], primary.sample, reading, name)
+            self._publish(problems={name: self._asked.in_code()})
         if draft.task is None or draft.steps is None:
             self._publish(_preview=None)
             return
         task = draft.task.value
         if draft is not before:
-            self._publish(_preview={**preview_of(task), "notes": draft.steps.notes})
+            more = {"notes": draft.steps.notes, "timeOffer": form.time_offer(primary, reading)}
+            self._publish(_preview=preview_of(task) | more)
         self._plan = self._choose_models(task, draft.steps.frame, draft.code_names)
         script = draft.script(self._plan)
         self._making = codegen.joined(*(one.setup for one in self._origins.values()), script)
@@ -300,6 +338,15 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
             self._publish(_leave_out_at=self._leave_out_at or "roles")
         else:
             self._publish(_leave_out_at=control and form.section_of(control))
+
+    @action
+    def _answer(self, number: int) -> None:
+        if self._asked is not None:  # A second click finds the question gone.
+            self._guess = self._asked.answers[number].reading
+            with self._batch():
+                for name, value in as_traits(self._guess).items():
+                    if value is not None:
+                        setattr(self, name, value)
 
     @action
     def _fit(self) -> None:
@@ -358,7 +405,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         self.viewer = None
 
     def _summary(self) -> Summary:
-        reading = str(self._as_read()) if self._preview else ""
+        reading = self._reading["text"] if self._preview else ""
         obstacle = " ".join(self.problems.values()) or self._prompt
         return Summary(
             self._subtitle, reading, self._preview, self._form, obstacle, self.viewer, self._stale

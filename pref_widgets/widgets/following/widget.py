@@ -117,7 +117,8 @@ class FollowingWidget(PrefWidget):
         self._labels, lost = labels, []
         for trait_name, trait in self.traits().items():
             if isinstance(trait, Name) and (value := getattr(self, trait_name)) is not None:
-                named = list(value) if isinstance(trait, Names | NamePair | ByName) else [value]
+                several = isinstance(trait, NamePair | ByName) or isinstance(value, list)
+                named = list(value) if several else [value]
                 lost += [name for name in named if name not in kept]
                 setattr(self, trait_name, _carried(trait, value, named, kept))
         self._note_lost(lost)

@@ -5,6 +5,7 @@ from pref_widgets.widgets.traits.names import BadValue as BadValue
 from pref_widgets.widgets.traits.names import ByName as ByName
 from pref_widgets.widgets.traits.names import Labels as Labels
 from pref_widgets.widgets.traits.names import Name as Name
+from pref_widgets.widgets.traits.names import NameOrNames as NameOrNames
 from pref_widgets.widgets.traits.names import NamePair as NamePair
 from pref_widgets.widgets.traits.names import Names as Names
 from pref_widgets.widgets.traits.refusals import reworded as reworded

@@ -63,6 +63,21 @@ class Names(Name):
         return list(dict.fromkeys(map(each, [value] if isinstance(value, str) else value)))
 
 
+class NameOrNames(Names):
+    """One name, a list of several, or None. The browser always gets a list."""
+
+    def validate(self, obj: Any, value: Any) -> Any:
+        names = super().validate(obj, value)
+        if names and len(names) == 1 and not isinstance(names[0], tuple):
+            return names[0]
+        return names or None
+
+    def _convert(self, value: Any, each: Any) -> Any:
+        return super()._convert(
+            value if value is None or isinstance(value, list) else [value], each
+        )
+
+
 class NamePair(Name):
     """A (feature, target) tuple, or None."""
 

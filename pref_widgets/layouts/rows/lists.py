@@ -1,6 +1,7 @@
 """Tables whose rows spell out what was on offer: as a list, or in three or more columns."""
 
 from collections.abc import Hashable, Iterator
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,12 @@ import numpy as np
 from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.preparation import Preparation
-from pref_widgets.layouts.roles import Guess, Role
-from pref_widgets.layouts.sample import Sample, SampledColumn, all_differ
+from pref_widgets.layouts.roles import UNRANKED, Guess, Role
+from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
 from pref_widgets.task import ChoiceTask, RankingTask
 
 MOSTLY = 0.9
+MOST_UNNAMED_PICKS = 20
 
 
 def _guess_offers(sample: Sample) -> Iterator[Guess]:
@@ -20,8 +22,9 @@ def _guess_offers(sample: Sample) -> Iterator[Guess]:
     # Where two columns list the same things, the one that is named as a ranking is the outcome.
     listed.sort(key=lambda column: column.says(names.RANKINGS))
     picks = sorted(sample.columns, key=lambda column: not column.says(names.OUTCOMES))
-    for offer in listed:
-        for pick in picks:
+    picks = picks[: sum(c.says(names.OUTCOMES) for c in picks) + MOST_UNNAMED_PICKS]
+    for offer in listed[:MOST_UNNAMED_PICKS]:
+        for pick in dict.fromkeys([*picks, *listed[-MOST_UNNAMED_PICKS:]]):
             if pick is not offer and _picks_from(pick, offer):
                 if pick.lists and (pick.says(names.RANKINGS) or _same_sizes(pick, offer)):
                     yield Guess("ranking_lists", outcome=pick.name, alternative=offer.name)
@@ -60,13 +63,13 @@ def _offered_in_columns(pick: SampledColumn, sample: Sample) -> list[SampledColu
         and not column.labels.isdisjoint(pick.labels)
         and 0 < column.same_as(pick).mean() < 1
     ]
-    for column in columns:
-        family = [other for other in columns if _stem(other) == _stem(column)]
-        for group in (family, columns):
-            if len(group) > 2 and all_differ(group):
-                found = np.any([member.same_as(pick) for member in group], axis=0)
-                if found[pick.codes >= 0].mean() >= MOSTLY:
-                    return group
+    families = [
+        [c for c in columns if _stem(c) == stem] for stem in dict.fromkeys(map(_stem, columns))
+    ]
+    for group in (group for group in (*families, columns) if len(group) > 2):
+        found = np.any([member.same_as(pick) for member in group], axis=0)
+        if found[pick.codes >= 0].mean() >= MOSTLY and rarely_alike(group, 0):
+            return group
     return []
 
 
@@ -76,14 +79,27 @@ def _stem(column: SampledColumn) -> tuple[str, ...]:
 
 def _guess_rankings(sample: Sample) -> Iterator[Guess]:
     for column in sample.columns:
-        if column.lists and (column.says(names.RANKINGS) or _are_orderings(column.lists)):
-            yield Guess("ranking_lists", outcome=column.name)
+        if column.lists and (column.says(names.RANKINGS) or _are_orderings(column)):
+            last = names.unlisted_come_last(sample.table.columns)
+            found = Guess("ranking_lists", outcome=column.name, unranked_last=last)
+            plainly = column.says(names.RANKS | {"ballot", "rankings"}) or len(column.lists) < 10
+            if plainly or _change_order(column.lists):
+                yield found
 
 
-def _are_orderings(lists: list[list[object]]) -> bool:
-    """The same few things in every row, in changing order."""
+def _are_orderings(column: SampledColumn) -> bool:
+    """Joined by ">", or the same few things in every row."""
+    lists = column.lists or []
+    if ">" in (column.separator or ""):
+        return len(column.items) > 2 and _change_order(lists)
     same_items = len(set(map(frozenset, lists))) == 1 and len(set(lists[0])) == len(lists[0]) > 2
-    return same_items and len(set(map(tuple, lists))) > 1
+    return same_items and _change_order(lists)
+
+
+def _change_order(lists: list[list[Any]]) -> bool:
+    """The ticked boxes of a form, and the steps of a path, always come in the same order."""
+    pairs = {pair for items in lists for pair in combinations(items[:10], 2)}
+    return any(pair[::-1] in pairs for pair in pairs if pair[0] != pair[1])
 
 
 class ListedChoices(Layout):
@@ -94,15 +110,14 @@ class ListedChoices(Layout):
         Role("alternatives", "Alternatives", many=True, entities=True, lists=True),
         Role("outcome", "Chosen", lists=True),
     )
-    precedence = 10
-    proposes_features = True
+    precedence = 12
+    proposes_features = is_survey = True
     guess = staticmethod(_guess_offers)
 
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         reading = recipe.reading
         if len(reading["alternatives"]) == 1:
             _split_texts(recipe, steps)
-        options.setdefault("features_to_use", None)
         return Call(ChoiceTask, reading.argument("alternatives"), reading["outcome"], **options)
 
 
@@ -114,17 +129,20 @@ class ListedRankings(Layout):
         Role("outcome", "Ranking", lists=True),
         Role("alternative", "All on offer", required=False, lists=True),
     )
+    options = (UNRANKED,)
     precedence = 50
+    is_survey = True
     guess = staticmethod(_guess_rankings)
 
     def entity_columns(self, reading: Reading) -> list[Hashable]:
         return reading.columns[-1:]
 
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
-        _split_texts(recipe, steps)
-        if (offered := recipe.reading["alternative"]) is not None:
+        reading = recipe.reading
+        if (offered := reading["alternative"]) is not None:
+            _split_texts(recipe, steps)
             options = {"alternatives": offered, **options}
-        return Call(RankingTask, recipe.reading["outcome"], **options)
+        return Call(RankingTask, reading["outcome"], **reading.answers, **options)
 
 
 def _split_texts(recipe: Recipe, steps: Preparation) -> None:
