@@ -66,3 +66,29 @@ def choice_task(table, features=("price", "quality"), chosen="chosen", **options
 
 def ranking_task(table, features=("price", "quality"), **options):
     return RankingTask.from_long(table, "id", "alt", "place", list(features), **options)
+
+
+def played(rng, true, first, second, advantage=0.0):
+    """Games between the entities with these numbers, in the columns of `game_task`."""
+    won = rng.logistic(size=len(first)) < true[first] - true[second] + advantage
+    return pd.DataFrame({"a": first, "b": second, "y": won * 1.0})
+
+
+def random_games(rng, true, n_games, advantage=0.0):
+    first = rng.integers(len(true), size=n_games)
+    second = (first + rng.integers(1, len(true), size=n_games)) % len(true)
+    return played(rng, true, first, second, advantage)
+
+
+def ladder_games(rng, true, each, reach):
+    """Every entity challenges `each` of those up to `reach` places above it."""
+    first = np.repeat(np.arange(len(true) - 1), each)
+    second = np.minimum(first + rng.integers(1, reach + 1, len(first)), len(true) - 1)
+    return played(rng, true, first, second)
+
+
+def coverage(model, true):
+    """For entities that are numbers: the share of intervals that hold the centred truth."""
+    board = model.leaderboard()
+    wanted = true[board.entity.to_numpy(int)]
+    return np.mean(abs(wanted - wanted.mean() - board.strength) < (board.upper - board.lower) / 2)

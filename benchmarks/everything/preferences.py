@@ -16,6 +16,7 @@ from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,
+    MaxDiff,
     MixedLogit,
     NestedLogit,
     PlackettLuce,
@@ -149,6 +150,7 @@ def rankings(watch: Stopwatch) -> None:
     task = watch.call(RankingTask, ballots, "order")
     watch.call(RankingTask.from_wide, ballots, inputs.BRANDS)
     _fit(watch, PlackettLuce(), task)
+    _fit(watch, MaxDiff(), task)
     truth = watch.call(RankingPosetVec, ballots.order)
     watch.call(truth.pairwise_reducer)
     watch.call(truth.classifier_reducer)

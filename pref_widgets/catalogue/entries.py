@@ -16,7 +16,13 @@ POSITION = ModelSwitch(
     "position_effect",
     "First side has an advantage",
     "Such as playing at home, or being shown first",
-    lambda task: bool(task.features.decision) if task.has_sides else None,
+    lambda task: random_utility.needs_position(task) if task.has_sides else None,
+)
+PRIOR = ModelSwitch(
+    "learn_prior",
+    "Steady thin data",
+    "Draws strengths towards the middle, by an amount learnt from the data",
+    lambda task: None if task.teams else random_utility.has_few_games(task),
 )
 NESTS = EntityNests("nests", "Nests", "")
 _DISTRIBUTIONS = {
@@ -38,14 +44,16 @@ def _utility(
     only_if: Callable[[PrefTask], bool] = lambda _: True,
     **fixed: Any,
 ) -> None:
-    def make(**options: Any) -> Any:
+    def make(learn_prior: bool = False, **options: Any) -> Any:
+        if learn_prior:
+            options["alpha"] = "learn"
         return getattr(random_utility, class_name)(**fixed, **options)
 
     def suits(task: PrefTask) -> bool:
         return getattr(random_utility, class_name).suits(task) and only_if(task)
 
     grid = {"alpha": [0.001, 0.01, 0.1, 1, 10]}
-    register_model(ModelEntry(_key(title), title, hint, make, suits, controls, grid.copy))
+    register_model(ModelEntry(_key(title), title, hint, make, suits, (*controls, PRIOR), grid.copy))
 
 
 def _classifier(title: str, classifier: Callable[[], Any], grid: Callable[[], Any]) -> None:
@@ -98,6 +106,7 @@ def _boosting() -> Any:
 
 
 _utility("Conditional logit", "The standard model of choices", "ConditionalLogit")
+_utility("MaxDiff", "The standard model of best-worst surveys", "MaxDiff")
 _utility("Plackett-Luce", "The standard model of rankings", "PlackettLuce")
 _hint = "Alternatives in one nest are closer substitutes"
 _utility("Nested logit", _hint, "NestedLogit", NESTS, only_if=_few_entities)

@@ -9,15 +9,19 @@ if TYPE_CHECKING:
     from pref_widgets.random_utility.models import (
         BradleyTerry,
         ConditionalLogit,
+        MaxDiff,
         MixedLogit,
         NestedLogit,
         PlackettLuce,
         Thurstone,
     )
+    from pref_widgets.random_utility.proposals import has_few_games as has_few_games
+    from pref_widgets.random_utility.proposals import needs_position as needs_position
 
 __all__ = [
     "BradleyTerry",
     "ConditionalLogit",
+    "MaxDiff",
     "MixedLogit",
     "NestedLogit",
     "PlackettLuce",
@@ -27,5 +31,8 @@ __all__ = [
 
 # Loaded on first use, so that importing a widget does not import scikit-learn.
 __getattr__, __dir__ = lazy_exports(
-    globals(), **dict.fromkeys(__all__, "models") | {"UtilityModel": "model"}
+    globals(),
+    **dict.fromkeys(__all__, "models") | {"UtilityModel": "model"},
+    has_few_games="proposals",
+    needs_position="proposals",
 )

@@ -94,6 +94,10 @@ class Family:
     def win_chances(self, gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
         return expit(gaps)
 
+    def expected_shares(self, gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Of a game, for the first side, with a draw as a half."""
+        return self.win_chances(gaps, values)
+
     def gaps(self, strengths: np.ndarray, codes: np.ndarray, values: np.ndarray) -> np.ndarray:
         """The lead of each of the entities `codes` over each other, for `win_chances`."""
         return strengths[codes, None] - strengths[codes]

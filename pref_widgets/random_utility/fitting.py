@@ -1,7 +1,7 @@
 """From a family and a design to an estimate, under a model's options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -51,8 +51,13 @@ def fit_family(
             f"This model takes up to {MAX_NONCONVEX_PARAMETERS:,} parameters, not "
             f"{likelihood.n_params:,}. Pass intercepts=False, or use fewer features."
         )
-    graph = ComparisonGraph.of_decisions(design.truth) if design.n_strengths else None
-    components = graph.components if graph else np.zeros(len(design.truth.entities), np.intp)
+    graph, components = None, np.zeros(len(design.truth.entities), np.intp)
+    if design.loadings is not None:
+        graph = _players_graph(design)
+    elif design.n_strengths:
+        graph = ComparisonGraph.of_decisions(design.truth)
+    if graph:
+        components = graph.components
     start = np.zeros(likelihood.n_params)
     if options.initial_params is not None:
         family.scaling.write_scaled(options.initial_params, start)
@@ -67,22 +72,34 @@ def fit_family(
         shift = np.pad(family.scaling.shift, [(0, 0), (0, likelihood.n_extra)])
         alpha = float(options.alpha)
         penalty = solver.Penalty(alpha, shift, family.penalised_units(), alpha)
-    elif graph:
+    elif graph and design.loadings is None:
         has_estimate = graph.has_estimate()
         # An entity's own features could stand in for a strength that alone had a prior.
         alike = options.method == "EP" or family.scaling.profiles.any()
         for_all = options.alpha is not None or bool(alike and not has_estimate.all())
         prior = strength_prior(design, likelihood, components, has_estimate, for_all, start, steps)
+    elif graph:
+        # Players who always play together, or never swap places, have no estimates of their own.
+        nobody = np.zeros(design.n_strengths, dtype=bool)
+        prior = strength_prior(design, likelihood, components, nobody, True, start, steps)
     if prior:
         penalty, start = prior.penalty, prior.start
     fit = solver.estimate(design, likelihood, penalty, options.automatic, components, start, steps)
     if prior:
-        fit = replace(
-            fit,
-            prior_entities=prior.entities,
-            prior_variance=prior.variance,
-            prior_doubt=prior.doubt,
-        )
+        fit = prior.described(fit)
     if options.method == "EP":
         fit = solver.with_posterior(fit, family.link, options.max_iter)
     return fit, graph
+
+
+def _players_graph(design: Design) -> ComparisonGraph:
+    """Who shared a game with whom, as if they had drawn."""
+    for n_games in (10 * design.n_strengths, len(design.truth)):  # A part mostly links them all.
+        sides = design.loadings[design.truth.codes[: 2 * n_games]]
+        starts = sides.indptr[::2]
+        leaders = np.repeat(sides.indices[starts[:-1]], np.diff(starts))
+        drawn = np.ones(len(leaders), dtype=bool)
+        graph = ComparisonGraph.of_games(design.n_strengths, leaders, sides.indices, drawn, drawn)
+        if graph.strongly_connected:
+            break
+    return graph

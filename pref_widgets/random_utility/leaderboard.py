@@ -55,7 +55,7 @@ def leaderboard(
         error = error * (above - below) / 2e-4
         strengths, lower, upper = (rescaled(results, x, scale) for x in (strengths, lower, upper))
     table = {
-        "entity": results.task.entities,
+        "entity": results.entities,
         "strength": strengths,
         "std_error": error,
         "lower": lower,
@@ -98,7 +98,7 @@ def win_matrix(results: FitResults, entities: Sequence[Any] | None) -> pd.DataFr
     gaps = results.family.gaps(strengths, codes, results.values)
     chances = results.family.win_chances(gaps, results.values)
     chances[components[codes, None] != components[codes]] = np.nan
-    labels = results.task.entities[codes]
+    labels = results.entities[codes]
     return pd.DataFrame(chances, labels.rename("entity"), labels.rename("opponent"))
 
 
@@ -108,4 +108,6 @@ def _comparisons(results: FitResults) -> np.ndarray:
     segments = task.truth.segments
     weights = segments.spread(task.decision_weights * (segments.sizes > 1))
     counts = np.bincount(task.truth.codes, weights, len(task.entities))
+    if results.task.teams and results.scaling.n_strengths:
+        counts = counts @ results.task.teams.members
     return counts if (counts % 1).any() else counts.astype(np.int64)

@@ -55,6 +55,7 @@ class UtilityModel(Model):
     position_effect: bool | str
     intercepts: Any = True
     per_alternative: Any = None
+    _takes_teams: ClassVar[bool] = True
     _methods: ClassVar[tuple[str, ...]] = ("Newton-CG", "BFGS")
 
     def _family(self, scaling: Scaling) -> Family:
@@ -110,14 +111,23 @@ class UtilityModel(Model):
     def _estimate(
         self, task: PrefTask, options: FitOptions, report: Callable[[float], None]
     ) -> FitResults:
-        data = task.merged()
-        terms = Terms(data, self.encoding_, self.position_effect, as_list(self.per_alternative))
-        scaling = Scaling(terms, len(task.entities) if self.intercepts else 0)
+        data, teams = task.merged(), task.teams if self.intercepts else None
+        if task.teams and not self._takes_teams:
+            raise ValueError(f"{type(self).__name__} takes no teams. Use BradleyTerry.")
+        if teams:
+            data, self.entities_ = data.replace(teams=teams), teams.players
+        per_alternative = as_list(self.per_alternative)
+        terms = Terms(data, self.encoding_, self.position_effect, per_alternative, self.intercepts)
+        scaling = Scaling(terms, len(self.entities_) if self.intercepts else 0)
         design = scaling.learn(data)
         family = self._family(scaling)
         estimate, graph = fit_family(family, design, options, report)
-        check = DataCheck(**graph_findings(graph, task.entities)) if graph else DataCheck()
-        return FitResults(task, family, estimate, check)
+        check = DataCheck(**graph_findings(graph, self.entities_)) if graph else DataCheck()
+        results = FitResults(task, family, estimate, check)
+        left_out = self.position_effect == "auto" and "position" not in terms.names
+        if left_out and task.has_sides and estimate.likelihood.convex and estimate.converged:
+            results.test_position(design)
+        return results
 
     def _keep(self, results: FitResults) -> None:
         """Set the fitted attributes, and warn of what the data left open."""
@@ -154,7 +164,11 @@ class UtilityModel(Model):
             A number for each row of `task.truth`. Nested and mixed logit give log probabilities.
         """
         results = self.results_
-        if self.intercepts:
+        if self.intercepts and task.teams:
+            players = np.append(results.strengths, 0)[self._known_entities(task.teams.players)]
+            strengths = (task.teams.members @ players)[task.truth.codes]
+            codes = np.full(len(strengths), -1)
+        elif self.intercepts:
             codes = self._known_entities(task.entities)[task.truth.codes]
             strengths = np.append(results.strengths, 0)[codes]
         else:

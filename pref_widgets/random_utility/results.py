@@ -14,8 +14,12 @@ from pref_widgets._ragged import chunks
 from pref_widgets.base import Note
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.inference import Inference, Uncertainty, estimates_table
+from pref_widgets.random_utility.likelihoods import Design
+from pref_widgets.random_utility.position import position_p_value
 from pref_widgets.random_utility.solver import Estimate, centred
 from pref_widgets.task import DataCheck, PrefTask
+
+_CLEARLY = 0.001
 
 
 class FitResults:
@@ -29,6 +33,9 @@ class FitResults:
     ) -> None:
         self.task, self.family, self.estimate, self.check = task, family, estimate, check
         self.entities = task.entities
+        if task.teams and family.scaling.n_strengths:
+            self.entities = task.teams.players
+        self.position_p_value = 1.0  # Of an advantage for the first side that the fit left out.
         self.scaling = scaling = family.scaling
         self.inference = Inference(estimate, task, family)
         self.terms = scaling.terms.terms + family.extra_terms
@@ -129,6 +136,13 @@ class FitResults:
 
         return self.table_of(worth, errors, level).drop(price)
 
+    def test_position(self, design: Design) -> None:
+        strengths, coefficients, _ = self.estimate.likelihood.split(self.estimate.params)
+        utilities = design.utilities(strengths, coefficients)
+        gaps = utilities[::2] - utilities[1::2]
+        expected = self.family.expected_shares(gaps, self.values)
+        self.position_p_value = position_p_value(design, expected, self.estimate.penalty.prior)
+
     def entity_numbers(self, entities: Sequence[Any]) -> np.ndarray:
         known = self.entities
         codes = positions_in(known, list(entities))
@@ -180,4 +194,12 @@ class FitResults:
                 f"no standard error: {listing(collinear, 10)}."
             )
             notes.append(Note(text, "collinearity", terms=collinear))
+        if self.position_p_value < _CLEARLY:
+            side = self.task.truth.columns[0] if self.task.truth.columns else "first"
+            share = np.average(self.task.truth.first_share, weights=self.task.weights)
+            text = (
+                f"Being {side!r} matters: that side takes {share:.0%} of the wins, which the "
+                "strengths do not explain. This fit leaves that out; position_effect=True fits it."
+            )
+            notes.append(Note(text, "position"))
         return notes + self.family.notes(self.values, self.identified)

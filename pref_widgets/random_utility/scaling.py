@@ -66,7 +66,9 @@ class Scaling:
     def _design(self, task: PrefTask, centred: np.ndarray) -> Design:
         features = centred if len(self.kept) == len(centred) else centred[self.kept]
         features /= self.scales[self.kept, None]
-        return Design(task.truth, features, self.n_strengths, task.decision_weights, task.groups)
+        loadings = task.teams.members if task.teams and self.n_strengths else None
+        weights = task.decision_weights
+        return Design(task.truth, features, self.n_strengths, weights, task.groups, loadings)
 
     def _centres(self, task: PrefTask) -> dict[str, float]:
         """Decision features are centred wherever another parameter can take up the difference."""
@@ -84,6 +86,8 @@ class Scaling:
         return one_sided and task.constant_winner
 
     def _profiles(self, task: PrefTask, matrix: np.ndarray) -> np.ndarray:
+        if task.teams and self.n_strengths:
+            return np.zeros((self.n_strengths, len(matrix)))
         codes, n = task.truth.codes, len(task.entities)
         profiles = np.zeros((n, len(matrix)))
         for term, row, profile in zip(self.terms.terms, matrix, profiles.T, strict=True):

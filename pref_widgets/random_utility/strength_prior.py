@@ -4,7 +4,7 @@ Where the whole table is thin, all of them get one. Otherwise an entity whose es
 it, and only the others are drawn towards the rest.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy import sparse
 
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.random_utility import solver
-from pref_widgets.random_utility.likelihoods import BlockSum, Design, EntityBlock, Likelihood
+from pref_widgets.random_utility.likelihoods import Design, EntityBlock, Likelihood
 
 # In games for the median entity. Below the first, an estimate that exists is still mostly noise.
 _THIN_DESPITE_AN_ESTIMATE, _THIN, _PLENTY = 11, 15, 50
@@ -32,12 +32,13 @@ class StrengthPrior(NamedTuple):
     variance: float
     doubt: np.ndarray | None = None
 
-
-@dataclass(frozen=True)
-class _ImaginedDraws:
-    """A share of every comparison again, as a draw. Unlike a ridge, it flattens no ladder."""
-
-    block: EntityBlock
+    def described(self, fit: solver.Estimate) -> solver.Estimate:
+        doubt = self.doubt
+        if doubt is not None:  # `start` is then the posterior mean, which the mode falls short of.
+            doubt = np.column_stack([doubt, self.start - fit.params])
+        return replace(
+            fit, prior_entities=self.entities, prior_variance=self.variance, prior_doubt=doubt
+        )
 
 
 def games_played(truth: PosetVector, weights: np.ndarray, loadings: Any = None) -> np.ndarray:
@@ -72,43 +73,63 @@ def strength_prior(
 
     plain = solver.default_penalty(likelihood)
     cautious = replace(plain, term_alpha=solver.WEAK_ALPHA)
-    even = likelihood.evaluate(np.append(np.zeros(n), start[n:])).curvature().entities
-    draws = _ImaginedDraws(BlockSum([even], 1 / max(games.mean(), 0.25)))
-    pilot = solver.minimise(likelihood, cautious.with_prior(draws), start, steps.rough())
-    strengths = solver.centred(pilot.params[:n], components)
-    ladder = _is_ladder(strengths, even, games.mean())
+    # One Newton step from equal strengths is finite whatever the data, and flattens no ladder.
+    level = np.append(np.zeros(n), start[n:])
+    _, gradient, curvature = likelihood.evaluate(level)
+    even = curvature()
+    pilot = level - solver.solver_for(cautious.added_to(even), 1e-3)(gradient)
+    start = pilot if likelihood.convex else start
+    ladder = _is_ladder(solver.centred(pilot[:n], components), even.entities, games.mean())
     if ladder and all_exist:
         return None
-
-    known = has_estimate if has_estimate.any() else np.ones(n, dtype=bool)
-    variance = _spread(strengths, pilot.curvature().entities.diagonal(), known, components)
     if for_all and not ladder:
-        guess = _USUAL + (4 / n) ** 2  # A handful teach nothing of their spread, so it starts wide.
-        block = solver.PriorBlock("strength", sparse.eye_array(n, format="csr"), guess=guess)
-        if np.median(games) >= _PLENTY:
-            block = replace(block, variance=variance, weight=np.inf)
-        return _on_all(design, likelihood, cautious, block, pilot.params, steps)
-    entities, links = ~has_estimate, even.sparse() if ladder else None
+        learn = _from_plenty if np.median(games) >= _PLENTY else _from_few
+        return learn(design, likelihood, cautious, start, steps)
+
+    entities, links = ~has_estimate, even.entities.sparse() if ladder else None
     if links is None:
-        contrasts = _from_the_mean(entities, components)
+        contrasts, widest = _from_the_mean(entities, components), np.inf
     else:
-        contrasts, variance = _from_opponents(entities, links), min(variance, _WIDEST_ON_A_LADDER)
-    prior = solver.HuberPrior(contrasts, variance, _HALF_A_GAME).updated(strengths)
-    learnt, start = solver.learn(likelihood, cautious.with_prior(prior), pilot.params, steps)
-    return StrengthPrior(plain.with_prior(learnt.prior), start, entities, variance)
+        contrasts, widest = _from_opponents(entities, links), _WIDEST_ON_A_LADDER
+    prior = solver.HuberPrior(contrasts, 1.0, _HALF_A_GAME).updated(start)
+    first = solver.minimise(likelihood, cautious.with_prior(prior), start, steps.rough())
+    known = has_estimate if has_estimate.any() else entities
+    spread = _spread(first.params[:n], first.curvature().entities.diagonal(), known, components)
+    prior = replace(prior, variance=min(spread, widest)).updated(first.params)
+    learnt, start = solver.learn(likelihood, cautious.with_prior(prior), first.params, steps)
+    return StrengthPrior(plain.with_prior(learnt.prior), start, entities, prior.variance)
 
 
-def _on_all(
+def _on_all(n: int, variance: float, guess: float = _USUAL) -> solver.GaussianPrior:
+    everyone = sparse.eye_array(n, format="csr")
+    return solver.GaussianPrior((solver.PriorBlock("strength", everyone, variance, guess),))
+
+
+def _from_plenty(
     design: Design,
     likelihood: Likelihood,
     penalty: solver.Penalty,
-    block: solver.PriorBlock,
     start: np.ndarray,
     steps: solver.Steps,
 ) -> StrengthPrior:
-    everyone, prior = np.ones(design.n_strengths, dtype=bool), solver.GaussianPrior((block,))
-    if block.weight == np.inf:
-        return StrengthPrior(penalty.with_prior(prior), start, everyone, block.variance)
+    """Where the prior hardly matters, one fit under a wide one shows the strengths' spread."""
+    n, everyone = design.n_strengths, np.ones(design.n_strengths, dtype=bool)
+    first = solver.minimise(likelihood, penalty.with_prior(_on_all(n, 4.0)), start, steps.rough())
+    information = first.curvature().entities.diagonal()
+    variance = _spread(first.params[:n], information, everyone, np.zeros(n, np.intp))
+    return StrengthPrior(penalty.with_prior(_on_all(n, variance)), first.params, everyone, variance)
+
+
+def _from_few(
+    design: Design,
+    likelihood: Likelihood,
+    penalty: solver.Penalty,
+    start: np.ndarray,
+    steps: solver.Steps,
+) -> StrengthPrior:
+    n, everyone = design.n_strengths, np.ones(design.n_strengths, dtype=bool)
+    # A handful teach nothing of their spread, so among few the prior starts wide.
+    prior = _on_all(n, 1.0, guess=_USUAL + (4 / n) ** 2)
     # Games that can end between a win and a loss vary less than the likelihood expects.
     dispersion = 1.0
     if design.truth.paired and not likelihood.n_extra:
@@ -118,7 +139,7 @@ def _on_all(
     penalty, start = solver.learn(tempered, penalty.with_prior(prior), start, steps, averaged=True)
     curvature = penalty.added_to(tempered.evaluate(start).curvature())
     doubt, (block,) = penalty.prior.doubt(start, curvature), penalty.prior.blocks
-    prior = solver.GaussianPrior((replace(block, variance=block.variance / dispersion),))
+    prior = _on_all(n, block.variance / dispersion)
     return StrengthPrior(penalty.with_prior(prior), start, everyone, block.variance, doubt)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._names import did_you_mean
-from pref_widgets._problems import TaskError, warn
+from pref_widgets._problems import TaskError
+from pref_widgets.random_utility.position import fits_position
 from pref_widgets.task import Encoding, PrefTask, require_room
 
 MAX_TERMS = 2000
@@ -22,7 +23,7 @@ class Term:
     """
 
     name: str
-    column: str | None = None  # None stands for a column of ones.
+    column: str | None = None  # None stands for a decision's 1, or an alternative's players.
     level: Literal["alternative", "decision"] = "decision"
     first_side: bool = False
     entity: int | None = None
@@ -40,13 +41,19 @@ class Terms:
         encoding: Encoding,
         position_effect: Any,
         per_alternative: Collection[Hashable],
+        has_strengths: bool = True,
     ) -> None:
         self.encoding, self.n_entities = encoding, len(task.entities)
         self.terms: list[Term] = []
-        if _fits_position(task, position_effect):
+        if fits_position(task, position_effect, has_strengths):
             first = task.truth.columns[0] if task.truth.columns else "the first side"
             note = f"The advantage of being {first}."
             self.terms.append(Term("position", first_side=True, kind="position", note=note))
+        if task.teams is not None and per_alternative:
+            raise ValueError("per_alternative needs single entities, and these games have teams.")
+        if task.teams is not None and np.diff(_team_sizes(task).reshape(-1, 2)).any():
+            note = "What one more player of average strength adds to a side."
+            self.terms.append(Term("team size", level="alternative", note=note))
         for feature in per_alternative:
             if feature not in task.features.names:
                 hint = did_you_mean(feature, task.features.names)
@@ -99,6 +106,8 @@ class Terms:
                 columns["decision", name] = segments.spread(values - (centres or {}).get(name, 0))
         for name, values in self.encoding.alternative_columns(task).items():
             columns["alternative", name] = values
+        if any(term.column is None and not term.first_side for term in used):
+            columns["alternative", None] = _team_sizes(task)
         matrix = np.zeros((len(self.terms), segments.n_rows))
         for row, term in zip(matrix, self.terms, strict=True):
             if term.first_side:
@@ -112,16 +121,7 @@ class Terms:
         return matrix
 
 
-def _fits_position(task: PrefTask, position_effect: Any) -> bool:
-    if position_effect not in ("auto", True, False):
-        raise ValueError(f"position_effect must be 'auto', True or False, not {position_effect!r}.")
-    if position_effect == "auto":
-        return task.has_sides and bool(task.features.decision)
-    if position_effect and not task.truth.paired:
-        raise ValueError(
-            "position_effect=True needs a pairwise task, whose games have a first side."
-        )
-    if position_effect and task.constant_winner:
-        warn("One column always holds the winner, so the position effect is not fitted.")
-        return False
-    return bool(position_effect)
+def _team_sizes(task: PrefTask) -> np.ndarray:
+    if task.teams is None:
+        return np.ones(len(task.truth.codes))
+    return np.diff(task.teams.members.indptr)[task.truth.codes]

@@ -10,6 +10,7 @@ from scipy.special import logsumexp
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,
+    MaxDiff,
     MixedLogit,
     NestedLogit,
     PlackettLuce,
@@ -37,6 +38,7 @@ CASES = {
     "rankings": (PlackettLuce(), ranking_task(LONG, weights="w")),
     "ties": (PlackettLuce(), ranking_task(TIED, weights="w")),
     "tiers": (PlackettLuce(), ranking_task(LONG.eval("place = place // 2"), weights="w")),
+    "best-worst": (MaxDiff(), ranking_task(LONG, weights="w")),
     "nested": (NestedLogit(NESTS), choice_task(LONG, weights="w")),
     "nested rankings": (NestedLogit(NESTS, intercepts=False), ranking_task(TIED)),
     "mixed": (MixedLogit(RANDOM, 16), choice_task(LONG, weights="w")),

@@ -388,7 +388,7 @@ def test_tuning_with_a_split_by_time():
 
 
 def test_the_model_follows_the_controls_and_the_old_viewer_is_closed():
-    builder = TaskBuilder(league())
+    builder = TaskBuilder(league(), position_effect=False)
     call(builder, "fit")
     first, model = builder.viewer, builder.model
     assert builder.model is model is first.model

@@ -75,6 +75,7 @@ SPECIAL = [
     ("preflib", {"split": "random"}),
     *((layout, EVERYTHING) for layout in ("teams", "best_worst", "best_worst_wide")),
     ("best_worst_marks", EVERYTHING),
+    ("best_worst", {"model_names": ["maxdiff", "plackett_luce"], "learn_prior": True}),
 ]
 
 

@@ -18,6 +18,7 @@ from pref_widgets.random_utility.likelihoods.nested import Nesting as Nesting
 from pref_widgets.random_utility.likelihoods.pairs import PairLikelihood as PairLikelihood
 from pref_widgets.random_utility.likelihoods.pairs import davidson as davidson
 from pref_widgets.random_utility.likelihoods.pairs import davidson_chances as davidson_chances
+from pref_widgets.random_utility.likelihoods.pairs import incidence as incidence
 from pref_widgets.random_utility.likelihoods.pairs import logistic as logistic
 from pref_widgets.random_utility.likelihoods.pairs import probit as probit
 from pref_widgets.random_utility.likelihoods.rankings import (

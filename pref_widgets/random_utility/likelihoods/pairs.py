@@ -80,6 +80,14 @@ def davidson(gap: np.ndarray, tally: Tally, extra: np.ndarray) -> Derivatives:
     )
 
 
+def incidence(loadings: Any, first: np.ndarray, second: np.ndarray) -> Any:
+    """loadings[first] - loadings[second], as one pass that joins each two rows."""
+    sides = loadings[np.column_stack([first, second]).ravel()]
+    signs = np.repeat(np.tile([1.0, -1.0], len(first)), np.diff(sides.indptr))
+    places = (part.astype(np.int32) for part in (sides.indices, sides.indptr[::2]))
+    return sparse.csr_array((signs * sides.data, *places), (len(first), loadings.shape[1]))
+
+
 class PairLikelihood(Likelihood):
     """Every pair that a decision placed apart is a game. With no features, games between the same
     two entities fold into one row.
@@ -103,7 +111,7 @@ class PairLikelihood(Likelihood):
         n = self.n_strengths
         self.incidence: Any = None  # Games x strengths, for a design with loadings.
         if design.loadings is not None:
-            self.incidence = design.loadings[first] - design.loadings[second]
+            self.incidence = incidence(design.loadings, first, second)
         elif self.n_terms == 0 and n * n <= 4 * len(first):
             share = np.abs((first > second) - share)  # Now the lower code's share.
             keys = np.minimum(first, second) * n + np.maximum(first, second)

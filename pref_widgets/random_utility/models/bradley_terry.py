@@ -47,7 +47,7 @@ class BradleyTerry(UtilityModel):
         predicts draws, so that the two sides' probabilities sum to less than 1.
     position_effect : bool or "auto", default="auto"
         Whether a game's first side has an advantage. "auto" fits one if the task has decision
-        features.
+        features and can identify it. Otherwise the fit warns if the games clearly show one.
     """
 
     alpha: float | str | None = None
@@ -114,6 +114,10 @@ class DavidsonFamily(PairFamily):
 
     def win_chances(self, gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
         return self.chances(gaps, values)[0]
+
+    def expected_shares(self, gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
+        win, _, draw = self.chances(gaps, values)
+        return win + draw / 2
 
     def probabilities(
         self, scores: np.ndarray, offers: PosetVector, values: np.ndarray

@@ -31,7 +31,7 @@ class ConditionalLogit(UtilityModel):
         Features that get a coefficient for each entity, named `feature:entity`.
     position_effect : bool or "auto", default="auto"
         Whether a game's first side has an advantage. "auto" fits one if the task has decision
-        features.
+        features and can identify it. Otherwise the fit warns if the games clearly show one.
     """
 
     alpha: float | str | None = None

@@ -61,7 +61,7 @@ class MixedLogit(UtilityModel):
         Features that get a coefficient for each entity, named `feature:entity`.
     position_effect : bool or "auto", default="auto"
         Whether a game's first side has an advantage. "auto" fits one if the task has decision
-        features.
+        features and can identify it. Otherwise the fit warns if the games clearly show one.
     """
 
     random: Mapping[str, str] | None = None
@@ -77,6 +77,7 @@ class MixedLogit(UtilityModel):
     per_alternative: Any = None
     position_effect: bool | str = "auto"
 
+    _takes_teams = False
     task_kinds = ("choice", "ranking")
 
     @classmethod

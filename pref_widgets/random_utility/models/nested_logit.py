@@ -55,7 +55,7 @@ class NestedLogit(UtilityModel):
         Features that get a coefficient for each entity, named `feature:entity`.
     position_effect : bool or "auto", default="auto"
         Whether a game's first side has an advantage. "auto" fits one if the task has decision
-        features.
+        features and can identify it. Otherwise the fit warns if the games clearly show one.
     """
 
     nests: Mapping[Hashable, Collection[Any]] | None = None
@@ -69,6 +69,7 @@ class NestedLogit(UtilityModel):
     per_alternative: Any = None
     position_effect: bool | str = "auto"
 
+    _takes_teams = False
     task_kinds = ("choice",)
 
     @classmethod

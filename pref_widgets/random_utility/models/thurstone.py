@@ -34,7 +34,7 @@ class Thurstone(UtilityModel):
         The solver stops when no scaled parameter moves by more than this.
     position_effect : bool or "auto", default="auto"
         Whether a game's first side has an advantage. "auto" fits one if the task has decision
-        features.
+        features and can identify it. Otherwise the fit warns if the games clearly show one.
     """
 
     alpha: float | str | None = None

@@ -58,13 +58,20 @@ def estimate(
     """Minimise. An `automatic` penalty puts the weak prior on the terms if one is separated."""
     solution = minimise(likelihood, penalty, start, steps)
     n_rest = likelihood.n_params - likelihood.n_strengths
-    params = solution.params if penalty.prior else penalty.levelled(solution.params, components)
+    # Where sides differ in size, the strengths' level matters, and only the penalty tells it from
+    # the worth of a player. So with loadings no term counts as collinear with the strengths.
+    loaded = design.loadings is not None
+    params = (
+        solution.params
+        if penalty.prior or loaded
+        else penalty.levelled(solution.params, components)
+    )
     flat, separated = np.zeros((len(params), 0)), np.zeros(n_rest, dtype=bool)
     if n_rest:
         curvature = solution.curvature()
         # UnitScores can line up by accident at an optimum, as when a spread is 0; at the start not.
         generic = curvature if likelihood.convex else likelihood.evaluate(start).curvature()
-        flat = penalty.levelled(_flat_directions(generic, components), components)
+        flat = penalty.levelled(_flat_directions(generic, components, loaded), components)
         if likelihood.convex and penalty.alpha > 0:
             params = _least_penalised(params, flat, penalty)
         if penalty.term_alpha < 1e-3 and (solution.converged or solution.n_iter > 30):
@@ -81,11 +88,11 @@ def estimate(
     )
 
 
-def _flat_directions(curvature: Curvature, components: np.ndarray) -> np.ndarray:
+def _flat_directions(curvature: Curvature, components: np.ndarray, terms_only: bool) -> np.ndarray:
     """Combinations of terms that the strengths, or nothing at all, can stand in for."""
     cross, rest = curvature.cross, curvature.rest
-    stand_ins = cross
-    if len(cross):
+    stand_ins = np.zeros_like(cross)
+    if len(cross) and not terms_only:
         ridge = 1e-13 * curvature.entities.diagonal().max()
         entities = replace(curvature, cross=cross[:, :0], rest=rest[:0, :0], ridge=ridge)
         stand_ins = centred(solver_for(entities, 1e-8)(centred(cross, components)), components)
