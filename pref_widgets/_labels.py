@@ -3,7 +3,7 @@
 import ast
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from pref_widgets._ragged import Segments, bounds_of, chunks, equal_groups, rang
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
+_LONG, _SAMPLE, _FEW = 1 << 17, 1 << 9, 6
 _CACHE_SLOTS = 1 << 18
 _LIST_TEXT = re.compile(r"\s*(\[.*\]|\(.*\)|\{.*\})\s*", re.DOTALL)
 _LIST_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s][^,]*""")
@@ -38,8 +39,13 @@ class Factor(NamedTuple):
         """Translate through a table with one entry per label."""
         table = np.append(per_label, np.array(missing, dtype=per_label.dtype))
         out = np.empty(len(self.codes), dtype=table.dtype) if out is None else out
+        is_identity = (
+            table.dtype.kind == "i"
+            and table[-1] == -1
+            and (per_label == np.arange(len(per_label))).all()
+        )
         for rows in chunks(len(out)):
-            out[rows] = table.take(self.codes[rows])
+            out[rows] = self.codes[rows] if is_identity else table.take(self.codes[rows])
         return out
 
 
@@ -55,8 +61,62 @@ def factorize(values: pd.Series | np.ndarray) -> Factor:
         return _factorize_integers(np.asarray(values))
     if values.dtype == object or getattr(values.dtype, "storage", None) == "python":
         return _factorize_objects(np.ascontiguousarray(values, dtype=object))
+    if isinstance(values.dtype, pd.StringDtype) and len(values) >= _LONG:
+        return _factorize_arrow(values)
+    return _factorize_plainly(values)
+
+
+def _factorize_plainly(values: Any) -> Factor:
     codes, labels = pd.factorize(values)
     return Factor(codes, np.asarray(labels))
+
+
+def _factorize_arrow(values: pd.Series) -> Factor:
+    """A column of outcomes repeats a few short words, which compare fastest as 64-bit numbers."""
+    import pyarrow as pa
+
+    sample = values.iloc[:: len(values) // _SAMPLE].value_counts()
+    words = [text for text in sample.index[:_FEW] if 0 < len(text.encode()) < 8]
+    array = pa.table({"text": values}).column(0).cast(pa.large_string())
+    if sample[words].sum() < 0.7 * _SAMPLE or array.num_chunks > len(values) / 4096:
+        return _factorize_plainly(values)
+    texts = [word.encode() for word in words]
+    keys = [np.frombuffer(bytes([8 * len(it)]) + it.rjust(7, b"\0"), "<u8")[0] for it in texts]
+    codes = np.full(len(values), -1, dtype=np.int8)
+    for rows, found in _short_texts_as_numbers(array):
+        part = codes[rows]
+        for code, key in enumerate(keys):
+            part += (found == key).view(np.int8) * np.int8(code + 1)
+    if array.null_count:
+        codes[values.isna().to_numpy()] = -1
+    others = np.flatnonzero(codes < 0)
+    rest = _factorize_plainly(values.iloc[others])
+    labels = as_index([*words, *(label for label in rest.labels if label not in words)])
+    codes = codes if len(labels) < 128 else codes.astype(np.int32)
+    codes[others] = rest.lookup(labels.get_indexer(rest.labels))
+    return Factor(codes, labels.to_numpy())
+
+
+def _short_texts_as_numbers(array: Any) -> Iterator[tuple[slice, np.ndarray]]:
+    """A number for each text, from the buffers that the Arrow format specifies.
+
+    Its high bytes are the text, and its lowest the length in bits. Below 8 bytes that is unique.
+    """
+    start = 0
+    for part in filter(len, array.chunks):
+        _, offsets, data = part.buffers()
+        offsets = np.frombuffer(offsets, np.int64)[part.offset :][: len(part) + 1]
+        # Eight bytes from each position. The last texts have fewer, and are left to the caller.
+        windows = np.ndarray(max(0, len(data or b"") - 7), "<u8", data or b"", strides=1)
+        offsets = offsets[: np.searchsorted(offsets[:-1], len(windows)) + 1]
+        for rows in chunks(len(offsets) - 1, 1 << 15):
+            begins = offsets[:-1][rows]
+            bits = (offsets[1:][rows] - begins).view(np.uint64) << 3
+            found = windows[begins]
+            found <<= 64 - bits  # Past 8 bytes, this shifts everything out.
+            found |= bits
+            yield slice(start + rows.start, start + rows.start + len(found)), found
+        start += len(part)
 
 
 def _factorize_integers(values: np.ndarray) -> Factor:

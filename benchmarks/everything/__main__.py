@@ -23,6 +23,7 @@ SCRIPTS = {
     "scoring": preferences.scoring,
     "choices": preferences.choices,
     "rankings": preferences.rankings,
+    "readers": preferences.readers,
     "entities": preferences.entities,
     "explorer": widgets.explorer,
     "explorer-shapes": widgets.explorer_shapes,

@@ -5,10 +5,12 @@ from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.everything import inputs
 from benchmarks.everything.stopwatch import Stopwatch
+from benchmarks.timing import sized
 from pref_widgets import catalogue, charts, evaluation, metrics, utils
 from pref_widgets.base import ClassificationReducer
 from pref_widgets.data_processing import RankingPosetVec, SubsetPosetVec
@@ -163,6 +165,34 @@ def rankings(watch: Stopwatch) -> None:
     watch.call(model.leaderboard)
     watch.call(metrics.kendall_tau, tied.truth, watch.call(model.predict_task, tied))
     watch.call(evaluation.compare, {"model": model}, tied)
+
+
+def readers(watch: Stopwatch) -> None:
+    """Other layouts: the games above, as doubles and from both sides, and the ballots above"""
+    table, ballots = inputs.football(watch.scale).dropna(), inputs.ballots(watch.scale)
+    with watch("`PairwiseComparisonTask.from_scores`, with dates, groups and slices"):
+        task = PairwiseComparisonTask.from_scores(
+            table, SIDES, GOALS, time="Date", groups=["Year", "Round"], slices="Year"
+        )
+    watch.call(task.answered)
+    watch.call(task.grouping, "Round")
+    watch.call(task.time_of, "2000-01-31")
+    turned = table.rename(columns=dict(zip(SIDES + GOALS, SIDES[::-1] + GOALS[::-1], strict=True)))
+    both = pd.concat([table, turned])
+    with watch("`PairwiseComparisonTask.from_scores`, with twins"):
+        PairwiseComparisonTask.from_scores(both, SIDES, GOALS)
+    doubles = table.assign(home=table.Round, away=-table.Year)
+    teams = [["HomeTeam", "home"], ["AwayTeam", "away"]]
+    watch.call(PairwiseComparisonTask.from_teams, doubles, teams, scores=GOALS)
+    size = int(sized(300, 10) * watch.scale**0.5)
+    watch.call(
+        PairwiseComparisonTask.from_matrix, np.random.default_rng(0).poisson(3, (size, size))
+    )
+    picks = ballots.assign(best=ballots.order.str[0], worst=ballots.order.str[-1])
+    watch.call(RankingTask.from_best_worst, picks, None, "order", "best", "worst")
+    text = ballots.assign(order=ballots.order.map(" > ".join))
+    with watch("`RankingTask`, from text"):
+        RankingTask(text, "order")
 
 
 def entities(watch: Stopwatch) -> None:

@@ -163,8 +163,7 @@ class PrefTask(ForgetsCaches):
         truth = self.truth
         if not truth.paired or self.constant_winner:
             return None
-        can_merge = self.sampling_weights is None and not len(truth.unknown_decisions())
-        games = self.merged() if can_merge else self
+        games = self.merged() if self.sampling_weights is None else self
         if not could_have_twins(games.truth, games.counts):
             return None
         shared = [self.time, *self._groupings, None if self.slices is None else self.slices.codes]
@@ -532,14 +531,16 @@ class PrefTask(ForgetsCaches):
     def _merged(self) -> "PrefTask | None":
         truth, n = self.truth, len(self.entities)
         is_plain = truth.paired and truth.shares is None and not (self.features or self.teams)
-        if not is_plain or n * n > min(2 * len(self), 1 << 29):
+        if not is_plain or n * n > min(2 * len(self), 1 << 29) or len(truth.unknown_decisions()):
             return None
         counts = np.zeros(3 * n * n)
-        for rows in chunks(len(truth.codes)):
-            # The key is (first * n + second) * 3 + outcome; whole rows are faster than halves.
-            codes, levels = 3 * truth.codes[rows], truth.levels[rows]
-            keys = np.add((n * codes + (1 - levels))[::2], (codes + levels)[1::2], dtype=np.intp)
-            games = slice(rows.start // 2, rows.stop // 2)
+        # A game's two codes are read as one number, as are its two levels: halves are slower.
+        sides = np.ascontiguousarray(truth.codes, "<i4").view("<i8")
+        results = np.ascontiguousarray(truth.levels, np.int8).view("<i2")
+        for games in chunks(len(self)):
+            keys = sides[games] * (3 + (3 * n << 32))
+            keys >>= 32  # That leaves (first * n + second) * 3, to which the outcome is added.
+            keys += 1 + (results[games] >> 8) - (results[games] & 1)
             np.add.at(counts, keys, 1.0 if self.weights is None else self.weights[games])
         keys = np.flatnonzero(counts > 0)
         pairs, first = keys // 3, keys // (3 * n)

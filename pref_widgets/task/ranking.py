@@ -276,10 +276,8 @@ def _of_numbers(
         return offers, ranks
     if unranked_last is None:
         unranked_last = ascending or reading.are_points(offers, values, name)
-        if (
-            unranked_last and offers.long_rows is None
-        ):  # A wide table has no other way to say "not shown".
-            unranked_last = reading.listing_follows_rank(offers, ranks, None) is not False
+        if unranked_last and offers.long_rows is None:
+            unranked_last = reading.blanks_come_last(offers, ranks)
         offers.notes.append(_UNRANKED_NOTES[unranked_last])
     return (offers, ranks) if unranked_last else _without_unranked(offers, ranks)
 

@@ -106,6 +106,12 @@ def test_lists_of_one_length_are_races_unless_the_strong_are_listed_more(seed):
         assert RankingTask.from_wide(wide, list(wide)).truth.segments.width == width
 
 
+def test_a_few_rankings_of_a_large_field_could_be_either():
+    races = pd.DataFrame([{driver + race: driver + 1 for driver in range(25)} for race in range(9)])
+    with pytest.raises(TaskError, match="unranked_last=False for races"):
+        RankingTask.from_wide(races, list(races))
+
+
 @pytest.mark.parametrize(
     ("text", "other", "expected"),
     [

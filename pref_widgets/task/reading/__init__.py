@@ -34,6 +34,7 @@ from pref_widgets.task.reading.outcome_labels import SideTags as SideTags
 from pref_widgets.task.reading.outcome_labels import read_meanings as read_meanings
 from pref_widgets.task.reading.outcome_labels import side_tags as side_tags
 from pref_widgets.task.reading.ranks import are_points as are_points
+from pref_widgets.task.reading.ranks import blanks_come_last as blanks_come_last
 from pref_widgets.task.reading.ranks import dense_levels as dense_levels
 from pref_widgets.task.reading.ranks import listing_follows_rank as listing_follows_rank
 from pref_widgets.task.reading.ranks import lower_is_better as lower_is_better

@@ -11,7 +11,24 @@ from pref_widgets.task.features import Features, Values, as_array
 
 _IDS = {"id", "ids", "uuid", "guid"}
 _ROW_NAMES = {("index",), ("idx",), ("row",), ("rownames",), ("key",), ("unnamed", "0")}
-_AFTER_A_GAME = {"goals", "shots", "score", "scores", "result", "winner", "margin", "outcome"}
+_AFTER_A_GAME = {
+    *("goals", "shots", "score", "scores", "result", "winner", "margin", "outcome", "halftime"),
+    *(
+        "corners",
+        "fouls",
+        "cards",
+        "possession",
+        "xg",
+        "fthg",
+        "ftag",
+        "ftr",
+        "hthg",
+        "htag",
+        "htr",
+    ),
+}
+# football-data.co.uk's other match statistics, which are too short to tell without those.
+_BESIDE_THOSE = {side + code for side in "HA" for code in ("S", "ST", "F", "C", "Y", "R")}
 _FEWEST_DECISIONS = 30
 _EXAMINED_DECISIONS = 2000
 _MOST_MISSES = 0.05
@@ -32,6 +49,7 @@ def is_id(name: Hashable, column: pd.Series, by_values: bool) -> bool:
 def leaking_features(truth: PosetVector, features: Features) -> list[Hashable]:
     """Those that are known only after a game, by name, or that tell the outcome almost always."""
     named = [name for name in features.decision if truth.paired and says(name, _AFTER_A_GAME)]
+    named += [name for name in features.decision if named and name in _BESIDE_THOSE]
     segments = truth.segments
     decided = np.flatnonzero(segments.max(truth.levels) > 0)
     if len(decided) < _FEWEST_DECISIONS:

@@ -23,6 +23,8 @@ _HIGHER_IS_BETTER = _POINTS | {
 }
 _BALLOTS = {"ballot", "ballots", "vote", "votes", "voters", "choice", "favourite", "favorite"}
 _RACES = {"race", "finish", "finishers", "finishing", "result", "results", "heat", "podium"}
+_SET_UNRANKED_LAST = "Set unranked_last=True for ballots, or unranked_last=False for races."
+_LARGE_FIELD = 20
 _ENOUGH_DECISIONS = 10
 _EXAMINED_DECISIONS = 2000
 
@@ -166,6 +168,18 @@ def listing_follows_rank(
     return True if lead.any() and np.corrcoef(listings, mean_lead)[0, 1] > 0.5 else None
 
 
+def blanks_come_last(offers: Offers, ranks: np.ndarray) -> bool:
+    """In a wide table, which has no other way to say that an alternative was not there."""
+    n_entities = len(offers.entities)
+    if n_entities >= _LARGE_FIELD and offers.segments.count < 3 * n_entities:
+        raise TaskError(
+            "A blank rank could come last, as on a ballot, or be absent, as in a race.",
+            "unranked_last",
+            in_code=_SET_UNRANKED_LAST,
+        )
+    return listing_follows_rank(offers, ranks, None) is not False
+
+
 def unlisted_come_last(
     offers: Offers, ranks: np.ndarray, counts: np.ndarray | None, names: Sequence[Any]
 ) -> bool:
@@ -187,6 +201,6 @@ def unlisted_come_last(
             "the unlisted come last; in a race they did not take part.",
             "unranked_last",
             names[0],
-            in_code="Set unranked_last=True for ballots, or unranked_last=False for races.",
+            in_code=_SET_UNRANKED_LAST,
         )
     return False
