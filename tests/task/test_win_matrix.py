@@ -27,6 +27,9 @@ def wins_of(source, names=NAMES):
         WINS,
         WINS[NAMES[::-1]],
         WINS.reset_index(),
+        WINS.assign(name=[f"{name} " for name in NAMES], **{"Unnamed: 4": None}).reset_index(
+            drop=True
+        ),
         WINS.reset_index(drop=True),
         WINS.where(WINS > 0),
         WINS.astype(object).where(WINS > 0, "-"),

@@ -45,8 +45,11 @@ def _read_matrix(wins: Any) -> tuple[pd.Index, np.ndarray]:
     if isinstance(wins, list | np.ndarray) and np.ndim(wins) == 2:
         wins = pd.DataFrame(wins)
     frame = as_frame(wins, "table", [])
-    rows, columns = _named_rows(frame)
-    frame = frame.iloc[:, frame.shape[1] - len(columns) :]
+    is_margin = (
+        frame.columns.astype(str).str.startswith("Unnamed: ") & frame.isna().all().to_numpy()
+    )
+    rows, frame = _named_rows(frame.loc[:, ~is_margin])
+    columns = as_index(frame.columns)
     for axis, labels in (("row", rows), ("column", columns)):
         if not labels.is_unique:
             repeated = listing(labels[labels.duplicated()])
@@ -77,20 +80,19 @@ def _read_matrix(wins: Any) -> tuple[pd.Index, np.ndarray]:
     return names, counts
 
 
-def _named_rows(frame: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
-    """The rows' names, from the index or the first column, and the columns of wins."""
-    columns = as_index(frame.columns)
-    if (
-        not isinstance(frame.index, pd.RangeIndex)
-        and (_matched(as_index(frame.index), columns) >= 0).any()
-    ):
-        return as_index(frame.index), columns
-    first = as_index(frame.iloc[:, 0].tolist())
-    is_text = first.inferred_type == "string" and (_matched(first, columns[1:]) >= 0).any()
-    if is_text or len(columns) == len(frame) + 1:
-        return first, columns[1:]
+def _named_rows(frame: pd.DataFrame) -> tuple[pd.Index, pd.DataFrame]:
+    """The rows' names, from the index or from a column, and the columns of wins."""
+    columns, index = as_index(frame.columns), as_index(frame.index)
+    if not isinstance(frame.index, pd.RangeIndex) and (_matched(index, columns) >= 0).any():
+        return index, frame
+    for at in np.flatnonzero([dtype.kind in "OU" for dtype in frame.dtypes]):
+        names = as_index([it.strip() if isinstance(it, str) else it for it in frame.iloc[:, at]])
+        if names.inferred_type == "string" and (_matched(names, columns.delete(at)) >= 0).any():
+            return names, frame.iloc[:, np.arange(len(columns)) != at]
+    if len(columns) == len(frame) + 1:
+        return as_index(frame.iloc[:, 0].tolist()), frame.iloc[:, 1:]
     is_unnamed = len(columns) == len(frame) and frame.index.equals(pd.RangeIndex(len(frame)))
-    return columns if is_unnamed else as_index(frame.index), columns
+    return columns if is_unnamed else index, frame
 
 
 def _matched(rows: pd.Index, columns: pd.Index) -> np.ndarray:
