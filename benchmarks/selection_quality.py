@@ -84,7 +84,9 @@ def main() -> int:
     warnings.simplefilter("ignore")
     passes = True
     for name in named_or_all(SETS):
-        tables = {item: (load(at, item, y), y) for at, item, y in sized(SETS[name], SETS[name][-1:])}
+        tables = {
+            item: (load(at, item, y), y) for at, item, y in sized(SETS[name], SETS[name][-1:])
+        }
         wide = {item: it for item, it in tables.items() if it[0].shape[1] > FEWEST_FEATURES}
         with threadpool_limits(1):
             found = pd.DataFrame({item: measure(*it) for item, it in wide.items()}).T

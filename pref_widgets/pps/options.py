@@ -49,10 +49,10 @@ class Options:
         return cls(**keywords)
 
     def __post_init__(self) -> None:
-        self.sample = _whole_number("sample", self.sample, 1) if self.sample else None
+        self.sample = whole_number("sample", self.sample, 1) if self.sample else None
         if self.random_seed is None:
             self.random_seed = secrets.randbits(32)
-        self.random_seed = _whole_number("random_seed", self.random_seed, 0, 2**32 - 1)
+        self.random_seed = whole_number("random_seed", self.random_seed, 0, 2**32 - 1)
         for name, choices in _CHOICES.items():
             if name == "learner" or getattr(self, name) is not None:
                 setattr(self, name, option(getattr(self, name), name, choices))
@@ -70,7 +70,7 @@ class Options:
             self._adopt_splitter()
         else:
             folds = self.cross_validation
-            self.cross_validation = _whole_number("cross_validation", folds, 2, MAX_FOLDS)
+            self.cross_validation = whole_number("cross_validation", folds, 2, MAX_FOLDS)
 
     @property
     def has_splitter(self) -> bool:
@@ -85,6 +85,14 @@ class Options:
     def shuffles(self) -> bool:
         """Whether the folds are made of shuffled rows, which are taken to be independent."""
         return self.groups is None and not self.has_splitter
+
+    def require_default_score(self, subject: str) -> None:
+        """For work that only the default learner can do. `subject` starts the sentence."""
+        for name, default in [("learner", "binned"), ("metric", None), ("missing", "category")]:
+            if getattr(self, name) not in (default, None):
+                raise ValueError(
+                    f"{subject} by the default score, so leave out {name}={getattr(self, name)!r}."
+                )
 
     def _adopt_splitter(self) -> None:
         splitter = self.cross_validation = copy.deepcopy(self.cross_validation)
@@ -103,7 +111,7 @@ def is_from_scikit_learn(splitter: object) -> bool:
     return type(splitter).__module__.startswith("sklearn.")
 
 
-def _whole_number(name: str, value: Any, lowest: int, highest: int | None = None) -> int:
+def whole_number(name: str, value: Any, lowest: int, highest: int | None = None) -> int:
     is_whole = isinstance(value, Integral) or (isinstance(value, Real) and value % 1 == 0)
     expected = f"of at least {lowest}" if highest is None else f"from {lowest} to {highest:,}"
     if name == "cross_validation":

@@ -31,11 +31,18 @@ def short_score(score: float) -> str:
     return f"{score:.3f}" if 0 < score < 0.0095 else f"{score:.2f}"
 
 
+def short_number(value: float, digits: int = 3) -> str:
+    """With so many significant digits, or with all of a whole part that is not huge."""
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value + 0:.{digits}g}"
+
+
 def performance_phrase(performance: Performance, is_time: bool) -> str:
     """Such as "reaches an AUC of 0.74, against 0.50 for guessing at random"."""
     metric, model, baseline, naive = performance
     if metric == MAE:
-        spell = _duration if is_time else _number
+        spell = _duration if is_time else short_number
         scores = f"is off by {spell(model)} on average, against {spell(baseline)}"
     elif metric in (BRIER, RPS):
         scores = f"has a {metric} of {model:.3g}, against {baseline:.3g}"
@@ -87,9 +94,4 @@ def _is_skill(result: dict[str, Any]) -> bool:
 
 def _duration(seconds: float) -> str:
     unit = next((unit for unit, length in _SECONDS.items() if seconds >= 2 * length), "seconds")
-    return f"{_number(seconds / _SECONDS.get(unit, 1))} {unit}"
-
-
-def _number(value: float) -> str:
-    """Three significant digits, with no exponent for everyday sizes."""
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+    return f"{short_number(seconds / _SECONDS.get(unit, 1))} {unit}"

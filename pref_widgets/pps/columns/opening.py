@@ -100,7 +100,7 @@ def _as_series(values: Any, argument: str) -> pd.Series:
     return pd.Series(array.ravel())
 
 
-def listed(columns: Iterable[Hashable] | None) -> list[Hashable] | None:
+def listed(columns: Iterable[Hashable] | None, argument: str = "columns") -> list[Hashable] | None:
     if isinstance(columns, str) or not isinstance(columns, Iterable | None):
-        raise TypeError(f"'columns' should be a list of column names, such as [{columns!r}].")
+        raise TypeError(f"{argument!r} should be a list of column names, such as [{columns!r}].")
     return None if columns is None else list(columns)

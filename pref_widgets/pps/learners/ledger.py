@@ -46,13 +46,19 @@ class Ledger:
     def attempt(
         self, prepare: Callable[[Column, Rows], _Result], column: Column, rows: Rows
     ) -> _Result | Exception:
-        try:
-            return prepare(column, rows)
-        except Exception as error:
-            if not self._catch_errors:
-                error.add_note(f"This happened in the column {column.name!r}.")
-                raise
-            return ValueError(f"Column {column.name!r}: {error}")
+        return attempt(prepare, column, rows, self._catch_errors)
+
+
+def attempt(
+    prepare: Callable[[Column, Rows], _Result], column: Column, rows: Rows, catch_errors: bool
+) -> _Result | Exception:
+    try:
+        return prepare(column, rows)
+    except Exception as error:
+        if not catch_errors:
+            error.add_note(f"This happened in the column {column.name!r}.")
+            raise
+        return ValueError(f"Column {column.name!r}: {error}")
 
 
 def coded_feature(column: Column, rows: Rows) -> Coded:

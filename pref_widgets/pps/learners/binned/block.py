@@ -17,7 +17,7 @@ from pref_widgets.pps.learners.ledger import Ledger, is_id, mean_of_folds
 from pref_widgets.pps.results import Scores
 
 # Sums differ in their last bits with the batch that a pair is in, and rounding removes that.
-_DECIMALS = 6
+DECIMALS = 6
 # A pair costs this many times less than one of the tree's, and a column as much as this many pairs.
 _CHEAPNESS = 10
 _COLUMN_COST = 12
@@ -123,8 +123,8 @@ def _validate(
             effects[:, at] = design_effects(table.groups, features, outcome, rows)
     shares = np.divide(losses, baselines, out=np.ones(losses.shape), where=baselines > 0)
     is_real = 1 - shares > effects * [lucky_score(outcome) for outcome in outcomes]
-    models = np.where(is_real, np.abs(shares).round(_DECIMALS), 1) * baselines
+    models = np.where(is_real, np.abs(shares).round(DECIMALS), 1) * baselines
     if uses_auc.any():
         is_real |= aucs - 0.5 > np.sqrt(effects) * [lucky_auc(outcome) for outcome in outcomes]
-        aucs = np.where(is_real | np.isnan(aucs), aucs.round(_DECIMALS), 0.5)
+        aucs = np.where(is_real | np.isnan(aucs), aucs.round(DECIMALS), 0.5)
     return np.where(uses_auc, aucs, models), np.where(uses_auc, 0.5, baselines)

@@ -48,9 +48,14 @@ class Refinement:
     def feature(self, column: Column, rows: Rows) -> Feature:
         return Feature.of(coded_feature(column, rows), self._n_reference)
 
-    def batches(self, features: Sequence[Feature], wanted: Array) -> Iterator[Batch]:
+    def coarse_bins(self, features: Sequence[Feature]) -> list[Bins]:
+        return [bin_feature(x, self._n_reference, COARSE, _FEW_VALUES) for x in features]
+
+    def batches(
+        self, features: Sequence[Feature], wanted: Array, coarse: list[Bins] | None = None
+    ) -> Iterator[Batch]:
         """Every pair, and again each `wanted` one that needs finer bins. Its last batch counts."""
-        coarse = [bin_feature(x, self._n_reference, COARSE, _FEW_VALUES) for x in features]
+        coarse = coarse or self.coarse_bins(features)
         variances = np.empty(wanted.shape)
         for x, y, forecast in self._forecasts(coarse, COARSE, dict(enumerate(self.rows_of))):
             variances[np.ix_(x, y)] = forecast.mixed_variances()
