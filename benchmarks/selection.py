@@ -1,4 +1,4 @@
-"""The speed of `pps.select` and `pps.interactions` beside their peers, and their cost on wide tables.
+"""The speed of `pps.select` and `pps.interactions` beside their peers, and on a wide table.
 
 python -m benchmarks.selection [mrmr] [sequential] [interpret] [wide]
 
@@ -99,7 +99,8 @@ def wide() -> None:
     for function in (pps.select, pps.interactions):
         seconds = best_seconds(partial(function, df, "y", progress=False), 1)
         code = (
-            f"import numpy as np, pandas as pd\nfrom pref_widgets import pps\n{getsource(planted)}\n"
+            "import numpy as np, pandas as pd\nfrom pref_widgets import pps\n"
+            f"{getsource(planted)}\n"
             f"pps.{function.__name__}(planted{shape}, 'y', progress=False)"
         )
         rows.append([function.__name__, f"{seconds:.1f} s", f"{peak_megabytes(code):.0f} MB"])

@@ -2,7 +2,11 @@
 
 import math
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Self
+
+from pref_widgets._problems import option
 
 SECONDS_BEFORE_SHOWING = 2.0
 
@@ -33,3 +37,17 @@ class ProgressBar:
             from tqdm.auto import tqdm
 
             self._bar = tqdm(total=self._total, initial=self.done, **self._looks)
+
+
+@contextmanager
+def fraction_bar(
+    progress: bool | Callable[[float], None] | None, label: str
+) -> Iterator[Callable[[float], None]]:
+    """A function to call with the share of the work that is done: the user's own, or a bar's."""
+    if callable(progress):
+        yield progress
+        return
+    wanted = option(progress, "progress", (None, True, False))
+    with ProgressBar(wanted, 100, desc=label, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+        yield lambda fraction: bar.advance(max(int(99 * fraction) - bar.done, 0))
+        bar.advance(100 - bar.done)

@@ -6,7 +6,7 @@ from pref_widgets._lazy import lazy_exports
 from pref_widgets.pps.api import matrix, predictors, score
 from pref_widgets.pps.cases import CASE_REASONS
 from pref_widgets.pps.columns import ColumnInfo, with_columns
-from pref_widgets.pps.comparison import compare, differences
+from pref_widgets.pps.comparison import compare, differences, drift
 from pref_widgets.pps.explanation import Explanation, explain
 from pref_widgets.pps.findings import Finding, find
 from pref_widgets.pps.pair import Fit
@@ -32,6 +32,7 @@ __all__ = [
     "Scorer",
     "compare",
     "differences",
+    "drift",
     "explain",
     "find",
     "interactions",

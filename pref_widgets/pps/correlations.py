@@ -84,3 +84,14 @@ def _unit_vectors(column: Column, rows: Rows) -> Array:
         vectors /= np.abs(vectors).max(axis=1, keepdims=True)
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     return vectors
+
+
+def standard_ranks(columns: Sequence[Column], rows: Rows) -> Array:
+    """Columns by rows, whose products are rank correlations. A missing value is middling."""
+    ranks = np.zeros((len(columns), len(rows)), np.float32)
+    for line, column in zip(ranks, columns, strict=True):
+        is_present = column.present(rows.reach).take(rows.positions)
+        if is_present.any():
+            own = column.coded(rows).ranks()[is_present] - np.count_nonzero(is_present) / 2
+            line[is_present] = own / max(np.sqrt(own @ own), 1e-9)
+    return ranks

@@ -44,6 +44,9 @@ class Table:
             table._columns = {name: it for name, it in columns if not it.source.has_boxed_numbers}
         return table
 
+    def has(self, name: Any) -> bool:
+        return isinstance(name, Hashable) and findable(name) in self._positions
+
     def check(self, name: Any, argument: str) -> None:
         """Raise what ppscore raises unless exactly one column has this name."""
         occurrences = self._occurrences[findable(name)] if isinstance(name, Hashable) else 0

@@ -9,6 +9,7 @@ NamePair: TypeAlias = tuple[Hashable, Hashable]
 TITLES = {
     "missing_leak": "Leak through missing values",
     "leak": "Likely leak",
+    "partial_leak": "Partial leak",
     "few_cases": "Few cases in the sample",
     "repeated_rows": "Repeated rows",
     "groups": "Rows in groups",
@@ -39,6 +40,8 @@ class Finding:
         The columns that it is about.
     fix, fix_label
         Options to merge into the current ones, and what that does; or None.
+    title
+        A few words that head it.
     """
 
     kind: str
@@ -47,10 +50,10 @@ class Finding:
     columns: list[Hashable] = field(default_factory=list)
     fix: dict[str, Any] | None = None
     fix_label: str | None = None
+    title: str = ""
 
-    @property
-    def title(self) -> str:
-        return TITLES[self.kind]
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "title", self.title or TITLES[self.kind])
 
     def __str__(self) -> str:
         if len(self.pairs) < 2:

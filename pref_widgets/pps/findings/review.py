@@ -7,7 +7,14 @@ import pandas as pd
 
 from pref_widgets.pps.api import score_all
 from pref_widgets.pps.columns import Table, listed, open_table, with_columns
-from pref_widgets.pps.findings import column_types, duplicates, relationships, rows, time_order
+from pref_widgets.pps.findings import (
+    column_types,
+    duplicates,
+    leaks,
+    relationships,
+    rows,
+    time_order,
+)
 from pref_widgets.pps.findings.finding import Finding, NamePair
 from pref_widgets.pps.findings.screen import ReviewCancelled, Screen
 from pref_widgets.pps.scorer import Scorer
@@ -61,19 +68,21 @@ def _review(table: Table, scores: pd.DataFrame, cancelled: Callable[[], bool]) -
     try:
         screen = Screen(table, scores, cancelled)
         repeated = rows.copies(screen)
-        through_missing = relationships.missing_values(screen)
+        through_missing = leaks.through_missing(screen)
         in_time = time_order.check(screen)
         in_groups = rows.groups(screen)
         explained = _pairs_of(repeated, through_missing, in_time, in_groups)
         duplicate = duplicates.check(screen, _pairs_of(repeated, in_time))
         if len(screen.targets) > 1:  # a copy of the one target is above all a leak
-            explained |= _pairs_of(duplicate)
+            explained |= duplicates.exact_pairs(screen)
         of_types = column_types.check(screen, in_groups.columns if in_groups else [])
         ids = {name for finding in of_types if finding.kind == "id" for name in finding.columns}
+        leak = leaks.whole(screen, explained, ids)
         findings = [
             rows.few_cases(screen),
             through_missing,
-            relationships.leaks(screen, explained, ids),
+            leak,
+            leaks.partial(screen, _pairs_of(through_missing, leak)),
             repeated,
             in_groups,
             in_time,

@@ -80,6 +80,16 @@ class Screen:
         return self.rescored(self._default_table, *map(np.arange, self.scores.shape))
 
     @cached_property
+    def backward(self) -> Array:
+        """Like `scores`, for each pair the other way round. It is NaN where that is not shown."""
+        features, targets = (
+            {name: at for at, name in enumerate(it)} for it in (self.features, self.targets)
+        )
+        x = [features.get(name, -1) for name in self.targets]
+        y = [targets.get(name, -1) for name in self.features]
+        return np.pad(self.scores, (0, 1), constant_values=np.nan)[np.ix_(x, y)].T
+
+    @cached_property
     def _default_table(self) -> Table:
         return self.table.varied(learner="binned", metric=None)
 

@@ -1,13 +1,11 @@
 """`select` and `interactions`."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import pandas as pd
 
-from pref_widgets._problems import option
-from pref_widgets._progress import ProgressBar
+from pref_widgets._progress import fraction_bar
 from pref_widgets.pps.columns import listed, with_columns
 from pref_widgets.pps.scorer import Scorer
 from pref_widgets.pps.selection.joint import JointScorer
@@ -21,7 +19,7 @@ def select(
     columns: Iterable[Hashable] | None = None,
     pinned: Iterable[Hashable] = (),
     dropped: Iterable[Hashable] = (),
-    progress: bool | None = None,
+    progress: bool | Callable[[float], None] | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """Which features to keep: each in turn is the one that adds most to those before it.
@@ -40,19 +38,20 @@ def select(
         Features that enter first, in this order, whatever they add.
     dropped : list, optional
         Features that may not enter.
-    progress : bool, optional
-        Whether to show a progress bar. By default one appears after two seconds.
+    progress : bool or callable, optional
+        Whether to show a progress bar. By default one appears after two seconds. A function is
+        instead given the share of the work that is done, and can cancel by raising.
     **options
         `sample`, `cross_validation`, `random_seed`, `types`, `groups` and `catch_errors`, as for
         `score`.
 
     Returns
     -------
-    A row for each feature, in order of entry and then the rest: x, gain (what it adds to the score),
+    A row for each feature, in order of entry and then the rest: x, gain (what it adds),
     cumulative (the score so far), selected, and repeats (the kept column that it echoes, or None).
     """
     joint = _opened(df, y, columns, options)
-    with _reporting(progress, "Selecting") as report:
+    with fraction_bar(progress, "Selecting") as report:
         return joint.select(k, pinned, dropped, report)
 
 
@@ -61,7 +60,7 @@ def interactions(
     y: Any,
     *,
     columns: Iterable[Hashable] | None = None,
-    progress: bool | None = None,
+    progress: bool | Callable[[float], None] | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """The pairs of features that predict more together than their separate effects do.
@@ -77,7 +76,7 @@ def interactions(
     together) and gain (over the two acting separately). It is empty where there is no such pair.
     """
     joint = _opened(df, y, columns, options)
-    with _reporting(progress, "Interactions") as report:
+    with fraction_bar(progress, "Interactions") as report:
         return joint.interactions(report)
 
 
@@ -89,11 +88,3 @@ def _opened(
     scorer = Scorer(df, None if columns is None else [*columns, y], **options)
     scorer.options.require_default_score("Features are combined")
     return JointScorer(scorer, y)
-
-
-@contextmanager
-def _reporting(progress: bool | None, label: str) -> Iterator[Callable[[float], None]]:
-    looks = {"desc": label, "bar_format": "{l_bar}{bar}| {elapsed}"}
-    with ProgressBar(option(progress, "progress", (None, True, False)), 100, **looks) as bar:
-        yield lambda fraction: bar.advance(max(int(99 * fraction) - bar.done, 0))
-        bar.advance(100 - bar.done)

@@ -61,7 +61,7 @@ class Candidates:
         return np.concatenate([self.terms.values @ rows.T, self._learnt @ rows.T], dtype=float)
 
     def echoes(self, kept: Sequence[int]) -> Array:
-        """For each feature, the kept one that holds most of what it says about the target, or -1."""
+        """For each feature, the kept one that best holds what it says about the target, or -1."""
         n_features, (owner, partner) = self.terms.n_features, self.needs.T
         is_own, shares = owner == partner, np.zeros((len(kept) + 1, n_features))
         shares[-1] = _ECHO

@@ -103,7 +103,7 @@ class Forward:
         is_open = self._is_allowed & ~self._is_kept
         merit = of_features if self.entries else self._candidates.scores
         best = np.flatnonzero(is_open)[np.argsort(-merit[is_open], kind="stable")]
-        # At the start the features' own scores order them, and promises only set them against pairs.
+        # At first the features' own scores order them, and promises only set them against pairs.
         promises = np.sort(of_features[is_open])[::-1]
         offers = {(at,): it for at, it in zip(best[:_MOST_OFFERS].tolist(), promises, strict=False)}
         for term in np.flatnonzero(of_terms * is_open[self._first] * is_open[self._second]):
@@ -124,7 +124,7 @@ class Forward:
         return self._is_pairs & is_known.take(self._first) & is_known.take(self._second)
 
     def _extended(self, last: Entry, feature: int, wanted: Array, first: Entry | None) -> Entry:
-        """The first feature has its own score, and later ones remove a share of what that leaves."""
+        """The first feature has its own score, and later ones remove a share of the rest."""
         regression = last.regression.extended(self._candidates.values(wanted & ~last.is_used))
         if first is None:
             score = float(self._candidates.scores[feature])

@@ -43,7 +43,7 @@ class Grids:
         return sums.reshape(len(sums), n_parts, n_bins, self._side, self._side).swapaxes(0, 1)
 
     def interaction(self, residuals: Array, squares: Array, sizes: Array) -> Array:
-        """Each cell's mean residual, learnt from coarse blocks to fine as one feature's forecast is.
+        """Each cell's mean residual, learnt from coarse blocks to fine like one feature's forecast.
 
         The arguments are each cell's sums: of residuals, of their squares, and of rows.
         """

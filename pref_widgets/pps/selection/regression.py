@@ -76,7 +76,7 @@ class Regression:
 
     @cached_property
     def predictions(self) -> Array:
-        """Responses by rows, each from the fold that tests it. Coefficients shrink by their noise."""
+        """Responses by rows, from the fold that tests each. Coefficients shrink by their noise."""
         trust = 1 - self.variances[:, None] / np.maximum(self.coefficients**2, 1e-30)
         trust[:, 0] = 1
         weights = (self.coefficients * trust.clip(min=0)).swapaxes(1, 2) @ self.whitening
@@ -94,7 +94,7 @@ class Regression:
 
     @cached_property
     def loss(self) -> float:
-        """The default score's held-out loss, where each event follows the predictions along a curve."""
+        """The default score's held-out loss, with each event a curve of the predictions."""
         target, tests = self.target, slice(self.target.n_folds)
         curves, stiffness = self._curves()
         both, n_curves = np.concatenate([curves, target.events]), len(curves)
@@ -108,7 +108,7 @@ class Regression:
         return max(float(((target.event_squares - saved) / target.part_sizes[tests]).mean()), 0)
 
     def _curves(self) -> tuple[Array, Array]:
-        """A constant, the predictions, and bends in the leading ones, with their priors' weights."""
+        """A constant, the predictions, and bends in the leading ones; and each prior's weight."""
         lines = self.predictions - self.predictions.mean(axis=1, keepdims=True)
         lines /= np.sqrt(np.einsum("ij,ij->i", lines, lines) / lines.shape[1])[:, None] + 1e-12
         bent = lines[: 1 if self.target.ordered else _MOST_BENT]

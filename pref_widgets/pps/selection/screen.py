@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -21,14 +20,12 @@ MOST_PAIRS = 30
 _FALSE_ALARMS = 0.02
 _MOST_RESPONSES = 3
 _ROWS_PER_TERM, _MOST_FITTED = 8, 300
-_EFFECT_ROWS = 30
 _RIDGE = 1e-4
-_ALIKE = 0.8
 _FEWEST_IN_BLOCK, _MOST_IN_BLOCK = 16, 64
 
 
 class Screen:
-    """Fits the leading responses with a separate effect for each feature, and tests what is left."""
+    """Fits the leading responses with each feature's separate effect, and tests what is left."""
 
     def __init__(self, terms: Terms, target: Target, report: Callable[[float], None]) -> None:
         self._terms = terms
@@ -37,14 +34,12 @@ class Screen:
         surplus = np.bincount(terms.owner, explained - 2, terms.n_features).take(terms.owner)
         room = min(_MOST_FITTED, target.n_rows // _ROWS_PER_TERM, np.count_nonzero(surplus > 0))
         strongest = np.argsort(-surplus, kind="stable")[:room]
-        weights, self._sums = _least_squares(terms.values.take(strongest, axis=0), responses)
-        self.residuals = responses - self._sums
-        effects = np.bincount(terms.owner[strongest], (weights**2).sum(axis=1), terms.n_features)
-        self._has_effect = effects * target.n_rows > _EFFECT_ROWS * self.residuals.var(axis=1).sum()
+        self._fitted = terms.values.take(strongest, axis=0)
+        self._inverse = np.linalg.inv(_gram(self._fitted)).astype(np.float32)
+        self.residuals = self._unexplained(responses)
 
         n_pairs = math.comb(int(np.count_nonzero(terms.counts)), 2)
         self._least = -NormalDist().inv_cdf(_FALSE_ALARMS / max(n_pairs, 1))
-        # The clearest come first. Where columns repeat each other, only their first pair is here.
         self.pairs = self._distinct(self._passing(report)) if n_pairs else []
 
     def _passing(self, report: Callable[[float], None]) -> list[list[int]]:
@@ -63,47 +58,48 @@ class Screen:
             first, second = np.nonzero(deviates > self._least)
             found.append(np.column_stack([deviates[first, second], first + start, second + start]))
         passed = np.concatenate(found)
-        order = np.argsort(-passed[:, 0].round(2), kind="stable")[: 10 * MOST_PAIRS]
+        order = np.argsort(-passed[:, 0].round(2), kind="stable")[: 5 * MOST_PAIRS]
         return varying.take(passed[order, 1:].astype(np.intp)).tolist()
 
     def _distinct(self, pairs: list[list[int]]) -> list[tuple[int, int]]:
-        members = sorted({at for pair in pairs for at in pair})
-        is_alike = self._terms.likeness(members) > _ALIKE
-        place = {feature: at for at, feature in enumerate(members)}
-        is_taken, kept = is_alike.copy(), []
+        """Those that still pass beside the clearer ones, and so are not their copies or shadows."""
+        terms, residuals, kept = self._terms, self.residuals, []
+        surfaces = residuals[:0]
         for first, second in pairs:
-            a, b = place[first], place[second]
-            if len(kept) < MOST_PAIRS and not is_taken[a, b] and not self._is_proxy(first, second):
-                kept.append((first, second))
-                is_taken |= np.outer(is_alike[a], is_alike[b]) | np.outer(is_alike[b], is_alike[a])
+            sides = [
+                (terms.of(at), terms.leverages(at)[None], terms.counts[[at]])
+                for at in (first, second)
+            ]
+            if kept and _deviates(sides[0], sides[1], residuals)[0, 0] <= self._least:
+                continue
+            kept.append((first, second))
+            if len(kept) == MOST_PAIRS:
+                break
+            own = terms.of(first), terms.of(second)
+            products = np.concatenate(
+                [*own, (own[0][:, None] * own[1]).reshape(-1, residuals.shape[1])]
+            )
+            surfaces = np.concatenate([surfaces, self._unexplained(_fit(products, residuals))])
+            surfaces[-len(residuals) :] /= (
+                surfaces[-len(residuals) :].std(axis=1, keepdims=True) + 1e-9
+            )
+            residuals = self.residuals - _fit(surfaces, self.residuals)
         return kept
 
-    def _is_proxy(self, first: int, second: int) -> bool:
-        """A bend in the sum of the effects shows in any two columns that go with that sum."""
-        if self._has_effect[first] and self._has_effect[second]:
-            return False
-        terms = self._terms
-        sides = [
-            (terms.of(at), terms.leverages(at)[None], terms.counts[[at]]) for at in (first, second)
-        ]
-        return bool(_deviates(sides[0], sides[1], self._unbent_residuals)[0, 0] <= self._least)
-
-    @cached_property
-    def _unbent_residuals(self) -> Array:
-        sums = np.tanh(self._sums / (2 * self._sums.std(axis=1, keepdims=True) + 1e-9))
-        powers = np.concatenate([np.ones_like(sums[:1]), self._sums, sums, sums**2, sums**2 * sums])
-        return self.residuals - _least_squares(powers, self.residuals)[1]
+    def _unexplained(self, rows: Array) -> Array:
+        return rows - rows @ self._fitted.T @ self._inverse @ self._fitted
 
 
-def _least_squares(terms: Array, responses: Array) -> tuple[Array, Array]:
-    """The weights, and the fitted responses."""
-    gram = terms @ terms.T + np.eye(len(terms)) * terms.shape[1] * _RIDGE
-    weights = np.linalg.solve(gram, terms @ responses.T).astype(np.float32)
-    return weights, weights.T @ terms
+def _gram(terms: Array) -> Array:
+    return terms @ terms.T + np.eye(len(terms)) * terms.shape[1] * _RIDGE
+
+
+def _fit(terms: Array, responses: Array) -> Array:
+    return np.linalg.solve(_gram(terms), terms @ responses.T).T.astype(np.float32) @ terms
 
 
 def _deviates(first: _Side, second: _Side, residuals: Array) -> Array:
-    """Features by features: how far their terms' products go with the residuals, as normal deviates."""
+    """Features by features: how far their products go with the residuals, as normal deviates."""
     (values, leverages, counts), (other_values, other_leverages, other_counts) = first, second
     sums: Array = np.sum([(values * it @ other_values.T) ** 2 for it in residuals], axis=0)
     sums = np.add.reduceat(sums, bounds_of(counts)[:-1])

@@ -63,13 +63,6 @@ class Terms:
         """Of each row: the sum of its squared terms."""
         return np.einsum("ij,ij->j", self.of(feature), self.of(feature))
 
-    def likeness(self, features: Sequence[int]) -> Array:
-        """For each two, how far the simpler one follows from the other: 0 to 1, as Cramér's V²."""
-        values, counts = self.values[np.isin(self.owner, features)], self.counts[list(features)]
-        squares, starts = (values @ values.T / values.shape[1]) ** 2, bounds_of(counts)[:-1]
-        sums = np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1)
-        return sums / np.minimum.outer(counts, counts)
-
 
 def _by_frequency(labels: Array) -> Array:
     """The commonest label is 0, and the last cell holds all that are too rare for their own."""

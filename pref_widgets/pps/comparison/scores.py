@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pref_widgets._frames import is_vector
 from pref_widgets.pps.api import score_all
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.columns import listed, open_table
+from pref_widgets.pps.columns import listed, open_table, with_columns
 from pref_widgets.pps.results import numbered
 
 
 def compare(
     train: Any,
     test: Any,
-    y: Hashable,
+    y: Any,
     *,
     columns: Iterable[Hashable] | None = None,
     n_jobs: int | None = None,
@@ -31,7 +32,7 @@ def compare(
     train, test
         The frames, as for `score`.
     y
-        The target's name.
+        The target's name, or a pair of Series or arrays: its values in `train` and in `test`.
     columns
         The features. The default is all the columns that both frames have.
     n_jobs, progress, **options
@@ -42,6 +43,7 @@ def compare(
     A row for each feature: x, train, test and difference (train minus test).
     """
     columns = listed(columns)
+    train, test, y = with_targets(train, test, y)
     wanted = columns and [*columns, y]
     first = open_table(train, options, wanted)
     second = open_table(test, options | {"random_seed": first.options.random_seed}, wanted)
@@ -61,6 +63,26 @@ def compare(
     )
     both = differences(before.assign(test=after["ppscore"]), after)
     return both.rename(columns={"ppscore": "train"})[["x", "train", "test", "difference"]]
+
+
+def with_targets(train: Any, test: Any, y: Any) -> tuple[Any, Any, Hashable]:
+    """Both frames with the target as a column, and its name."""
+    if is_vector(y):
+        raise TypeError(
+            "Two frames need two targets: pass y=(y_train, y_test), or a column's name."
+        )
+    if not (isinstance(y, tuple | list) and len(y) == 2 and all(map(is_vector, y))):
+        return train, test, y
+    train, (name,) = with_columns(train, y=y[0])
+    return train, with_target(test, y[1], name), name
+
+
+def with_target(df: Any, values: Any, name: Hashable) -> Any:
+    """A second frame with the target's values, under the name that the first frame has for it."""
+    df, (own_name,) = with_columns(df, y=values)
+    if own_name == name:
+        return df
+    return df.drop(columns=[name], errors="ignore").rename(columns={own_name: name})
 
 
 def differences(scores: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:

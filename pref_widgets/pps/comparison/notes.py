@@ -1,0 +1,133 @@
+"""What has changed in a column, in words. They give shares and middles, and never a row's value."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from pref_widgets.pps.columns import Table
+from pref_widgets.pps.sentences import short_number
+
+_HOLDS = {
+    "numeric": "numbers",
+    "categorical": "labels",
+    "datetime": "dates or durations",
+    "unsupported": "values that cannot be scored",
+}
+# A smaller change in a share of the rows is worth a word only if nothing else is.
+_NOTABLE = 0.05
+_RESCALED, _SAME_SHAPE = 2, 0.25
+_FEW_VALUES = 5
+_FEWEST_ROWS = 5
+_QUANTILES = [0.1, 0.25, 0.5, 0.75, 0.9]
+
+
+def change_of_form(name: Hashable, train: Table, test: Table) -> str | None:
+    """What makes a column's values impossible to compare, if anything does."""
+    if not (train.has(name) and test.has(name)):
+        return f"Only {'train' if train.has(name) else 'test'} has this column."
+    before, after = train.column(name), test.column(name)
+    if (is_empty := not len(before.examples)) != (not len(after.examples)):
+        return f"All missing in {'train' if is_empty else 'test'}."
+    if before.kind != after.kind and not is_empty:
+        return f"Its type changed from {_HOLDS[before.kind]} to {_HOLDS[after.kind]}."
+    return None
+
+
+def change_of_values(before: pd.Series, after: pd.Series, kind: str) -> str:
+    """The plainest difference between two samples that are known to differ."""
+    gaps = before.isna().mean(), after.isna().mean()
+    about_gaps = "Missing values went from {} to {} of the rows.".format(*_percents(*gaps))
+    before, after = before.dropna(), after.dropna()
+    if abs(gaps[0] - gaps[1]) > _NOTABLE or before.empty or after.empty:
+        return about_gaps
+    if kind == "datetime":
+        return _about_times(before, after)
+    if kind == "numeric":
+        before, after = before.astype(float), after.astype(float)
+        if rescaled := _rescaling(before, after):
+            return rescaled
+    if kind == "categorical" or max(before.nunique(), after.nunique()) <= _FEW_VALUES:
+        size, note = _about_labels(
+            *(it.map(short_number if kind == "numeric" else str) for it in (before, after))
+        )
+    else:
+        size, note = _about_numbers(before, after)
+    # A rare gap is as telling as a much larger shift among the values.
+    return about_gaps if 2 * abs(gaps[0] - gaps[1]) > size else note
+
+
+def _about_labels(before: pd.Series, after: pd.Series) -> tuple[float, str]:
+    """The share of the rows that changed, and a sentence."""
+    before, after = before.astype(object), after.astype(object)
+    is_new = ~after.isin(before.unique())
+    # Among rare labels, a second sample always has about as many new ones as the first had once.
+    surplus = is_new.mean() - (before.value_counts() == 1).sum() / len(before)
+    shares = pd.concat([it.value_counts(normalize=True) for it in (before, after)], axis=1).fillna(
+        0
+    )
+    changes = (shares.iloc[:, 0] - shares.iloc[:, 1]).abs()
+    changes = changes[shares.max(axis=1) * len(before) >= _FEWEST_ROWS]
+    if changes.empty or surplus >= min(_NOTABLE, changes.max() / 2):
+        tidy = [it.str.strip().str.casefold() for it in (after[is_new], before.drop_duplicates())]
+        is_respelt = tidy[0].isin(tidy[1]).mean() > 0.5
+        what = "differ from train's only in letter case or spaces" if is_respelt else "train lacks"
+        return surplus, f"{_percents(is_new.mean(), 0)[0]} of test's rows have labels that {what}."
+    label = changes.idxmax()
+    return changes.max(), "“{}” went from {} to {} of the rows.".format(
+        label, *_percents(*shares.loc[label])
+    )
+
+
+def _rescaling(before: pd.Series, after: pd.Series) -> str | None:
+    """A change of unit or of sign, which moves every quantile by one factor."""
+    old, new = (it[it != 0].quantile(_QUANTILES).to_numpy() for it in (before, after))
+    if not (old @ old > 0 and new @ new > 0):
+        return None
+    factor = np.sqrt(new @ new / (old @ old))
+    for sign, scaled in [(1, factor * old), (-1, -factor * old[::-1])]:
+        if np.abs(new - scaled).max() <= _SAME_SHAPE * np.abs(new).max():
+            times = float(f"{max(factor, 1 / factor):.2g}")
+            size = f"about {short_number(times)} times {'larger' if factor > 1 else 'smaller'}"
+            changes = ["of the other sign"] if sign < 0 else []
+            if times >= _RESCALED:
+                changes.append(size)
+            return f"Values are {', and '.join(changes)}." if changes else None
+    return None
+
+
+def _about_numbers(before: pd.Series, after: pd.Series) -> tuple[float, str]:
+    """Where the two distributions lie furthest apart, or how one value came to fill a column."""
+    old, new = np.sort(before), np.sort(after)
+    cuts = np.unique(
+        np.quantile(np.concatenate([old, new]), np.linspace(0.02, 0.98, 49), method="lower")
+    )
+    above = [1 - it.searchsorted(cuts, "right") / len(it) for it in (old, new)]
+    equal = [
+        (it.searchsorted(cuts, "right") - it.searchsorted(cuts)) / len(it) for it in (old, new)
+    ]
+    is_spike = np.abs(equal[0] - equal[1]).max() > np.abs(above[0] - above[1]).max()
+    first, second = equal if is_spike else above
+    at = np.abs(first - second).argmax()
+    size, value = abs(first[at] - second[at]), short_number(cuts[at])
+    medians = [short_number(np.median(it)) for it in (old, new)]
+    shift = abs(np.mean(old <= np.median(new)) - np.mean(old <= np.median(old)))
+    if not is_spike and medians[0] != medians[1] and shift > 0.7 * size:
+        return size, "The median went from {} to {}.".format(*medians)
+    rows = f"Values {'of' if is_spike else 'above'} {value}"
+    return size, "{} went from {} to {} of the rows.".format(
+        rows, *_percents(first[at], second[at])
+    )
+
+
+def _about_times(before: pd.Series, after: pd.Series) -> str:
+    middles = [it.sort_values().iloc[len(it) // 2] for it in (before, after)]
+    texts = [f"{it:%Y-%m-%d}" if isinstance(it, pd.Timestamp) else str(it) for it in middles]
+    if texts[0] == texts[1]:
+        return f"The values are spread differently around {texts[0]}."
+    return "The median went from {} to {}.".format(*texts)
+
+
+def _percents(first: float, second: float) -> list[str]:
+    decimals = int(abs(first - second) < _NOTABLE)
+    return [f"{share:.{decimals}%}" for share in (first, second)]
