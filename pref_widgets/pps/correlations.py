@@ -93,5 +93,5 @@ def standard_ranks(columns: Sequence[Column], rows: Rows) -> Array:
         is_present = column.present(rows.reach).take(rows.positions)
         if is_present.any():
             own = column.coded(rows).ranks()[is_present] - np.count_nonzero(is_present) / 2
-            line[is_present] = own / max(np.sqrt(own @ own), 1e-9)
+            line[is_present] = own / max(float(np.sqrt(own @ own)), 1e-9)
     return ranks

@@ -33,15 +33,20 @@ def changed(train, test, **options):
         ("tenure", lambda it: it.to_numpy()[::-1], 0, "correlation with total_charges"),
         ("tenure", lambda it: it.where(it % 3 > 0), 0.1, "Missing values went from 0% to"),
         ("tenure", lambda it: it.astype(str), 1, "from numbers to labels"),
-        ("contract", lambda it: it.str.upper(), 0.95, "100% of test's rows .* letter case"),
-        ("contract", lambda it: it.replace("Two year", "24"), 0.1, "labels that train lacks"),
+        ("contract", lambda it: it.str.upper(), 0.95, "100% of the rows .* letter case"),
+        (
+            "contract",
+            lambda it: it.replace("Two year", "24"),
+            0.1,
+            "labels that the first table lacks",
+        ),
         (
             "contract",
             lambda it: it.replace("Two year", "One year"),
             0.1,
             "went from .* of the rows",
         ),
-        ("contract", lambda it: np.nan, 1, "All missing in test"),
+        ("contract", lambda it: np.nan, 1, "All missing in the second"),
     ],
 )
 def test_a_changed_column_is_the_only_one_reported(halves, name, change, least, note):
@@ -57,8 +62,8 @@ def test_columns_that_only_one_frame_has_are_reported(halves):
         halves[0], halves[1].rename(columns={"tenure": "months"}), types={"tenure": "numeric"}
     )
     assert found.to_numpy().tolist() == [
-        ["tenure", 1, "Only train has this column."],
-        ["months", 1, "Only test has this column."],
+        ["tenure", 1, "Only the first table has this column."],
+        ["months", 1, "Only the second table has this column."],
     ]
 
 

@@ -219,9 +219,8 @@ def test_a_cell_of_the_two_way_table_is_its_rows_share(churn):
     assert found.tolist() == [len(rows), 1]
 
 
-@pytest.mark.filterwarnings("ignore")
 def test_the_selector_passes_scikit_learns_checks():
-    check_estimator(pps.PPSSelector())
+    check_estimator(pps.PPSSelector(), on_skip=None)
 
 
 def test_the_selector_keeps_names_and_types_in_a_pipeline():

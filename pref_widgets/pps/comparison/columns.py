@@ -70,7 +70,8 @@ def drift(
         found = _scores(tables[0], shared, values, len(samples[0][1]), report)
     scores |= dict(zip(shared, found.tolist(), strict=True))
     for name in filter(scores.get, shared):
-        notes[name] = change_of_values(*values(name), tables[0].column(name).kind)
+        before, after = values(name)
+        notes[name] = change_of_values(before, after, tables[0].column(name).kind)
     ordered = [name for name in shared if tables[0].column(name).is_ordered]
     for name, note in changed_partners(samples, ordered, scores).items():
         notes[name] = f"{notes[name]} {note}" if notes[name] else note

@@ -25,10 +25,10 @@ _QUANTILES = [0.1, 0.25, 0.5, 0.75, 0.9]
 def change_of_form(name: Hashable, train: Table, test: Table) -> str | None:
     """What makes a column's values impossible to compare, if anything does."""
     if not (train.has(name) and test.has(name)):
-        return f"Only {'train' if train.has(name) else 'test'} has this column."
+        return f"Only the {'first' if train.has(name) else 'second'} table has this column."
     before, after = train.column(name), test.column(name)
     if (is_empty := not len(before.examples)) != (not len(after.examples)):
-        return f"All missing in {'train' if is_empty else 'test'}."
+        return f"All missing in the {'first' if is_empty else 'second'} table."
     if before.kind != after.kind and not is_empty:
         return f"Its type changed from {_HOLDS[before.kind]} to {_HOLDS[after.kind]}."
     return None
@@ -71,8 +71,8 @@ def _about_labels(before: pd.Series, after: pd.Series) -> tuple[float, str]:
     if changes.empty or surplus >= min(_NOTABLE, changes.max() / 2):
         tidy = [it.str.strip().str.casefold() for it in (after[is_new], before.drop_duplicates())]
         is_respelt = tidy[0].isin(tidy[1]).mean() > 0.5
-        what = "differ from train's only in letter case or spaces" if is_respelt else "train lacks"
-        return surplus, f"{_percents(is_new.mean(), 0)[0]} of test's rows have labels that {what}."
+        what = "changed in letter case or spaces" if is_respelt else "the first table lacks"
+        return surplus, f"{_percents(is_new.mean(), 0)[0]} of the rows have labels that {what}."
     label = changes.idxmax()
     return changes.max(), "“{}” went from {} to {} of the rows.".format(
         label, *_percents(*shares.loc[label])
@@ -87,7 +87,8 @@ def _rescaling(before: pd.Series, after: pd.Series) -> str | None:
     factor = np.sqrt(new @ new / (old @ old))
     for sign, scaled in [(1, factor * old), (-1, -factor * old[::-1])]:
         if np.abs(new - scaled).max() <= _SAME_SHAPE * np.abs(new).max():
-            times = float(f"{max(factor, 1 / factor):.2g}")
+            times = max(factor, 1 / factor)
+            times = float(f"{times:.1g}" if times > 80 else f"{times:.2g}")
             size = f"about {short_number(times)} times {'larger' if factor > 1 else 'smaller'}"
             changes = ["of the other sign"] if sign < 0 else []
             if times >= _RESCALED:

@@ -1,4 +1,4 @@
-"""Columns that no longer go with the others, as when one is reversed or joined to the wrong rows."""
+"""Columns that no longer go with the others, as when reversed or joined to the wrong rows."""
 
 from collections.abc import Hashable, Mapping, Sequence
 
@@ -34,8 +34,8 @@ def changed_partners(
         totals = change.sum(axis=1, dtype=float).round(3)
         blame = (totals > 0) * (1 + totals + has_drift * totals.max())
         blamed = np.flatnonzero(blame == blame.max())
-        for at in blamed:
-            other = change[at].argmax()
+        for at in blamed.tolist():
+            other = int(change[at].argmax())
             notes[names[at]] = (
                 f"Its rank correlation with {names[other]} went from "
                 f"{before[at, other]:z.2f} to {after[at, other]:z.2f}."

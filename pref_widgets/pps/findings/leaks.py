@@ -23,7 +23,8 @@ _FEWEST_CASES = 10
 _MOST_CLASSES = 32
 # Of the rows that chance would put in another class: the fewest, and the share that may be there.
 _FEWEST_EXPECTED, _MOST_EXCEPTIONS = 15, 0.04
-_LEAST_SHARE_OF_CLASS, _LEAST_SHARE_FOR_A_LABEL = 0.2, 0.5
+# Of a class's rows, the least that a mark must be on.
+_LEAST_SHARE_OF_CLASS, _LEAST_SHARE_OF_COMMON_CLASS, _LEAST_SHARE_FOR_A_LABEL = 0.2, 0.4, 0.5
 
 
 def whole(screen: Screen, explained: set[NamePair], ids: set[Hashable]) -> Finding | None:
@@ -111,6 +112,8 @@ def _giveaways(feature: Column, rows: Rows, classes: Array, sizes: Array) -> Ite
         others = 1 - sizes[label] / len(classes)
         # Any good predictor of a rare class leaves a group that is nearly all of the common one.
         caution = 1 if others > 0.3 else 3
+        if caution > 1:
+            least_share = max(least_share, _LEAST_SHARE_OF_COMMON_CLASS)
         expected, share = others * n_rows, counts[label] / sizes[label]
         is_pure = n_rows - counts[label] <= _MOST_EXCEPTIONS * expected / caution**2
         if is_pure and expected >= caution * _FEWEST_EXPECTED and share >= least_share:

@@ -15,6 +15,7 @@ _PATIENCE = 4
 # What a term must explain to count towards its feature, in rows' worth of noise.
 _NOISE_ROWS = 2
 _LEAST_GAIN = 0.001
+_CLOSER = 0.7
 _MOST_OFFERS = 40
 # Of a term's variance: so little is only rounding, and with less than `_COPY` left it is a copy.
 _LEAST_SQUARE, _COPY = 0.002, 0.03
@@ -78,10 +79,11 @@ class Forward:
     def _is_real(self, tried: list[Entry], luck: float) -> bool:
         before, after = self._last, tried[-1]
         effect = max(self._candidates.terms.design_effects[entry.feature] for entry in tried)
-        least = max(luck * effect * (1 - before.score), _LEAST_GAIN) * len(tried)
-        # Predictions that go against their rows would score too, since a curve can turn them round.
-        is_closer = after.regression.squared_error < before.regression.squared_error
-        return after.score - before.score > least and is_closer
+        least = luck * effect * len(tried)
+        gain, error = after.score - before.score, before.regression.squared_error
+        # A curve can turn predictions round, or stretch a few rows' luck, so they must improve too.
+        is_closer = error - after.regression.squared_error > _CLOSER * least * error
+        return is_closer and gain > max(least * (1 - before.score), _LEAST_GAIN * len(tried))
 
     def _promises(self) -> tuple[Array, Array]:
         """About what share of the squared error each feature would remove, and each term.
@@ -116,7 +118,7 @@ class Forward:
         for feature in features:
             is_known[feature] = True
             wanted = self._of_known_pairs(is_known) | (self._first == feature) & ~self._is_pairs
-            first = (self.entries or entries[1:] or [None])[0]
+            first = next(iter(self.entries or entries[1:]), None)
             entries.append(self._extended(entries[-1], feature, wanted, first))
         return entries[1:]
 

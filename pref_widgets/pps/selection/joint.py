@@ -1,6 +1,7 @@
 """One target's features, prepared once for all the questions about them together."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -59,7 +60,6 @@ class JointScorer:
         _check_size(len(self.names), table.sampling.size)
         self._reader = Singles(table, table.column(y))
         _check_size(len(self.names), len(self._reader.outcome.folds.parts))
-        self._target = Target(self._reader.outcome, self._reader.lucky_score)
         self._screened: tuple[Terms, Screen] | None = None
         self._candidates: Candidates | None = None
 
@@ -142,8 +142,12 @@ class JointScorer:
         A named tuple of `cells`, a frame of x1, x2, n_rows and value, and `meaning`, which says
         what a value is: a class's share, the target's mean, or the commonest class.
         """
-        columns = [self._table.column(name) for name in (x1, x2, self.y)]
-        return two_way(*columns, rows=self._reader.outcome.rows)
+        first, second, target = map(self._table.column, (x1, x2, self.y))
+        return two_way(first, second, target, self._reader.outcome.rows)
+
+    @cached_property
+    def _target(self) -> Target:
+        return Target(self._reader.outcome, self._reader.lucky_score)
 
     def _read(self, forecast: bool, report: Reporter) -> list[Single]:
         keep_freed_memory()

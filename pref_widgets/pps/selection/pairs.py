@@ -79,13 +79,14 @@ def _separate_effects(events: Array, sizes: Array, link: Callable[[Array], Array
         expected = sizes * forecast
         return events - expected, expected * (1 - forecast)
 
-    def step(slope: Array, curvature: Array, effects: Array) -> Array:
+    def step(effects: Array, sums: Callable[[Array], Array]) -> Array:
+        slope, curvature = map(sums, slopes())
         newton = (slope - _PRIOR * effects) / (damping * curvature + _PRIOR)
         return newton.clip(-_LONGEST_STEP, _LONGEST_STEP)
 
     for _ in range(_ROUNDS):
-        down += step(*(it @ ones for it in slopes()), down)
-        across += step(*(ones.T @ it for it in slopes()), across)
+        down += step(down, lambda it: it @ ones)
+        across += step(across, lambda it: ones.T @ it)
         (slope, curvature), both = slopes(), down + across
         prior = _PRIOR * sum((it**2).sum(axis=cells) for it in (down, across))
         rise = np.einsum("...ij,...ij->...", slope, both) - prior

@@ -45,7 +45,7 @@ class Screen:
     def _passing(self, report: Callable[[float], None]) -> list[list[int]]:
         varying = np.flatnonzero(self._terms.counts)
         values, counts = self._terms.values, self._terms.counts.take(varying)
-        leverages = np.array([self._terms.leverages(at) for at in varying])
+        leverages = np.array([self._terms.leverages(at) for at in varying.tolist()])
         bounds, found = bounds_of(counts), []
         step = int(np.clip(len(varying) // 8, _FEWEST_IN_BLOCK, _MOST_IN_BLOCK))
         for start in range(0, len(varying), step):
@@ -63,7 +63,8 @@ class Screen:
 
     def _distinct(self, pairs: list[list[int]]) -> list[tuple[int, int]]:
         """Those that still pass beside the clearer ones, and so are not their copies or shadows."""
-        terms, residuals, kept = self._terms, self.residuals, []
+        terms, residuals = self._terms, self.residuals
+        kept: list[tuple[int, int]] = []
         surfaces = residuals[:0]
         for first, second in pairs:
             sides = [

@@ -42,7 +42,7 @@ class Terms:
         is_missing = self._cell_of_leaf == N_CELLS - 1
         shapes = np.where(self.ordered[:, None, None], _powers(sizes, is_missing), _labels(sizes))
         shapes = _orthonormal(shapes, sizes / target.n_rows).astype(np.float32)
-        is_term = shapes.any(axis=2)
+        is_term = np.abs(shapes).max(axis=2) > 0
         self.counts = is_term.sum(axis=1)
         self.bounds = bounds_of(self.counts)
         self.owner = np.arange(self.n_features).repeat(self.counts)

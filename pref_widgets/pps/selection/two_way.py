@@ -1,5 +1,6 @@
 """What the target is like in each cell of two features' grid."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ def two_way(x1: Column, x2: Column, y: Column, rows: Rows) -> TwoWay:
     target = y.shown(rows.positions)
     sides = {"x1": _side(x1, rows, n_bins), "x2": _side(x2, rows, n_bins)}
     classes = target.astype(object).value_counts()
+    summary: str | Callable[[pd.Series], str]
     if len(classes) <= 2:
         values, summary = target.astype(object) == classes.index[-1], "mean"
         meaning = f"Share with {y.name} = {classes.index[-1]}"
