@@ -14,7 +14,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 NOT_CALLED = {
     *("Layout", "Role", "Option", "Guess", "Reading", "Call"),
     *("Tags", "Note", "ModelEntry", "ModelMenu", "ModelSwitch", "Page"),
-    *("ColumnInfo", "Explanation", "Finding", "Fit", "Record", "Pairs", "Alternatives"),
+    *("ColumnInfo", "Explanation", "Finding", "Fit", "TwoWay", "Record", "Pairs", "Alternatives"),
     *("DataCheck", "TaskError", "DataWarning", "PrefTask", "PosetVector", "Model", "UtilityModel"),
 }
 # What a subclass of Model overrides. They run inside fit_task and the predictions.

@@ -25,6 +25,18 @@ def functions(watch: Stopwatch) -> None:
     watch.call(ppscore.score, df, x, y)
     watch.call(ppscore.predictors, df, y, progress=False)
     watch.call(ppscore.matrix, df, progress=False)
+    watch.call(pps.drift, df[::2], df[1::2], progress=False)
+    watch.call(pps.select, df, y, progress=False)
+    watch.call(pps.interactions, df, y, progress=False)
+    known = df.dropna(subset=y)
+    selector = watch.call(pps.PPSSelector().fit, known.drop(columns=y), known[y])
+    watch.call(selector.transform, known.drop(columns=y))
+    joint = watch.call(pps.JointScorer, pps.Scorer(df), y)
+    watch.call(joint.select)
+    watch.call(joint.interactions)
+    grid = watch.call(joint.two_way, x, "age")
+    with watch("`charts.pps_two_way`, to JSON"):
+        charts.pps_two_way(grid, x, "age").to_json()
     with watch("`pps.matrix`, every row"):
         pps.matrix(df, sample=None, progress=False)
     scorer = watch.call(pps.Scorer, df)
@@ -51,6 +63,10 @@ def shapes(watch: Stopwatch) -> None:
         scores = _matrix(watch, df, f"`pps.matrix`, {shape}", most_growth)
         with watch(f"`pps.find`, {shape}"):
             pps.find(pps.Scorer(df), scores)
+        with watch(f"`pps.select`, {shape}"):
+            pps.select(df, df.columns[2], progress=False)
+        with watch(f"`pps.drift`, {shape}"):
+            pps.drift(df[: len(df) // 2], df[len(df) // 2 :], progress=False)
         with watch(f"`pps.explain`, {shape}"):
             pps.explain(df, *df.columns[1:3])
     with watch("`charts.pps_heatmap`, wide, to JSON"):

@@ -68,6 +68,9 @@ def explorer(watch: Stopwatch) -> None:
     driver.set(selected=["educ", "abany"])
     driver.set(measure="spearman")
     driver.set(target="abany")
+    driver.read("features")
+    driver.set(dropped=driver.widget.features[:1])
+    driver.set(interaction=["educ", "age"])
     driver.set(columns=list(df)[:10], target=None, measure="ppscore", selected=None)
     driver.widget.columns = None
     for action in ("csv", "cancel", "resume", "resend", "ping", "runtime_source"):

@@ -11,6 +11,7 @@ leaderboard = returning_altair(ranking.leaderboard)
 pps_bars = returning_altair(pps.pps_bars)
 pps_heatmap = returning_altair(pps.pps_heatmap)
 pps_pair = returning_altair(pps.pps_pair)
+pps_two_way = returning_altair(pps.pps_two_way)
 rank_moves = returning_altair(ranking.rank_moves)
 what_if = returning_altair(ranking.what_if)
 
@@ -23,6 +24,7 @@ __all__ = [
     "pps_bars",
     "pps_heatmap",
     "pps_pair",
+    "pps_two_way",
     "rank_moves",
     "what_if",
 ]

@@ -7,12 +7,14 @@ from pref_widgets.pps.api import matrix, predictors, score
 from pref_widgets.pps.cases import CASE_REASONS
 from pref_widgets.pps.columns import ColumnInfo, with_columns
 from pref_widgets.pps.comparison import compare, differences, drift
+from pref_widgets.pps.comparison import with_target as with_target
 from pref_widgets.pps.explanation import Explanation, explain
 from pref_widgets.pps.findings import Finding, find
 from pref_widgets.pps.pair import Fit
 from pref_widgets.pps.results import numbered as numbered
 from pref_widgets.pps.scorer import Scorer
-from pref_widgets.pps.selection import JointScorer, interactions, select
+from pref_widgets.pps.selection import JointScorer, TwoWay, interactions, select
+from pref_widgets.pps.sentences import short_number as short_number
 from pref_widgets.pps.sentences import short_score
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ __all__ = [
     "JointScorer",
     "PPSSelector",
     "Scorer",
+    "TwoWay",
     "compare",
     "differences",
     "drift",

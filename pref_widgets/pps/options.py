@@ -86,13 +86,16 @@ class Options:
         """Whether the folds are made of shuffled rows, which are taken to be independent."""
         return self.groups is None and not self.has_splitter
 
+    @property
+    def is_default_score(self) -> bool:
+        return self.learner == "binned" and self.metric is None and self.keeps_missing
+
     def require_default_score(self, subject: str) -> None:
         """For work that only the default learner can do. `subject` starts the sentence."""
-        for name, default in [("learner", "binned"), ("metric", None), ("missing", "category")]:
-            if getattr(self, name) not in (default, None):
-                raise ValueError(
-                    f"{subject} by the default score, so leave out {name}={getattr(self, name)!r}."
-                )
+        if not self.is_default_score:
+            raise ValueError(
+                f"{subject} by the default score, so leave out learner=, metric= and missing=."
+            )
 
     def _adopt_splitter(self) -> None:
         splitter = self.cross_validation = copy.deepcopy(self.cross_validation)

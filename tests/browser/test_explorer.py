@@ -295,3 +295,20 @@ def test_a_click_survives_cells_that_arrive_while_the_button_is_down(lab):
     )
     expect(pressed).not_to_have_attribute("aria-label", label)
     lab.assert_quiet()
+
+
+def test_the_keep_list_follows_a_drop_and_an_interaction_opens_its_grid(lab):
+    churn = PENGUINS.replace('"palmerpenguins", "penguins"', '"modeldata", "mlc_churn"')
+    lab.run_notebook(churn, "explorer = %pps df --target churn\nexplorer")
+    explorer = lab.widget("pps-explorer")
+    first = explorer.get_by_test_id("kept").first
+    expect(first).to_contain_text("total_day_minutes")
+    explorer.get_by_label("Drop total_day_minutes").click()
+    expect(first).to_contain_text("total_day_charge")
+    assert lab.value("explorer.features[0]") == "total_day_charge"
+    explorer.get_by_role("button", name="international_plan with total_intl_calls").click()
+    expect(explorer.get_by_test_id("two-way")).to_contain_text("100%")
+    lab.reload()
+    expect(first).to_contain_text("total_day_charge")
+    expect(explorer.get_by_test_id("two-way")).to_contain_text("Share with churn = yes")
+    lab.assert_quiet()

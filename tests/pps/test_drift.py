@@ -113,7 +113,7 @@ def test_people_in_other_frames_are_no_drift_with_groups():
     [
         ({"columns": ["tenur"]}, "Did you mean 'tenure'"),
         ({"cross_validation": "time"}, "not a splitter"),
-        ({"metric": "roc_auc"}, "leave out metric"),
+        ({"metric": "roc_auc"}, "leave out learner=, metric="),
     ],
 )
 def test_bad_options_are_named(halves, options, message):

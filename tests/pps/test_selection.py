@@ -187,7 +187,7 @@ def test_awkward_columns_and_tiny_tables_are_only_useless():
         ({"pinned": ["x0"], "dropped": ["x0"]}, "both pinned and dropped"),
         ({"pinned": ["y"]}, "should name features"),
         ({"dropped": ["x00"]}, "Did you mean 'x0'"),
-        ({"learner": "tree"}, "leave out learner='tree'"),
+        ({"learner": "tree"}, "leave out learner="),
         ({"y": "constant"}, "single value"),
     ],
 )
@@ -212,7 +212,7 @@ def test_long_work_reports_can_be_cancelled_and_has_a_limit(function, capsys):
 
 def test_a_cell_of_the_two_way_table_is_its_rows_share(churn):
     joint = pps.JointScorer(pps.Scorer(churn), "churn")
-    cells, meaning = joint.two_way("international_plan", "total_intl_calls")
+    cells, meaning, _ = joint.two_way("international_plan", "total_intl_calls")
     assert meaning == "Share with churn = yes"
     rows = churn.query("international_plan == 'yes' and total_intl_calls == 2")
     found = cells.set_index(["x1", "x2"]).loc["yes", "2"]

@@ -244,7 +244,14 @@ def test_the_report_of_a_target_adds_the_matrix(tmp_path):
     table = mixed_table()
     explorer = PPSExplorer(table, "y", sample=100)
     report = report_of(explorer, tmp_path)
-    views = ["Predictive power for y", "Findings", "The strongest pair", "Every pair"]
+    views = [
+        "Predictive power for y",
+        "Findings",
+        "Keep",
+        "Interactions",
+        "The strongest pair",
+        "Every pair",
+    ]
     assert sections(report) == [*views, "Method", "Code"]
     assert "a sample of at most 100 of the 400 rows" in report.text
     assert result_of(report.soup.main.pre.get_text(), table=table).equals(explorer.scores)

@@ -184,16 +184,19 @@ interface ButtonProps {
   /** "tool" drops its label in a narrow widget; "icon" never shows it. */
   look?: "plain" | "primary" | "link" | "tool" | "icon";
   expanded?: boolean;
+  pressed?: boolean;
   disabled?: boolean;
 }
 
-export function Button({ label, onClick, icon, look = "plain", expanded, disabled }: ButtonProps) {
+export function Button(props: ButtonProps) {
+  const { label, onClick, icon, look = "plain", expanded, pressed, disabled } = props;
   return (
     <button
       type="button"
       class={`pw-button pw-button-${look}`}
       aria-label={label}
       aria-expanded={expanded}
+      aria-pressed={pressed}
       title={icon && label}
       disabled={disabled}
       onClick={onClick}

@@ -16,8 +16,11 @@ import { useAction, useSetTraits, useTrait } from "../runtime/model";
 import { Stale } from "../runtime/Stale";
 import { Bars } from "./Bars";
 import { ColumnsDrawer } from "./ColumnsDrawer";
+import { DriftList } from "./DriftList";
 import { Findings } from "./Findings";
 import { Heatmap } from "./Heatmap";
+import { Interactions } from "./Interactions";
+import { Keep } from "./Keep";
 import { PairCard } from "./PairCard";
 import { SettingsDrawer } from "./SettingsDrawer";
 import { Strongest } from "./Strongest";
@@ -85,33 +88,45 @@ function Results(props: { layout: Layout; search: string; threshold: number }) {
   const [orders] = useTrait<Record<string, number[]>>("_orders");
   const [progress] = useTrait<object | null>("_progress");
   const [cancelled] = useTrait<boolean>("_cancelled");
+  const [findings] = useTrait<object | null>("_findings");
   const features = useMemo(
     () => orders[order]?.map((position) => layout.names[position]) ?? layout.names,
     [layout, orders, order],
   );
   const targets = useMemo(() => features.filter((n) => matches(n, search)), [features, search]);
   const isMatrix = layout.target === null;
-  const finished = !progress && !cancelled;
+  const finished = findings !== null || (!progress && !cancelled);
   return (
-    <div class="pw-results">
-      <div class="pw-main">
-        {!isMatrix && <Bars {...{ cells, search, threshold }} />}
-        {isMatrix && !targets.length && <p class="pw-empty">No column matches the search.</p>}
-        {isMatrix && targets.length > 0 && (
-          <Heatmap {...{ cells, features, targets, threshold }} measure={layout.measure} />
-        )}
+    <>
+      <div class="pw-results">
+        <div class="pw-main">
+          {!isMatrix && <Bars {...{ cells, search, threshold }} />}
+          {isMatrix && !targets.length && <p class="pw-empty">No column matches the search.</p>}
+          {isMatrix && targets.length > 0 && (
+            <Heatmap {...{ cells, features, targets, threshold }} measure={layout.measure} />
+          )}
+        </div>
+        <aside class="pw-side">
+          {selected && <PairCard selected={selected} />}
+          {!selected && isMatrix && (finished || cells.length > 0) && <Strongest cells={cells} />}
+          {!selected && !isMatrix && (
+            <Section title="Pair">
+              <p class="pw-muted">Click a feature to plot it against the target.</p>
+            </Section>
+          )}
+          {finished && layout.measure === "difference" && <DriftList />}
+          {finished && <Findings cells={cells} />}
+        </aside>
       </div>
-      <aside class="pw-side">
-        {selected && <PairCard selected={selected} />}
-        {!selected && isMatrix && (finished || cells.length > 0) && <Strongest cells={cells} />}
-        {!selected && !isMatrix && (
-          <Section title="Pair">
-            <p class="pw-muted">Click a feature to plot it against the target.</p>
-          </Section>
-        )}
-        {finished && <Findings cells={cells} />}
-      </aside>
-    </div>
+      {finished && !isMatrix && (
+        <div class="pw-results">
+          <Keep search={search} />
+          <aside class="pw-side">
+            <Interactions />
+          </aside>
+        </div>
+      )}
+    </>
   );
 }
 
@@ -124,7 +139,8 @@ export function Explorer() {
   const threshold = useSettling(useTrait<number>("threshold"));
   const [drawer, setDrawer] = useState<string | null>(null);
   const [progress] = useTrait<object | null>("_progress");
-  const partial = cancelled || progress !== null;
+  const [findings] = useTrait<object | null>("_findings");
+  const partial = cancelled || (progress !== null && findings === null);
   const usable = useColumns().length > 0;
   const act = useAction();
   const toggle = (name: string) => ({

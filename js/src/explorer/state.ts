@@ -18,6 +18,7 @@ export interface Cell {
   note: string;
   flag?: string;
   chance?: boolean;
+  drift?: string;
 }
 
 export interface Column {
@@ -56,6 +57,41 @@ export interface PairDetail {
   spec: Spec | null;
 }
 
+export interface Kept {
+  name: string;
+  gain: number;
+  cumulative: number;
+  texts: [gain: string, cumulative: string];
+}
+
+export interface Interaction {
+  pair: [string, string];
+  gain: number;
+  texts: [gain: string, together: string];
+}
+
+/** A target's features together. `kept` is null where `remark` says why they cannot be combined. */
+export interface Lists {
+  remark: string;
+  kept: Kept[] | null;
+  left_out: [name: string, reason: string][];
+  interactions: Interaction[];
+  /** Whether the pins and drops have changed since. */
+  outdated?: boolean;
+}
+
+export interface TwoWay {
+  pair: [string, string];
+  spec: Spec;
+}
+
+export interface Drift {
+  name: string;
+  score: number;
+  text: string;
+  note: string;
+}
+
 /** What the cells on screen are of. It can lag behind the controls while Python works. */
 export interface Layout {
   target: string | null;
@@ -81,7 +117,8 @@ export const reachOf = (cells: Cell[]) =>
 export function describe(cell: Cell | undefined): string {
   if (!cell) return "";
   const doubt = cell.chance ? `, ${CHANCE}` : "";
-  return `${cell.feature} to ${cell.target}: ${cell.note || cell.text}${doubt}`;
+  const drift = cell.drift ? `, drift ${cell.drift}` : "";
+  return `${cell.feature} to ${cell.target}: ${cell.note || cell.text}${doubt}${drift}`;
 }
 
 /** The cells, each marked with the first finding that concerns it, and whether its score could be
@@ -89,6 +126,7 @@ export function describe(cell: Cell | undefined): string {
 export function useCells({ target, measure }: Layout): Cell[] {
   const [packed] = useTrait<PackedTable>("_cells");
   const [findings] = useTrait<Finding[] | null>("_findings");
+  const [drift] = useTrait<Drift[] | null>("_drift");
   return useMemo(() => {
     const cells = unpack<Cell>(packed);
     const flags = new Map<string, string>();
@@ -104,8 +142,12 @@ export function useCells({ target, measure }: Layout): Cell[] {
       const key = pairKey(...pairOf(cell));
       Object.assign(cell, { flag: flags.get(key), chance: chance.has(key) });
     }
+    const drifted = new Map(drift?.filter((one) => one.score).map((one) => [one.name, one.text]));
+    for (const cell of drifted.size && target !== null ? cells : []) {
+      cell.drift = drifted.get(cell.feature);
+    }
     return cells;
-  }, [packed, findings, target, measure]);
+  }, [packed, findings, drift, target, measure]);
 }
 
 export function useColumns(): Column[] {

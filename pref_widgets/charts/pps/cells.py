@@ -1,11 +1,11 @@
 """Scores as the rows that the heatmap and the bars draw."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps import CASE_REASONS, short_score
+from pref_widgets.pps import CASE_REASONS, Finding, short_score
 
 MEASURES = {
     "ppscore": "Predictive power",
@@ -64,6 +64,43 @@ def score_cells(
             "note": note,
         }
     )
+
+
+def marked(
+    cells: pd.DataFrame,
+    labels: Mapping[Hashable, str],
+    measure: str,
+    findings: Sequence[Finding] = (),
+    drift: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """With the columns flag (a finding's title), chance and drift, as `useCells` of state.ts adds.
+
+    A finding about whole columns marks their place on the diagonal, or their bars.
+    """
+    targets = cells["target"].unique()
+    flags: dict[tuple[str | None, ...], str] = {}
+    chance: set[tuple[str | None, ...]] = set()
+    for finding in reversed(findings):
+        pairs = [tuple(map(labels.get, pair)) for pair in finding.pairs] or [
+            (label, targets[0] if len(targets) == 1 else label)
+            for label in map(labels.get, finding.columns)
+        ]
+        if finding.kind != "chance":
+            flags |= dict.fromkeys(pairs, finding.title)
+        elif measure == "ppscore":
+            chance = set(pairs)
+    cells = cells.assign(flag=None, chance=False)
+    if flags or chance:
+        drawn = list(zip(cells["feature"].tolist(), cells["target"].tolist(), strict=True))
+        flag = pd.Series([flags.get(pair) for pair in drawn], cells.index, object)
+        cells = cells.assign(flag=flag, chance=np.array([pair in chance for pair in drawn], bool))
+    if drift is not None and len(targets) == 1:
+        changed = drift[drift["ppscore"] > 0]
+        texts = dict(
+            zip(map(labels.get, changed["x"]), map(spelt, changed["ppscore"]), strict=True)
+        )
+        cells["drift"] = [texts.get(label, "") for label in cells["feature"]]
+    return cells
 
 
 def _without_value(

@@ -12,7 +12,7 @@ import pandas as pd
 
 from pref_widgets._names import labels_for
 from pref_widgets.charts import palette
-from pref_widgets.charts.pps.cells import CORRELATIONS, MEASURES, SLIGHTEST, score_cells
+from pref_widgets.charts.pps.cells import CORRELATIONS, MEASURES, SLIGHTEST, marked, score_cells
 from pref_widgets.charts.pps.order import column_order
 from pref_widgets.charts.spec import (
     NAMES_AXIS,
@@ -25,6 +25,7 @@ from pref_widgets.charts.spec import (
     swatches,
     tooltip,
 )
+from pref_widgets.pps import Finding
 
 SLASH = "M-1,1L1,-1"
 CROSS = "M-1,1L1,-1M-1,-1L1,1"
@@ -43,6 +44,7 @@ def pps_heatmap(
     threshold: float = 0,
     measure: str = "ppscore",
     search: str = "",
+    findings: Sequence[Finding] = (),
 ) -> Spec:
     """Draw a matrix of scores.
 
@@ -58,6 +60,8 @@ def pps_heatmap(
         The column of `scores` to draw.
     search : str, default=""
         Keeps the targets whose names hold it.
+    findings : list of pps.Finding, optional
+        Those of `pps.find`. They mark their pairs, and grey the scores that could be chance.
 
     Returns
     -------
@@ -65,7 +69,8 @@ def pps_heatmap(
         A cell per feature and target.
     """
     labels = labels_for(column_order(scores, order))
-    cells = _matching(score_cells(scores, labels, measure), "target", search)
+    cells = marked(score_cells(scores, labels, measure), labels, measure, findings)
+    cells = _matching(cells, "target", search)
     return cell_grid(cells, measure, list(labels.values()), threshold)
 
 
@@ -78,7 +83,13 @@ def cell_grid(cells: pd.DataFrame, measure: str, names: Sequence[str], threshold
 
 
 def pps_bars(
-    scores: pd.DataFrame, *, threshold: float = 0, measure: str = "ppscore", search: str = ""
+    scores: pd.DataFrame,
+    *,
+    threshold: float = 0,
+    measure: str = "ppscore",
+    search: str = "",
+    findings: Sequence[Finding] = (),
+    drift: pd.DataFrame | None = None,
 ) -> Spec:
     """Draw one target's predictors, strongest first.
 
@@ -92,6 +103,10 @@ def pps_bars(
         The column of `scores` to draw.
     search : str, default=""
         Keeps the features whose names hold it.
+    findings : list of pps.Finding, optional
+        Those of `pps.find`. They mark their pairs, and grey the scores that could be chance.
+    drift : DataFrame, optional
+        The result of `pps.drift`, to write beside each bar.
 
     Returns
     -------
@@ -100,7 +115,8 @@ def pps_bars(
     """
     if scores["y"].nunique() > 1:
         raise ValueError("These scores have several targets. Keep the rows of one value of 'y'.")
-    cells = score_cells(scores, labels_for([*scores["x"], *scores["y"]]), measure)
+    labels = labels_for([*scores["x"], *scores["y"]])
+    cells = marked(score_cells(scores, labels, measure), labels, measure, findings, drift)
     reach = reach_of(cells)
     cells = cells[(cells["state"] != "itself") & (cells["value"].abs() >= threshold)]
     cells = _matching(cells, "feature", search)
@@ -295,6 +311,18 @@ def bars(
             opacity=1,
             aria=False,
         ),
+        layer(
+            "text",
+            rows,
+            where="datum.drift",
+            text=expr("'drift ' + datum.drift"),
+            x=expr("width + 10"),
+            align="left",
+            fontSize=11,
+            fontWeight=600,
+            color=palette.HIGHLIGHT,
+            aria=False,
+        ),
         # The whole row takes the click, since a weak feature's bar has no length.
         layer("rect", rows, fill="transparent", **_interactive(measure)),
         *_outlines(rows),
@@ -332,6 +360,7 @@ def _interactive(measure: str) -> dict[str, Any]:
         "Target": "datum.target",
         MEASURES[measure]: f"datum.state == 'scored' ? {number} : datum.note",
         "Rows": "datum.rows ? format(datum.rows, ',') : datum.absent",
+        "Drift": "datum.drift || datum.absent",
         "Finding": "datum.flag || datum.absent",
     }
     return {

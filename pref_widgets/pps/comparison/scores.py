@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pref_widgets._frames import is_vector
+from pref_widgets._frames import column_names, is_vector
 from pref_widgets.pps.api import score_all
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.columns import listed, open_table, with_columns
@@ -43,7 +43,7 @@ def compare(
     A row for each feature: x, train, test and difference (train minus test).
     """
     columns = listed(columns)
-    train, test, y = with_targets(train, test, y)
+    train, test, y = _with_targets(train, test, y)
     wanted = columns and [*columns, y]
     first = open_table(train, options, wanted)
     second = open_table(test, options | {"random_seed": first.options.random_seed}, wanted)
@@ -65,7 +65,7 @@ def compare(
     return both.rename(columns={"ppscore": "train"})[["x", "train", "test", "difference"]]
 
 
-def with_targets(train: Any, test: Any, y: Any) -> tuple[Any, Any, Hashable]:
+def _with_targets(train: Any, test: Any, y: Any) -> tuple[Any, Any, Hashable]:
     """Both frames with the target as a column, and its name."""
     if is_vector(y):
         raise TypeError(
@@ -74,15 +74,15 @@ def with_targets(train: Any, test: Any, y: Any) -> tuple[Any, Any, Hashable]:
     if not (isinstance(y, tuple | list) and len(y) == 2 and all(map(is_vector, y))):
         return train, test, y
     train, (name,) = with_columns(train, y=y[0])
-    return train, with_target(test, y[1], name), name
+    return train, with_target(test, y[1], name)[0], name
 
 
-def with_target(df: Any, values: Any, name: Hashable) -> Any:
-    """A second frame with the target's values, under the name that the first frame has for it."""
+def with_target(df: Any, values: Any, name: Hashable) -> tuple[Any, Hashable]:
+    """A second frame with the target's values under the first frame's name, and their own name."""
     df, (own_name,) = with_columns(df, y=values)
-    if own_name == name:
-        return df
-    return df.drop(columns=[name], errors="ignore").rename(columns={own_name: name})
+    if own_name != name and name in column_names(df):
+        raise ValueError(f"The second frame already has a column {name!r}, the target's name.")
+    return df if own_name == name else df.rename(columns={own_name: name}), own_name
 
 
 def differences(scores: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:

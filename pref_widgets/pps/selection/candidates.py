@@ -7,8 +7,8 @@ import numpy as np
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.learners import Single, SingleForecast
 from pref_widgets.pps.selection.grids import Grids
-from pref_widgets.pps.selection.target import Target
-from pref_widgets.pps.selection.terms import Terms
+from pref_widgets.pps.selection.target import TargetRows
+from pref_widgets.pps.selection.terms import FeatureTerms
 
 _MOST_LEARNT = 4
 _STANDARD_ERRORS = 2
@@ -25,8 +25,8 @@ class Candidates:
 
     def __init__(
         self,
-        terms: Terms,
-        target: Target,
+        terms: FeatureTerms,
+        target: TargetRows,
         singles: Sequence[Single],
         pairs: Sequence[tuple[int, int]],
         residuals: Array,

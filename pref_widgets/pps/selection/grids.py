@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.selection.target import Target
-from pref_widgets.pps.selection.terms import N_CELLS, Terms
+from pref_widgets.pps.selection.target import TargetRows
+from pref_widgets.pps.selection.terms import N_CELLS, FeatureTerms
 
 _HALVINGS = 4
 # Below this many rows, the last halving would leave cells of a row or two.
@@ -19,7 +19,9 @@ _TINY = 1e-9
 
 
 class Grids:
-    def __init__(self, terms: Terms, target: Target, pairs: Sequence[tuple[int, int]]) -> None:
+    def __init__(
+        self, terms: FeatureTerms, target: TargetRows, pairs: Sequence[tuple[int, int]]
+    ) -> None:
         coarsening = int(target.n_rows < _ROWS_FOR_FINEST)
         self._target, self._ordered = target, terms.ordered[np.array(pairs)]
         self._n_levels = _HALVINGS - coarsening

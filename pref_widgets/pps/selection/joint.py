@@ -16,9 +16,9 @@ from pref_widgets.pps.scorer import Scorer
 from pref_widgets.pps.selection.candidates import Candidates
 from pref_widgets.pps.selection.forward import Forward
 from pref_widgets.pps.selection.pairs import interacting
-from pref_widgets.pps.selection.screen import Screen
-from pref_widgets.pps.selection.target import Target
-from pref_widgets.pps.selection.terms import Terms
+from pref_widgets.pps.selection.screen import PairScreen
+from pref_widgets.pps.selection.target import TargetRows
+from pref_widgets.pps.selection.terms import FeatureTerms
 from pref_widgets.pps.selection.two_way import TwoWay, two_way
 
 Reporter: TypeAlias = Callable[[float], None]
@@ -60,7 +60,7 @@ class JointScorer:
         _check_size(len(self.names), table.sampling.size)
         self._reader = Singles(table, table.column(y))
         _check_size(len(self.names), len(self._reader.outcome.folds.parts))
-        self._screened: tuple[Terms, Screen] | None = None
+        self._screened: tuple[FeatureTerms, PairScreen] | None = None
         self._candidates: Candidates | None = None
 
     def select(
@@ -139,15 +139,14 @@ class JointScorer:
 
         Returns
         -------
-        A named tuple of `cells`, a frame of x1, x2, n_rows and value, and `meaning`, which says
-        what a value is: a class's share, the target's mean, or the commonest class.
+        A `TwoWay`.
         """
         first, second, target = map(self._table.column, (x1, x2, self.y))
         return two_way(first, second, target, self._reader.outcome.rows)
 
     @cached_property
-    def _target(self) -> Target:
-        return Target(self._reader.outcome, self._reader.lucky_score)
+    def _target(self) -> TargetRows:
+        return TargetRows(self._reader.outcome, self._reader.lucky_score)
 
     def _read(self, forecast: bool, report: Reporter) -> list[Single]:
         keep_freed_memory()
@@ -159,9 +158,11 @@ class JointScorer:
             singles += self._reader.read(columns, forecast)
         return singles
 
-    def _screen(self, singles: Sequence[Single], report: Reporter) -> tuple[Terms, Screen]:
-        terms = Terms(singles, self._target)
-        self._screened = terms, Screen(terms, self._target, _between(report, _READ, _SCREENED))
+    def _screen(
+        self, singles: Sequence[Single], report: Reporter
+    ) -> tuple[FeatureTerms, PairScreen]:
+        terms = FeatureTerms(singles, self._target)
+        self._screened = terms, PairScreen(terms, self._target, _between(report, _READ, _SCREENED))
         return self._screened
 
     def _prepared(self, report: Reporter) -> Candidates:

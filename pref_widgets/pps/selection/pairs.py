@@ -6,8 +6,8 @@ import numpy as np
 
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.selection.grids import Grids
-from pref_widgets.pps.selection.target import Target
-from pref_widgets.pps.selection.terms import Terms
+from pref_widgets.pps.selection.target import TargetRows
+from pref_widgets.pps.selection.terms import FeatureTerms
 
 _ROUNDS = 5
 _LONGEST_STEP = 2
@@ -19,7 +19,7 @@ _CELLS_AT_ONCE = 2_000
 
 
 def interacting(
-    terms: Terms, target: Target, pairs: Sequence[tuple[int, int]]
+    terms: FeatureTerms, target: TargetRows, pairs: Sequence[tuple[int, int]]
 ) -> list[tuple[int, int, float, float]]:
     """Those of the pairs whose gain is beyond chance, each with its score and that gain."""
     step = max(1, _CELLS_AT_ONCE // (len(target.parts) * len(target.weights) * 8))
@@ -35,7 +35,7 @@ def interacting(
     return sorted(found, key=lambda pair: -pair[-1])
 
 
-def _losses(grids: Grids, target: Target) -> Array:
+def _losses(grids: Grids, target: TargetRows) -> Array:
     """Each pair's held-out loss with separate effects, and then with their interaction as well."""
     counts = grids.sums(bins=target.bin, n_bins=target.has_event.shape[1])
     sizes = counts.sum(axis=2, keepdims=True)

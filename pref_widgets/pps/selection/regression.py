@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.selection.target import Target
+from pref_widgets.pps.selection.target import TargetRows
 
 # Each term's prior weighs this share of the rows, or one row: enough to outweigh rounding errors.
 _RIDGE = 2e-4
@@ -23,7 +23,7 @@ class Regression:
     Cholesky factorisation. Earlier coefficients then stay as they are when terms are added.
     """
 
-    target: Target
+    target: TargetRows
     terms: Array  # by rows
     whitening: Array  # fits by terms by terms
     coefficients: Array  # fits by whitened terms by responses
@@ -31,7 +31,7 @@ class Regression:
     sizes: Array  # of each fit
 
     @classmethod
-    def of_constant(cls, target: Target) -> "Regression":
+    def of_constant(cls, target: TargetRows) -> "Regression":
         squares = np.array([(target.responses[:, rows] ** 2).sum(axis=1) for rows in target.parts])
         squares, sizes = _by_fit(target, squares), _by_fit(target, target.part_sizes)
         n_fits, n_responses = squares.shape
@@ -120,6 +120,6 @@ class Regression:
         return curves, np.repeat([0, 1, _STIFFNESS], [1, len(lines), len(bends)])
 
 
-def _by_fit(target: Target, of_parts: Array) -> Array:
+def _by_fit(target: TargetRows, of_parts: Array) -> Array:
     of_parts = of_parts.astype(float)
     return np.concatenate([target.by_fold(of_parts), of_parts.sum(axis=0, keepdims=True)])

@@ -9,8 +9,8 @@ import numpy as np
 
 from pref_widgets._ragged import bounds_of
 from pref_widgets.pps.arrays import Array
-from pref_widgets.pps.selection.target import Target
-from pref_widgets.pps.selection.terms import Terms
+from pref_widgets.pps.selection.target import TargetRows
+from pref_widgets.pps.selection.terms import FeatureTerms
 
 # Some features' terms, their leverages, and how many terms each has.
 _Side: TypeAlias = tuple[Array, Array, Array]
@@ -24,10 +24,12 @@ _RIDGE = 1e-4
 _FEWEST_IN_BLOCK, _MOST_IN_BLOCK = 16, 64
 
 
-class Screen:
+class PairScreen:
     """Fits the leading responses with each feature's separate effect, and tests what is left."""
 
-    def __init__(self, terms: Terms, target: Target, report: Callable[[float], None]) -> None:
+    def __init__(
+        self, terms: FeatureTerms, target: TargetRows, report: Callable[[float], None]
+    ) -> None:
         self._terms = terms
         responses = target.responses[: 1 if target.ordered else _MOST_RESPONSES]
         explained = ((terms.values @ responses.T) ** 2).sum(axis=1) / (responses**2).sum()

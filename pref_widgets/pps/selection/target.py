@@ -13,7 +13,7 @@ from pref_widgets.pps.learners import Outcome
 _FEW_BINS = 12
 
 
-class Target:
+class TargetRows:
     """Rows are sorted by their part of the fold scheme, so that each part is a slice.
 
     *Events* are those of the default score, scaled so that its loss is a plain sum of squares.

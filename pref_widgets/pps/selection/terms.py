@@ -7,7 +7,7 @@ import numpy as np
 from pref_widgets._ragged import bounds_of
 from pref_widgets.pps.arrays import Array
 from pref_widgets.pps.learners import Single
-from pref_widgets.pps.selection.target import Target
+from pref_widgets.pps.selection.target import TargetRows
 
 # A pair's grid has a cell for each of 16 quantile bins and for missing, or for as many labels.
 N_CELLS = 17
@@ -17,14 +17,14 @@ _FEWEST_ROWS = 3
 _ROUNDING = 1e-6
 
 
-class Terms:
+class FeatureTerms:
     """`values` is terms by rows. A feature's terms are uncorrelated, with mean 0 and variance 1.
 
     Those of a number are whether it is missing, and powers of its rank. Those of a label tell its
     commonest values apart.
     """
 
-    def __init__(self, singles: Sequence[Single], target: Target) -> None:
+    def __init__(self, singles: Sequence[Single], target: TargetRows) -> None:
         self.n_features = len(singles)
         self.ordered = np.array([single.quantile is not None for single in singles])
         self.design_effects = np.array([single.design_effect for single in singles])

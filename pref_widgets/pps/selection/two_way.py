@@ -20,8 +20,22 @@ _FEW_VALUES, _MOST_CELLS = 32, 12
 
 
 class TwoWay(NamedTuple):
-    cells: pd.DataFrame  # x1 and x2 are categoricals, in their order along the axes
+    """A target in each cell of two features' grid.
+
+    Attributes
+    ----------
+    cells
+        A row for each cell with at least five rows: x1 and x2 (categoricals of ranges or labels),
+        n_rows and value.
+    meaning
+        What a value is: the share of the rarer of two classes, the mean, or the commonest class.
+    is_share
+        Whether it is the first of those.
+    """
+
+    cells: pd.DataFrame
     meaning: str
+    is_share: bool
 
 
 def two_way(x1: Column, x2: Column, y: Column, rows: Rows) -> TwoWay:
@@ -34,12 +48,14 @@ def two_way(x1: Column, x2: Column, y: Column, rows: Rows) -> TwoWay:
         values, summary = target.astype(object) == classes.index[-1], "mean"
         meaning = f"Share with {y.name} = {classes.index[-1]}"
     elif y.kind == "categorical":
-        values, summary, meaning = _labelled(target), _commonest, f"Commonest {y.name}"
+        values, summary, meaning = target.astype(object).map(str), _commonest, f"Commonest {y.name}"
     else:
         values, summary, meaning = pd.Series(_as_floats(target)), "mean", f"Mean {y.name}"
     by_cell = pd.DataFrame({**sides, "value": values}).groupby(list(sides), observed=True)["value"]
     cells = by_cell.agg(n_rows="size", value=summary).reset_index()
-    return TwoWay(cells[cells["n_rows"] >= FEWEST_ROWS].reset_index(drop=True), meaning)
+    return TwoWay(
+        cells[cells["n_rows"] >= FEWEST_ROWS].reset_index(drop=True), meaning, len(classes) <= 2
+    )
 
 
 def _as_floats(target: pd.Series) -> Array:

@@ -21,14 +21,20 @@ LOSSES = {
         "about 0.3. A column that does no better than chance scores exactly 0.",
     ),
 }
+TOGETHER = (
+    "Each kept feature is the one that added most to a forecast from those before it, until no "
+    "other added more than chance would. An interaction's gain is what a pair's forecast adds to "
+    "one in which the two have separate effects on the log odds."
+)
 MEASURES = {
     "pearson": "Pearson's correlation runs from −1 to 1, and measures only a straight-line trend.",
     "spearman": "Spearman's correlation runs from −1 to 1, and measures any steady rise or fall.",
-    "difference": "A difference is the score in this table minus the score in the second one.",
+    "difference": "A difference is the score in this table minus the score in the second one. A "
+    "column's drift is its score for telling the two tables apart, on equally many rows of each.",
 }
 
 
-def method(options: Any, n_rows: int, measure: str) -> list[str]:
+def method(options: Any, n_rows: int, measure: str, has_lists: bool) -> list[str]:
     """`options` are those of the scorer."""
     rows = "all its rows"
     if options.sample and options.sample < n_rows:
@@ -50,4 +56,4 @@ def method(options: Any, n_rows: int, measure: str) -> list[str]:
         f"The score is the share of the way from the naive guess to a perfect one, by {of_numbers} "
         f"for numbers and {of_classes} for classes. A missing feature value {gaps}.{remark}"
     )
-    return [SCORE, testing, judging, MEASURES.get(measure, "")]
+    return [SCORE, testing, judging, TOGETHER if has_lists else "", MEASURES.get(measure, "")]

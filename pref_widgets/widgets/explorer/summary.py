@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets.charts import pps as pps_charts
-from pref_widgets.charts.pps import MEASURES
+from pref_widgets.charts.pps import MEASURES, spelt
 from pref_widgets.pps import Finding
 from pref_widgets.widgets.snapshot import Html, Snapshot, caption, figure, heading, paragraph, table
 
@@ -28,7 +28,7 @@ KEY = "Each column predicts each row. / is zero by definition; × has no score."
 class Scene:
     """The heatmap, or with a `target` the bars. Columns go by their labels.
 
-    `cells` come from `score_cells`, and `names` are a matrix's columns in their order on screen.
+    `cells` come from `marked`, and `names` are a matrix's columns in their order on screen.
     """
 
     measure: str
@@ -74,53 +74,56 @@ class Scene:
     def _reach(self) -> float:
         return pps_charts.reach_of(self.cells)
 
-    def parts(self, findings: Sequence[dict[str, Any]]) -> list[Html]:
-        """`findings` are cards, which mark the cells that they concern."""
+    def parts(self) -> list[Html]:
         if self._found.empty:
             return [caption(self._filters())]
         if self.target is not None:
-            flagged = self._flagged(self._listed, findings)
-            chart = pps_charts.ranked_bars(flagged, self.measure, self._reach)
-            remarks = " ".join(filter(None, [_marks(flagged), self._left_out(), self._filters()]))
-            return [figure(chart, _pairs_table(flagged)), caption(remarks)]
+            chart = pps_charts.ranked_bars(self._listed, self.measure, self._reach)
+            remarks = " ".join(
+                filter(None, [_marks(self._listed), self._left_out(), self._filters()])
+            )
+            return [figure(chart, _pairs_table(self._listed)), caption(remarks)]
         names = self._drawn_names()
         cells = self._found[self._found[["feature", "target"]].isin(names).all(axis=1)]
-        flagged = self._flagged(cells, findings)
-        chart = pps_charts.cell_grid(flagged, self.measure, names, self.threshold)
-        key = caption(" ".join(filter(None, [KEY, _marks(flagged), self._filters()])))
+        chart = pps_charts.cell_grid(cells, self.measure, names, self.threshold)
+        key = caption(" ".join(filter(None, [KEY, _marks(cells), self._filters()])))
         if len(names) < len(self.names):
             part = (
                 f"These are the {len(names)} of {len(self.names):,} columns in the strongest pairs."
             )
-            listed = heading("Strongest pairs"), _pairs_table(self._flagged(self._listed, findings))
+            listed = heading("Strongest pairs"), _pairs_table(self._listed)
             return [figure(chart), caption(part), key, *listed, caption(self._left_out())]
         grid = self._grid().rename_axis("target \\ feature").reset_index(allow_duplicates=True)
         best = self.strongest(STRONGEST_PAIRS)
-        best = self._flagged(best[best["value"] != 0], findings)
+        best = best[best["value"] != 0]
         listed_best = [heading("Strongest pairs"), _pairs_table(best)] if len(best) else []
         return [figure(chart, table(grid, grid.columns[:1])), key, *listed_best]
 
-    def section(self, findings: Sequence[dict[str, Any]]) -> Snapshot:
+    def section(self) -> Snapshot:
         """Of a report."""
         title = ("Every pair", self.title) if self.target is None else (self.title, "")
-        return Snapshot(*title, self.parts(findings))
+        return Snapshot(*title, self.parts())
 
     def text(self) -> str:
         if self.target is None and len(self.names) <= WIDEST_TEXT_MATRIX:
             grid = self._grid().rename(index=_short, columns=_short).to_string()
             if grid.index("\n") <= shutil.get_terminal_size((110, 24)).columns:
-                return f"{grid}\n{KEY}"
+                doubt = f" ? {pps_charts.CHANCE}." if self._pairs["chance"].any() else ""
+                return f"{grid}\n{KEY}{doubt}"
         rows = [("feature", "target", "score")] + [
             (
                 _short(pair.feature),
                 _short(pair.target),
-                pair.note or f"{pair.text:5} {'█' * round(20 * abs(pair.value) / self._reach)}",
+                pair.note or f"{pair.text:5} {self._bar(pair)}",
             )
             for pair in self._listed.itertuples()
         ]
         widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
         lines = [f"{x:{widths[0]}}  {y:{widths[1]}}  {score}".rstrip() for x, y, score in rows]
         return "\n".join([*lines, self._left_out()]).rstrip()
+
+    def _bar(self, cell: Any) -> str:
+        return pps_charts.CHANCE if cell.chance else "█" * round(20 * abs(cell.value) / self._reach)
 
     def _drawn_names(self) -> list[str]:
         if len(self.names) <= WIDEST_SAVED_MATRIX:
@@ -134,24 +137,15 @@ class Scene:
         """Each cell's text, with targets as rows."""
         texts: dict[str, dict[str, str]] = {}
         for cell in self._found.itertuples():
-            shown = cell.text if abs(cell.value) >= self.threshold else ""
+            shown = (
+                cell.text + ("?" if cell.chance else "")
+                if abs(cell.value) >= self.threshold
+                else ""
+            )
             texts.setdefault(cell.target, {})[cell.feature] = MARKS.get(cell.state, shown)
         targets = pd.Index([name for name in self.names if name in texts], name="target")
         rows = [[texts[y].get(x, "") for x in self.names] for y in targets]
         return pd.DataFrame(rows, targets, pd.Index(self.names, name="feature"), dtype=object)
-
-    def _flagged(self, cells: pd.DataFrame, findings: Sequence[dict[str, Any]]) -> pd.DataFrame:
-        """As `useCells` of js/src/explorer/state.ts marks them."""
-        flags: dict[tuple[str, ...], str] = {}
-        chance: set[tuple[str, ...]] = set()
-        for one in reversed(findings):
-            pairs = one["pairs"] or [(name, self.target or name) for name in one["columns"]]
-            if one["kind"] != "chance":
-                flags |= {tuple(pair): one["title"] for pair in pairs}
-            elif self.measure == "ppscore":
-                chance = set(map(tuple, pairs))
-        pairs = list(zip(cells["feature"], cells["target"], strict=True))
-        return cells.assign(flag=[flags.get(p) for p in pairs], chance=[p in chance for p in pairs])
 
     def _left_out(self) -> str:
         listed, total = len(self._listed), len(self._pairs)
@@ -199,6 +193,22 @@ def finding_card(finding: Finding, labels: Mapping[Hashable, str]) -> dict[str, 
         "columns": [labels[name] for name in finding.columns],
         "fix": finding.fix_label if finding.fix else None,
     }
+
+
+def drift_cards(drift: pd.DataFrame, labels: Mapping[Hashable, str]) -> list[dict[str, Any]]:
+    """The `Drift` of js/src/explorer/state.ts, for the columns that have changed."""
+    return [
+        {"name": labels.get(x, str(x)), "score": score, "text": spelt(score), "note": note}
+        for x, score, note in drift[drift["note"].notna()].itertuples(index=False)
+    ]
+
+
+def drift_parts(cards: Sequence[dict[str, Any]]) -> list[Html]:
+    if not cards:
+        return [paragraph("No column tells the two tables apart.")]
+    rows = [(one["name"], one["text"], one["note"]) for one in cards[:MOST_BARS]]
+    listed = table(pd.DataFrame(rows, columns=["Column", "Drift", "Change"]), ["Column", "Change"])
+    return [listed, caption("Drift is how well a column tells the two tables apart, from 0 to 1.")]
 
 
 def _more_pairs(pairs: Sequence[Sequence[str]]) -> str:

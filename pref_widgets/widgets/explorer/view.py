@@ -3,12 +3,16 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from pref_widgets import pps
 from pref_widgets.charts.pps import CORRELATIONS
 from pref_widgets.widgets.explorer.scoring import Scope, Scoring
+from pref_widgets.widgets.explorer.together import Together
+
+DRIFT_OPTIONS = ("sample", "random_seed", "types", "groups")
 
 
 @dataclass
@@ -20,6 +24,17 @@ class View:
     measure: str
     other: Scoring | None = None
     _correlations: pd.DataFrame | None = field(default=None, init=False, compare=False)
+
+    @cached_property
+    def together(self) -> Together | None:
+        """Of the target view."""
+        return None if self.pairs.target is None else Together(self.scoring.scorer, self.pairs)
+
+    def drift_arguments(self, all_columns: bool) -> dict[str, Any]:
+        """The keywords of `pps.drift`. With all columns, it also sees the other table's own."""
+        options = self.scoring.settled_options
+        columns = {} if all_columns else {"columns": list(self.pairs.names)}
+        return columns | {name: it for name, it in options.items() if name in DRIFT_OPTIONS}
 
     def of_pair(self, x: Hashable, y: Hashable) -> "View":
         return replace(self, pairs=Scope((x, y), y))

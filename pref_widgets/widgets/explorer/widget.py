@@ -11,24 +11,21 @@ import traitlets
 from pref_widgets import charts, pps
 from pref_widgets._frames import column_names, is_explorable, is_matrix, is_vector
 from pref_widgets.charts import pps as pps_charts
-from pref_widgets.charts.pps import MEASURES, score_cells
+from pref_widgets.charts.pps import MEASURES, marked, score_cells
 from pref_widgets.charts.spec import Chart
 from pref_widgets.widgets.core import action, output, pack, to_csv
-from pref_widgets.widgets.explorer import second_table, summary
-from pref_widgets.widgets.explorer.code import scores_code
-from pref_widgets.widgets.explorer.inputs import ExplorerInputs
+from pref_widgets.widgets.explorer import second_table, summary, together
+from pref_widgets.widgets.explorer.later import LaterWork
 from pref_widgets.widgets.explorer.limits import WIDEST_OPENING_MATRIX, count, obstacle
 from pref_widgets.widgets.explorer.method import method
 from pref_widgets.widgets.explorer.pair import pair_detail
 from pref_widgets.widgets.explorer.scoring import Scope, Scoring, no_scores
+from pref_widgets.widgets.explorer.together import Together
 from pref_widgets.widgets.explorer.view import View
-from pref_widgets.widgets.following import FollowingWidget, Origin
+from pref_widgets.widgets.following import Origin
 from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.snapshot import Html, Report, Snapshot, heading, notice
 from pref_widgets.widgets.traits import Labels
-
-# Leaves the browser time to paint before the checks compete for the processor.
-FINDINGS_DELAY = 0.3
 
 
 @cache
@@ -37,7 +34,7 @@ def _specs(measure: str) -> dict[str, Any]:
     return {draw.__name__: draw({"name": "cells"}, measure) for draw in templates}
 
 
-class PPSExplorer(FollowingWidget, ExplorerInputs):
+class PPSExplorer(LaterWork):
     """Which columns of `df` predict which: a heatmap, or ranked bars for one `target`.
 
     Each parameter from `target` on, except `name`, is a trait: set it later and the view follows.
@@ -54,10 +51,14 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         The columns to score. The default is all of them.
     selected : (feature, target), optional
         The pair whose plot is open.
+    pinned, dropped : list of column names, optional
+        Features that the Keep list must start with, and that it may not use.
+    interaction : (feature, feature), optional
+        The two whose two-way plot is open.
     measure : {"ppscore", "pearson", "spearman", "difference"}, default="ppscore"
         What the chart shows. With `compare_with`, the default is "difference".
-    compare_with : DataFrame, optional
-        The second table of a difference.
+    compare_with : DataFrame or (DataFrame, target), optional
+        The second table of a difference, with its target if that is a Series or an array.
     compare_name : str, optional
         That table's variable. Alone, it picks the table from the notebook.
     order : {"table", "strength", "cluster"}, default="table"
@@ -80,8 +81,14 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         The heatmap or the bars.
     findings : list of pps.Finding
         What the scores may hide or invent.
+    features : list
+        The target view's kept columns, in order of entry.
+    selection, interactions : DataFrame
+        Its Keep and Interactions lists, as from `pps.select` and `pps.interactions`.
+    drift : DataFrame
+        What `pps.drift` gives for the two tables of a difference.
     code : str
-        A script that gives `scores` without the widget.
+        A script that gives these without the widget, and the pipeline step that keeps `features`.
     error : str
         Why a value that was set later could not be used, or "".
     stale : bool
@@ -98,19 +105,13 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     _subtitle = output("")
     _column_info = output({})
     _measures = output([item for item in MEASURES.items() if item[0] != "difference"])
-    _layout = output()
     _specs = output({})
     _cells = output({})
-    _orders = output({})
     _pair = output()
-    _findings = output()
-    _cancelled = output(False)
     _bars_shown = traitlets.Int(20, min=1).tag(sync=True)
 
     _scoring: Scoring | None = None
     _failure: Exception | None = None
-    _view: View | None = None
-    _drawn: pd.DataFrame
     _table: Any
 
     def __init__(
@@ -132,7 +133,7 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         self._second = second_table.SecondTable()
         self._pairs = Scope((), None)
         self._scores = self._on_screen = no_scores()
-        self._found: list[pps.Finding] | None = None
+        self._y = target if given else None
         self._detailed: tuple[Any, ...] = ()
         columns = options.get("columns")
         chosen = list(self._labels.by_name if columns is None else columns)
@@ -148,28 +149,24 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
         Another `measure` adds its own column. After Cancel, it holds the pairs that were scored.
         """
-        self._wait(until=lambda: self._progress is None)
+        self._wait(until=lambda: self._is_scored or self._progress is None)
         if self._failure is not None:
             raise ValueError(str(self._failure)) from self._failure
         return self._scores.copy()
 
     @property
     def chart(self) -> Chart:
-        """The heatmap or the bars as a plain Altair chart."""
+        """The heatmap or the bars as a plain Altair chart. Waits for the findings, to mark it."""
         view: dict[str, Any] = {
             "threshold": self.threshold,
             "measure": self.measure,
             "search": self.search,
+            "findings": self.findings,
         }
         if self.target is None:
             return charts.pps_heatmap(self.scores, order=self.order, **view)
-        return charts.pps_bars(self.scores, **view)
-
-    @property
-    def findings(self) -> list[pps.Finding]:
-        """What the scores may hide or invent, most important first. Waits for the checks."""
-        self._wait()
-        return list(self._found or [])
+        self._wait(until=lambda: self.measure != "difference" or self._drifted is not None)
+        return charts.pps_bars(self.scores, drift=self._drifted, **view)
 
     def _opened(self) -> tuple[Any, list[Hashable]]:
         """The table to score, with any target that was given as values, and that one's name."""
@@ -178,26 +175,31 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
     def _adopt(self) -> None:
         for role, origin in self._origins.items():
-            if role == "target" and not is_vector(origin.held):
+            is_target = role.endswith("target")
+            if is_target and not is_vector(origin.held):
                 raise TypeError(f"{origin.name} is no longer a Series or an array.")
-            if role != "target" and not (is_explorable(origin.held) or is_matrix(origin.held)):
+            if not is_target and not (is_explorable(origin.held) or is_matrix(origin.held)):
                 raise TypeError(f"{origin.name} is no longer a table.")
-        table, _ = self._opened()
+        table, given = self._opened()
+        self._y = given[0] if given else self._y
         labels = Labels(column_names(table))
         if table is not self._table:
             self._table, self._scoring = table, None
         self._relabel(labels)
         if self.compare_with is not None and "second" in self._origins:
-            self.compare_with = self._origins["second"].value
+            self.compare_with = second_table.as_given(self._origins)
 
     @traitlets.observe("target")
     def _move_pair(self, _change: object) -> None:
         """The open pair follows the target, except while a table is being opened or renewed."""
-        if self._scoring is None or self.target is None or not self.selected:
+        if self._scoring is None:
             return
-        labels = self._labels.by_name
-        others = [name for name in self.selected if labels[name] != labels[self.target]]
-        self.selected = (others[0], self.target) if others else None
+        with self._batch():
+            self.interaction = None
+            if self.target is not None and self.selected:
+                labels = self._labels.by_name
+                others = [name for name in self.selected if labels[name] != labels[self.target]]
+                self.selected = (others[0], self.target) if others else None
 
     def _refresh(self) -> None:
         shown, self._view, self._failure = self._view, None, None
@@ -213,8 +215,12 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             self._clear()
             self._publish(error=problem)
             return
-        self._view = view = View(scoring, pairs, self.measure, self._second.scoring)
-        if view != shown:
+        view = View(scoring, pairs, self.measure, self._second.scoring)
+        if shown is not None and view == shown:
+            self._view = view = shown
+            self._follow_choices(view)
+        else:
+            self._view = view
             self._score(view)
         if self._detailed != (subject := (scoring, view.measure, view.other, self.selected)):
             self._detailed = subject
@@ -234,8 +240,9 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
     def _clear(self) -> None:
         self._stop_job()
         self._scores = self._on_screen = no_scores()
-        self._view = self._found = None
-        self._publish(_layout=None, _cells={}, _findings=None, _cancelled=False)
+        self._view = None
+        self._forget_later_work()
+        self._publish(_layout=None, _cells={})
         self._show_code("")
 
     def _update_scorings(self) -> Scoring:
@@ -243,14 +250,16 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         if self._scoring is None or not self._scoring.has_options(options):
             self._scoring = Scoring(self._table, options)
             self._describe(self._scoring.scorer)
-        before = self._origins.get("second")
-        self._origins = {role: one for role, one in self._origins.items() if role != "second"}
+        before = self._origins
+        self._origins = {role: it for role, it in before.items() if role not in second_table.ROLES}
         if self.measure == "difference" or self.compare_with is not None:
             given, name = self.compare_with, self.compare_name
-            self._origins["second"] = second_table.origin_of(given, name, self._notebook, before)
+            self._origins |= second_table.origins_of(given, name, self._notebook, before)
         if self.measure == "difference":
-            second_table.require(self._origins["second"], target=self.target, groups=self.groups)
-            self._second.use(self._origins["second"].held, self._scoring)
+            y = self.target if self._y is None else self._y
+            self._second.use(
+                self._origins, self._scoring, y, target=self.target, groups=self.groups
+            )
         else:
             self._second.drop()
         return self._scoring
@@ -276,17 +285,23 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             label = f"Scored {done:,} of {total:,} pairs"
             self._publish(_progress={"label": label, "fraction": done / total})
 
-        def finish(scores: pd.DataFrame) -> None:
+        def work(job: Job) -> tuple[pd.DataFrame, Together | None]:
+            return view.complete(n_jobs, job.report), view.together
+
+        def finish(result: tuple[pd.DataFrame, Together | None]) -> None:
+            scores, self._is_scored = result[0], True
             self._show(view, scores)
             self._publish(_orders=view.pairs.orders(scores, *({self.order} - {"table"})))
-            self._check(view.scoring, scores)
+            self._follow_choices(view)
+            self._check(view)
 
         def fail(error: Exception) -> None:
             self._clear()
             self._failure = error
             self._show_error(error)
 
-        self._pairs, self._found = view.pairs, None
+        self._pairs = view.pairs
+        self._forget_later_work()
         self._publish(
             _layout={
                 "target": None if self.target is None else labels[self.target],
@@ -296,37 +311,18 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
             },
             _specs=_specs(view.measure),
             _orders={},
-            _findings=None,
-            _cancelled=False,
             _other_tables=self._table_choices(),
         )
-        self._show_code(scores_code(view, self._origins, all_columns=self.columns is None))
-        job = self._start_job(
-            lambda job: view.complete(n_jobs, job.report), finish, show_progress, on_error=fail
-        )
+        self._write_code(view, None)
+        job = self._start_job(work, finish, show_progress, on_error=fail)
         if not job.ends_quickly():
             show_progress()
 
     def _show(self, view: View, scores: pd.DataFrame) -> None:
         self._scores, self._on_screen = scores, view.on_screen(scores)
-        self._drawn = score_cells(self._on_screen, self._labels.by_name, view.measure)
-        self._publish(_cells=pack(self._drawn))
-
-    def _check(self, scoring: Scoring, scores: pd.DataFrame) -> None:
-        """What can wait until after the first paint: the clusters and the findings."""
-        labels, pairs, known = self._labels.by_name, self._pairs, self._orders
-
-        def work(job: Job) -> tuple[dict[str, list[int]], list[pps.Finding]]:
-            orders = known | pairs.orders(scores, *({"strength", "cluster"} - known.keys()))
-            job.report(orders)
-            return orders, pps.find(scoring.scorer, scores, cancelled=lambda: job.cancelled)
-
-        def finish(result: tuple[dict[str, list[int]], list[pps.Finding]]) -> None:
-            orders, self._found = result
-            cards = [summary.finding_card(finding, labels) for finding in self._found]
-            self._publish(_orders=orders, _findings=cards)
-
-        self._start_job(work, finish, lambda got: self._publish(_orders=got[0]), FINDINGS_DELAY)
+        cells = score_cells(self._on_screen, self._labels.by_name, view.measure)
+        self._mark(cells)
+        self._publish(_cells=pack(cells))
 
     def _table_choices(self) -> list[str]:
         if self.compare_with is not None and "second" in self._origins:
@@ -336,18 +332,22 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
 
     @action
     def _cancel(self) -> None:
-        """Cancel is for scoring. One that arrives after the scores leaves their checks running."""
+        """One that arrives just after the scores leaves their checks running."""
         with self._batch():
-            if self._progress is not None or (
-                self._view and self._found is None and not self._working
-            ):
+            if self._found is not None:
+                self._publish(_paused=self._has_steps_left())
+                super()._cancel()
+            elif self._progress is not None or (self._view and not self._working):
                 self._publish(_cancelled=True)
                 super()._cancel()
 
     @action
     def _resume(self) -> None:
         with self._batch():
-            self._view, self._inputs_changed = None, True
+            if self._paused and self._view is not None:
+                self._go_on(self._view)
+            else:
+                self._view, self._inputs_changed = None, True
 
     @action
     def _fix(self, sentence: str) -> None:
@@ -379,46 +379,54 @@ class PPSExplorer(FollowingWidget, ExplorerInputs):
         parts = [
             self._unfinished(),
             notice(self._layout["remark"], "info"),
-            *scene.parts(self._findings or []),
+            *scene.parts(),
         ]
         if self.selected and self._pair:
             parts += [heading("Pair"), *summary.pair_parts(self._pair)]
         if self._findings is not None:
             parts += [heading("Findings"), *summary.finding_parts(self._findings)]
+        for title, _, of_section in self._later_sections(self._two_way):
+            parts += [heading(title), *of_section]
         return Snapshot(scene.title, self._subtitle, parts)
 
     def _report(self) -> Report:
         if (view := self._view) is None:
             raise ValueError(self.error)
         scene, scorer, findings = self._scene(), view.scoring.scorer, self._findings or []
-        views = [scene.section(findings)]
+        views = [scene.section()]
         if self._findings is not None:
             views.append(Snapshot("Findings", "", summary.finding_parts(findings)))
+        two_way = self._two_way
+        if two_way is None and view.together and self._lists and self._lists["interactions"]:
+            x1, x2 = map(self._labels.name, self._lists["interactions"][0]["pair"])
+            two_way = view.together.two_way((x1, x2), self._labels.by_name)
+        views += self._later_sections(two_way)
         best = [(self._labels.name(x), self._labels.name(y)) for x, y in scene.best_pair()]
         for pair in [self.selected] if self.selected else best:
             detail = self._detail(view, pair, coarse=True)
             title = "Pair" if self.selected else "The strongest pair"
             views.append(Snapshot(title, "", summary.pair_parts(detail)))
         if scene.target is not None and len(scene.names) <= summary.WIDEST_SAVED_MATRIX:
-            views.append(self._matrix_scene(view).section([]))
+            views.append(self._matrix_scene(view).section())
         name = second_table.called(self._origins["table"], "")
         title = MEASURES["ppscore"] + (name and f" in {name}")
         opening = Snapshot(title, self._subtitle, [self._unfinished()])
-        sentences = method(scorer.options, scorer.n_rows, self.measure)
+        sentences = method(scorer.options, scorer.n_rows, self.measure, self._listed is not None)
         return Report(opening, views, sentences, self._as_shown())
 
     def _matrix_scene(self, view: View) -> summary.Scene:
         """Of the columns on view and their target."""
         names = tuple(dict.fromkeys([*self._pairs.names, self.target]))
         labels, scores = self._labels.by_name, replace(view, pairs=Scope(names, None)).complete()
-        cells = score_cells(scores, labels, self.measure)
+        cells = marked(score_cells(scores, labels, self.measure), labels, self.measure)
         return summary.Scene(self.measure, None, [labels[name] for name in names], cells)
 
     def __repr__(self) -> str:
         if not self._layout:
             return f"PPSExplorer: {self.error}"
         scene = self._scene()
-        return f"{scene.title}, {self._subtitle}\n{scene.text()}"
+        lists = "" if self._listed is None else together.text(self._lists)
+        return f"{scene.title}, {self._subtitle}\n{scene.text()}{lists}"
 
     def close(self) -> None:
         """Stop the work, remove the view, and let go of the table."""
