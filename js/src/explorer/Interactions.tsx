@@ -15,7 +15,7 @@ export function Interactions() {
   const openKey = open && pairKey(...open);
   const isListed = pairs.some(({ pair }) => pairKey(...pair) === openKey);
   const plot = twoWay && pairKey(...twoWay.pair) === openKey && (
-    <div data-testid="two-way">
+    <div class="pw-two-way" data-testid="two-way">
       <Chart spec={twoWay.spec} />
     </div>
   );

@@ -125,11 +125,9 @@ export function Keep({ search }: { search: string }) {
   const choices = useChoices();
   const kept = lists?.kept;
   const aside = (
-    <span class="pw-muted">
+    <span class="pw-muted pw-keep-aside">
       {choices.pinned.length + choices.dropped.length > 0 && (
-        <>
-          <Button look="link" label="Clear pins and drops" onClick={choices.reset} />{" "}
-        </>
+        <Button look="link" label="Clear pins and drops" onClick={choices.reset} />
       )}
       {kept && `${kept.length} of ${count(kept.length + lists.left_out.length, "feature")}`}
     </span>

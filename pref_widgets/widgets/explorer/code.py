@@ -76,7 +76,8 @@ def _selection_lines(view: View, table: Code, all_columns: bool, choices: Choice
     return [
         f"selection = {call('pps.select', table, target, **chosen, **options)}",
         f"interactions = {call('pps.interactions', table, target, **options)}",
-        f"selector = {call('pps.PPSSelector', **of_step)}  # a step for a scikit-learn pipeline",
+        "# A step for a scikit-learn pipeline",
+        f"selector = {call('pps.PPSSelector', **of_step)}",
     ]
 
 

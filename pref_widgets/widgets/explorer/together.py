@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from pref_widgets import pps
-from pref_widgets._names import in_prose
 from pref_widgets.charts.pps import pps_two_way, spelt
 from pref_widgets.widgets.explorer.scoring import Scope
 from pref_widgets.widgets.snapshot import Html, caption, figure, heading, paragraph, table
@@ -120,10 +119,10 @@ def keep_parts(lists: dict[str, Any], pinned: Sequence[str]) -> list[Html]:
     told = [f"{name} ({reason})" for name, reason in lists["left_out"] if reason != NOTHING]
     reasons = told[:LISTED_LEFT_OUT]
     if n_others := len(lists["left_out"]) - len(reasons):
-        reasons.append(f"{n_others:,} {'more' if reasons else 'in all'}")
+        reasons.append(f"and {n_others:,} more" if reasons else f"{n_others:,} in all")
     return [
         listed if rows else paragraph("No feature adds more than chance would."),
-        caption(f"Left out: {in_prose(reasons)}." if reasons else ""),
+        caption(f"Left out: {', '.join(reasons)}." if reasons else ""),
         caption(lists["remark"]),
     ]
 
