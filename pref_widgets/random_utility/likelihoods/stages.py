@@ -228,8 +228,8 @@ class StageLikelihood(Likelihood):
     def evaluate(self, params: np.ndarray) -> Evaluation:
         loss, gradient, states = 0.0, np.zeros(self.n_params), []
         by_strength, by_coefficient, _ = self.split(gradient)
-        for block in self.blocks:
-            losses, residual, state = self._at(block, params, self.weights[block.decisions])
+        for losses, residual, state in self._at(params, self.weights):
+            block = state.block
             loss += losses.sum()
             by_strength += _by_entity(block, residual, self.n_strengths)
             by_coefficient += _flat(block.features) @ residual.ravel()
@@ -238,8 +238,7 @@ class StageLikelihood(Likelihood):
 
     def scores(self, params: np.ndarray) -> UnitScores:
         rest, cells = np.empty((len(self.weights), self.n_terms)), []
-        for block in self.blocks:
-            residual = self._at(block, params, 1.0)[1]
+        for _, residual, (block, *_) in self._at(params, np.ones(len(rest))):
             rest[block.decisions] = np.einsum("tpd,pd->dt", block.features, residual)
             cells.append(
                 [x.ravel() for x in np.broadcast_arrays(block.decisions, block.codes, residual)]
@@ -250,26 +249,29 @@ class StageLikelihood(Likelihood):
     def losses(self, params: np.ndarray) -> np.ndarray:
         """Each decision's, at a weight of 1."""
         losses = np.empty(len(self.weights))
-        for block in self.blocks:
-            losses[block.decisions] = self._at(block, params, 1.0)[0]
+        for own, _, state in self._at(params, np.ones(len(losses))):
+            losses[state.block.decisions] = own
         return losses
 
-    def _at(
-        self, block: StageBlock, params: np.ndarray, weights: np.ndarray | float
-    ) -> tuple[np.ndarray, np.ndarray, StageState]:
-        """Each decision's loss, its derivative by each utility, and what the curvature needs."""
+    def _at(self, params: np.ndarray, weights: np.ndarray) -> Iterator[tuple[Any, ...]]:
+        """By block: the decisions' losses, the derivatives by each utility, and its state."""
+        for block in self.blocks:
+            (utilities, odds), counts = self._odds(block, params), weights[block.decisions]
+            left, picks, picked = block.tails(odds), block.picks * counts, block.picked * counts
+            losses = np.einsum("pd,pd->d", picks, np.log(left))
+            losses -= np.einsum("pd,pd->d", picked, utilities)
+            rate = picks / left
+            reach = block.so_far(rate)
+            yield losses, odds * reach - picked, StageState(block, odds, reach, rate / left)
+
+    def _odds(self, block: StageBlock, params: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The utilities, measured from each decision's best, and their exponentials."""
         strengths, coefficients, _ = self.split(params)
         utilities = (coefficients @ _flat(block.features)).reshape(block.picked.shape)
         if self.n_strengths:
             utilities += strengths.take(block.codes)
         utilities -= utilities.max(axis=0)
-        odds = np.exp(np.maximum(utilities, _LOWEST_UTILITY))
-        left, picks, picked = block.tails(odds), block.picks * weights, block.picked * weights
-        losses = np.einsum("pd,pd->d", picks, np.log(left))
-        losses -= np.einsum("pd,pd->d", picked, utilities)
-        rate = picks / left
-        reach = block.so_far(rate)
-        return losses, odds * reach - picked, StageState(block, odds, reach, rate / left)
+        return utilities, np.exp(np.maximum(utilities, _LOWEST_UTILITY))
 
     def _curvature(self, states: list[StageState]) -> Curvature:
         cross, rest = np.zeros((self.n_terms, self.n_strengths)), np.zeros((self.n_terms,) * 2)

@@ -8,23 +8,26 @@ Gumbel noise that has the probability
 where ratio_j = exp(u_j) / sum(exp(u) over R). What follows is a fresh ranking of R.
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from pref_widgets._ragged import chunks, equal_groups
+from pref_widgets._ragged import bounds_of, chunks, equal_groups
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.random_utility.likelihoods.base import Design
+from pref_widgets.random_utility.likelihoods.curvature import random_signs
 from pref_widgets.random_utility.likelihoods.stages import (
     StageBlock,
     StageLikelihood,
-    StageState,
     running_total,
 )
 
-_CELLS_IN_CACHE = 1 << 16
+_CELLS_IN_CACHE = 1 << 15
+_LARGEST_RATIO = 1e100
 _RANK = 4  # Of the covariance, over t, of the members' slopes. More moves an error by under 0.1%.
 
 
@@ -57,58 +60,65 @@ def _nodes(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _first_as_a_set(ratios: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For sets x members: each set's loss, and its derivatives by the members' log ratios.
+    """For members x sets: each set's loss, and its derivatives by the members' log ratios.
 
-    The first derivatives are -`pull`. The second are diag(`own`) - `shared` @ `shared`.T.
+    The first derivatives are -`pull`. The second are diag(`own`) - `shared`.T @ `shared`.
     """
-    if ratios.shape[1] == 1:
+    if len(ratios) == 1:
         pull = 1 / (1 + ratios)
-        return np.log1p(1 / ratios[:, 0]), pull, pull * (1 - pull), np.zeros(_RANK)
-    grid, times, log_weights = _nodes(ratios.shape[1])
-    rates = np.minimum(ratios[..., None] * times, 700)
-    finished = -np.expm1(-rates)
-    log_terms = np.log(finished).sum(axis=1) + log_weights
-    largest = log_terms.max(axis=1, keepdims=True)
-    posterior = np.exp(log_terms - largest)
-    total = posterior.sum(axis=1, keepdims=True)
+        return np.log1p(1 / ratios[0]), pull, pull * (1 - pull), np.zeros((_RANK, *ratios.shape))
+    grid, times, log_weights = _nodes(len(ratios))
+    # Members x nodes x sets. Signs are turned so that no pass is spent on turning them back.
+    rates = ratios[:, None] * -times[:, None]
+    finished = np.expm1(rates)
+    hazards = rates / finished
+    log_terms = np.log(np.negative(finished, out=finished), out=finished).sum(axis=0)
+    log_terms += log_weights[:, None]
+    largest = log_terms.max(axis=0)
+    posterior = np.exp(np.maximum(log_terms - largest, -100))
+    total = posterior.sum(axis=0)
     posterior /= total
-    hazards = np.divide(rates, finished, out=finished)
-    slopes = np.subtract(hazards, rates, out=rates)
-    moments = slopes @ _weighted_polynomials(grid, posterior)
-    pull = moments[..., 0]
-    own = np.vecdot(np.multiply(hazards, slopes, out=hazards), posterior[:, None]) - pull
-    return -(largest + np.log(total))[:, 0], pull, own, moments[..., 1:]
+    slopes = np.add(hazards, rates, out=rates)
+    moments = np.array(
+        [np.einsum("mns,ns->ms", slopes, basis) for basis in _polynomials(grid, posterior)]
+    )
+    own = np.einsum("mns,ns->ms", np.multiply(hazards, slopes, out=hazards), posterior) - moments[0]
+    return -largest - np.log(total), moments[0], own, moments[1:]
 
 
-def _weighted_polynomials(grid: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Sets x nodes x degrees: those orthonormal under each set's weights, times the weights."""
-    roots = np.sqrt(weights)
-    basis = [roots]
-    for degree in range(_RANK):
-        raised = basis[-1] * grid
-        for lower in basis[max(0, degree - 1) :]:
-            raised -= np.vecdot(raised, lower)[:, None] * lower
-        basis.append(raised / np.sqrt(np.vecdot(raised, raised) + 1e-30)[:, None])
-    return (np.array(basis) * roots).transpose(1, 2, 0)
+def _polynomials(grid: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
+    """Those that are orthonormal under each set's weights, times the weights, by rising degree."""
+    earlier, current, length = np.zeros(1), weights, np.ones(1)
+    for _ in range(_RANK):
+        yield current
+        raised = grid[:, None] - grid @ (current * current / weights)
+        raised *= current
+        raised -= length * earlier
+        length = np.sqrt(np.einsum("ns,ns->s", raised, raised / weights)) + 1e-30
+        earlier, current = current, raised / length
+    yield current
 
 
 class _Tiers(NamedTuple):
-    """Of one block, whose arrays are positions x decisions."""
+    """Of one block, whose arrays are positions x decisions. All three count in flat cells."""
 
-    start: np.ndarray  # The position at which each row's tier starts,
-    end: np.ndarray  # and the one after it ends.
-    sets: list[np.ndarray]  # The flat cells of the tiers above the last, as tiers x members.
+    start: np.ndarray  # Where each row's tier starts,
+    end: np.ndarray  # and where the next one does.
+    sets: list[np.ndarray]  # The tiers above the last, by size, as members x tiers.
 
     def after(self, values: np.ndarray) -> np.ndarray:
         """For each row, the sum over the rows of later tiers."""
         totals = np.zeros((len(values) + 1, values.shape[1]))
         totals[:-1] = running_total(values[::-1])[::-1]
-        return np.take_along_axis(totals, self.end, axis=0)
+        return totals.take(self.end)
 
     def before(self, values: np.ndarray) -> np.ndarray:
         totals = np.zeros((len(values) + 1, values.shape[1]))
         totals[1:] = running_total(values)
-        return np.take_along_axis(totals, self.start, axis=0)
+        return totals.take(self.start)
+
+    def within(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.start.ravel(), values.ravel()).take(self.start)
 
 
 class _TiedState(NamedTuple):
@@ -120,39 +130,35 @@ class _TiedState(NamedTuple):
     degree: np.ndarray  # A row's links in all, with the one to itself.
     to_rest: np.ndarray  # A row's link to a later tier's row, over that row's odds.
     in_rest: np.ndarray  # What a row adds to a link between two later rows, over both their odds.
-    shared: np.ndarray  # Within a tier, a link is the inner product of these.
     coupling: np.ndarray  # The sum of `in_rest` over the earlier tiers.
-    stand_in: StageState
+    shared: np.ndarray  # Within a tier, a link is the sum of the products of these.
 
     def curvature_times(self, utilities: np.ndarray) -> np.ndarray:
         if utilities.ndim == 3:
             return np.array([self.curvature_times(term) for term in utilities])
-        utilities = np.broadcast_to(utilities, self.odds.shape)
         later = self.tiers.after(self.odds * utilities)
         moved = self.degree * utilities - self.to_rest * later
         moved -= self.odds * self.tiers.before(self.in_rest * later + self.to_rest * utilities)
-        shared, flat = self.shared.reshape(-1, _RANK), utilities.ravel()
-        for cells in self.tiers.sets:
-            if cells.shape[1] > 1:
-                members = shared[cells]
-                totals = flat[cells][:, None] @ members
-                moved.ravel()[cells] -= np.vecdot(members, totals)
+        for factor in self.shared:
+            moved -= factor * self.tiers.within(factor * utilities)
         return moved
 
     def links(self, place: int) -> np.ndarray:
         later, odds = slice(place + 1, None), self.odds
         in_tier = self.tiers.start[later] == self.tiers.start[place]
-        within = np.vecdot(self.shared[later], self.shared[place])
+        within = np.einsum("rpd,rd->pd", self.shared[:, later], self.shared[:, place])
         direct = np.where(in_tier, within, self.to_rest[place] * odds[later])
         return direct + odds[place] * self.coupling[place] * odds[later]
 
     def diagonal(self) -> np.ndarray:
-        return self.degree - self.odds**2 * self.coupling - np.vecdot(self.shared, self.shared)
+        return self.degree - self.odds**2 * self.coupling - (self.shared**2).sum(axis=0)
 
     def noise(self, generator: np.random.Generator) -> np.ndarray:
-        """Only about right: that of picks one by one, resized to each row's own curvature."""
-        sizes = self.diagonal().clip(0) / self.stand_in.diagonal().clip(1e-300)
-        return self.stand_in.noise(generator) * np.sqrt(sizes)
+        """Only about right: each row has its own variance, and they sum to 0 in a decision."""
+        variances = self.diagonal().clip(1e-300)
+        shares = variances / variances.sum(axis=0)
+        rows = np.sqrt(variances) * random_signs(generator, variances.shape)
+        return (rows - shares * rows.sum(axis=0)) / np.sqrt((1 - shares).clip(1e-12))
 
 
 class TiedLikelihood(StageLikelihood):
@@ -162,46 +168,43 @@ class TiedLikelihood(StageLikelihood):
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        self.tiers = {
-            block.decisions[0]: _tiers_of(design.truth, block.decisions) for block in self.blocks
-        }
+        self.tiers = [_tiers_of(design.truth, block.decisions) for block in self.blocks]
+        self.bounds = bounds_of([block.picked.size for block in self.blocks])
+        by_size = defaultdict(list)
+        for offset, tiers in zip(self.bounds, self.tiers, strict=False):
+            for sets in tiers.sets:
+                by_size[len(sets)].append(offset + sets)
+        # The sets of all the blocks are integrated together, a cacheful of one size at a time.
+        self.sets = [
+            sets[:, part]
+            for sets in map(np.hstack, by_size.values())
+            for part in chunks(sets.shape[1], max(8, _CELLS_IN_CACHE // (32 * len(sets))))
+        ]
 
-    def _at(  # type: ignore[override]
-        self, block: StageBlock, params: np.ndarray, weights: np.ndarray | float
-    ) -> tuple[np.ndarray, np.ndarray, _TiedState]:
-        tiers, stand_in = self.tiers[block.decisions[0]], super()._at(block, params, weights)[2]
-        odds = stand_in.odds
-        rest = np.where(block.picked > 0, tiers.after(odds), 1)
-        ratios = (odds / rest).ravel()
-        losses, pull, own = np.zeros((3, odds.size))
-        shared = np.zeros((odds.size, _RANK))
-        row_sums = np.zeros(odds.size)
-        for sets in tiers.sets:
-            for part in chunks(len(sets), max(1, _CELLS_IN_CACHE // (32 * sets.shape[1]))):
-                cells = sets[part]
-                losses[cells[:, 0]], pull[cells], own[cells], shared[cells] = _first_as_a_set(
-                    ratios[cells]
-                )
-                members = shared[cells]
-                row_sums[cells] = own[cells] - np.vecdot(members, members.sum(1, keepdims=True))
-        losses, pull, own, row_sums = (
-            values.reshape(odds.shape) * weights for values in (losses, pull, own, row_sums)
+    def _at(self, params: np.ndarray, weights: np.ndarray) -> Iterator[tuple[Any, ...]]:
+        odds = [self._odds(block, params)[1] for block in self.blocks]
+        rests = [
+            np.where(block.picked > 0, tiers.after(own), 1)
+            for block, tiers, own in zip(self.blocks, self.tiers, odds, strict=True)
+        ]
+        ratios = np.concatenate(
+            [(own / rest).ravel() for own, rest in zip(odds, rests, strict=True)]
         )
-        shared = shared.reshape(*odds.shape, _RANK) * np.sqrt(weights)[..., None]
-        expected = odds * tiers.before(pull / rest)
-        in_rest = (pull - row_sums) / rest**2
-        state = _TiedState(
-            block,
-            tiers,
-            odds,
-            expected + own,
-            row_sums / rest,
-            in_rest,
-            shared,
-            tiers.before(in_rest),
-            stand_in,
-        )
-        return losses.sum(axis=0), expected - pull, state
+        found = np.zeros((3 + _RANK, len(ratios)))
+        for cells in self.sets:
+            found[0, cells[0]], found[1, cells], found[2, cells], found[3:, cells] = (
+                _first_as_a_set(ratios[cells].clip(max=_LARGEST_RATIO))
+            )
+        parts = np.split(found, self.bounds[1:-1], axis=1)
+        for block, tiers, own_odds, rest, part in zip(
+            self.blocks, self.tiers, odds, rests, parts, strict=True
+        ):
+            part, counts = part.reshape(-1, *rest.shape), weights[block.decisions]
+            (losses, pull, own), shared = part[:3] * counts, part[3:] * np.sqrt(counts)
+            row_sums = own - sum(factor * tiers.within(factor) for factor in shared)
+            expected, in_rest = own_odds * tiers.before(pull / rest), (pull - row_sums) / rest**2
+            links = expected + own, row_sums / rest, in_rest, tiers.before(in_rest), shared
+            yield losses.sum(axis=0), expected - pull, _TiedState(block, tiers, own_odds, *links)
 
 
 def _tiers_of(truth: PosetVector, decisions: np.ndarray) -> _Tiers:
@@ -210,14 +213,12 @@ def _tiers_of(truth: PosetVector, decisions: np.ndarray) -> _Tiers:
     count, size = levels.shape
     tiers = segments.split_by(levels.ravel())
     decision, first = np.divmod(tiers.starts, size)
+    cells = first * count + decision
     start, end = (
         np.ascontiguousarray(tiers.spread(places).reshape(count, size).T)
-        for places in (first, first + tiers.sizes)
+        for places in (cells, cells + tiers.sizes * count)
     )
     picked = np.flatnonzero(first + tiers.sizes < size)
-    sets = []
-    for group in equal_groups(tiers.sizes[picked]):
-        chosen = picked[group]
-        places = first[chosen, None] + np.arange(tiers.sizes[chosen[0]])
-        sets.append(places * count + decision[chosen, None])
+    groups = (picked[group] for group in equal_groups(tiers.sizes[picked]))
+    sets = [cells[same] + count * np.arange(tiers.sizes[same[0]])[:, None] for same in groups]
     return _Tiers(start, end, sets)
