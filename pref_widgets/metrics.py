@@ -12,6 +12,8 @@ from scipy.special import stdtr
 
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import listing
+from pref_widgets._ragged import chunks, equal_groups
+from pref_widgets._ties import integrated, sets_in_cache
 from pref_widgets.data_processing import PosetVector, column_key
 
 __all__ = [
@@ -401,8 +403,9 @@ def paired_t_test(first: np.ndarray, second: np.ndarray, sample_weight: Any = No
 def decision_log_losses(actuals: PosetVector, probabilities: np.ndarray) -> np.ndarray:
     """One loss per decision, from `model.predict_proba_rows(task)`.
 
-    It is the mean of -log p over what was picked: a game's winner, each of a subset, or each place
-    of a ranking from among those left. A predicted chance of a draw is split between the sides.
+    It is -log p of the outcome, over the number of alternatives picked. Each place of a ranking
+    is picked from among those left, and a subset or a tie in any order. A predicted chance of a
+    draw is split between the sides.
 
     Parameters
     ----------
@@ -429,7 +432,14 @@ def decision_log_losses(actuals: PosetVector, probabilities: np.ndarray) -> np.n
         left[rows[:, ::-1]] = np.cumsum(chances[rows[:, ::-1]], axis=1)
     tiers = segments.split_by(levels)
     picked = levels < segments.spread(segments.max(levels))
-    losses = picked * np.log(tiers.spread(left[tiers.starts]) / chances)
+    losses, sizes = np.zeros(len(levels)), tiers.sizes
+    above_last = np.flatnonzero(picked[tiers.starts])
+    for same_size in equal_groups(sizes[above_last]):
+        size = sizes[above_last[same_size[0]]]
+        for part in chunks(len(same_size), sets_in_cache(size) if size > 1 else len(same_size)):
+            first = tiers.starts[above_last[same_size[part]]]
+            ratios = chances[first + np.arange(size)[:, None]] / left[first + size]
+            losses[first] = integrated(ratios)[0] if size > 1 else np.log1p(1 / ratios[0])
     return segments.sum(losses) / segments.sum(picked).clip(1)
 
 

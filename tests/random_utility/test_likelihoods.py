@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import logsumexp
 
+from pref_widgets.metrics import decision_log_losses
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,
@@ -129,6 +130,9 @@ def test_a_tie_counts_every_order_of_its_members(model, tiers):
         for _, rows in table.groupby("id")
     )
     assert model.log_likelihood_ == pytest.approx(expected, abs=1e-4)
+    picked = (table.place < table.groupby("id").place.transform("max")).groupby(table.id).sum()
+    losses = decision_log_losses(task.truth, model.predict_proba_rows(task))
+    assert losses @ picked == pytest.approx(-expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("model", [NestedLogit(NESTS), MixedLogit(RANDOM, 512), ConditionalLogit()])

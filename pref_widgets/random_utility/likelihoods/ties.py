@@ -1,22 +1,16 @@
 """Rankings with ties, and chosen subsets, by their exact probability.
 
-A tied set T comes first if each of its members beats all the rest R, in whatever order. With
-Gumbel noise that has the probability
-
-    integral over t > 0 of exp(-t) * prod(1 - exp(-t * ratio_j) for j in T),
-
-where ratio_j = exp(u_j) / sum(exp(u) over R). What follows is a fresh ranking of R.
+A tied set comes first with the probability in `_ties.py`. What follows is a fresh ranking.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from pref_widgets._ragged import bounds_of, chunks, equal_groups
+from pref_widgets._ties import integrated, nodes, sets_in_cache
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.random_utility.likelihoods.base import Design
 from pref_widgets.random_utility.likelihoods.curvature import random_signs
@@ -26,7 +20,6 @@ from pref_widgets.random_utility.likelihoods.stages import (
     running_total,
 )
 
-_CELLS_IN_CACHE = 1 << 15
 _LARGEST_RATIO = 1e100
 _RANK = 4  # Of the covariance, over t, of the members' slopes. More moves an error by under 0.1%.
 
@@ -44,21 +37,6 @@ def has_ties(truth: PosetVector) -> bool:
     return bool((above_last[:-1] & (levels[:-1] == levels[1:])).any())
 
 
-@cache
-def _nodes(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The trapezium rule for a tie of this size: its even grid, t there, and the log weights.
-
-    The grid is even in log(t) where t is small and in sqrt(t) where it is large, as the integrand
-    is. It does not move with the parameters, so the derivatives are exactly those of the loss.
-    """
-    step = 0.55 / np.sqrt(1 + np.log(size))
-    grid = np.arange(-4.5, np.sqrt(size + 1) + 2.8, step)
-    squeeze = np.exp(-grid - 3.2)
-    root = np.logaddexp(0, grid - squeeze)
-    log_weights = np.log(root * expit(grid - squeeze) * (1 + squeeze)) - root**2
-    return grid, root**2, log_weights - np.logaddexp.reduce(log_weights)
-
-
 def _first_as_a_set(ratios: np.ndarray) -> tuple[np.ndarray, ...]:
     """For members x sets: each set's loss, and its derivatives by the members' log ratios.
 
@@ -67,23 +45,13 @@ def _first_as_a_set(ratios: np.ndarray) -> tuple[np.ndarray, ...]:
     if len(ratios) == 1:
         pull = 1 / (1 + ratios)
         return np.log1p(1 / ratios[0]), pull, pull * (1 - pull), np.zeros((_RANK, *ratios.shape))
-    grid, times, log_weights = _nodes(len(ratios))
-    # Members x nodes x sets. Signs are turned so that no pass is spent on turning them back.
-    rates = ratios[:, None] * -times[:, None]
-    finished = np.expm1(rates)
-    hazards = rates / finished
-    log_terms = np.log(np.negative(finished, out=finished), out=finished).sum(axis=0)
-    log_terms += log_weights[:, None]
-    largest = log_terms.max(axis=0)
-    posterior = np.exp(np.maximum(log_terms - largest, -100))
-    total = posterior.sum(axis=0)
-    posterior /= total
-    slopes = np.add(hazards, rates, out=rates)
+    losses, posterior, rates, hazards = integrated(ratios)
+    grid, slopes = nodes(len(ratios))[0], np.subtract(hazards, rates, out=rates)
     moments = np.array(
         [np.einsum("mns,ns->ms", slopes, basis) for basis in _polynomials(grid, posterior)]
     )
     own = np.einsum("mns,ns->ms", np.multiply(hazards, slopes, out=hazards), posterior) - moments[0]
-    return -largest - np.log(total), moments[0], own, moments[1:]
+    return losses, moments[0], own, moments[1:]
 
 
 def _polynomials(grid: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
@@ -178,7 +146,7 @@ class TiedLikelihood(StageLikelihood):
         self.sets = [
             sets[:, part]
             for sets in map(np.hstack, by_size.values())
-            for part in chunks(sets.shape[1], max(8, _CELLS_IN_CACHE // (32 * len(sets))))
+            for part in chunks(sets.shape[1], sets_in_cache(len(sets)))
         ]
 
     def _at(self, params: np.ndarray, weights: np.ndarray) -> Iterator[tuple[Any, ...]]:
