@@ -1,7 +1,6 @@
 """Choice and ranking models against their peers, from a DataFrame to standard errors.
 
-Run `python -m benchmarks.choice [ROW ...]`. The mixed logit row reads Train's electricity data
-from `../shared/data/electricity.csv`, and is left out where that is absent.
+Run `python -m benchmarks.choice [ROW ...]`.
 """
 
 from collections.abc import Iterator
@@ -9,11 +8,10 @@ from functools import partial
 
 import pandas as pd
 
-from benchmarks.pps_tables import DATA
 from benchmarks.ranking import Row, report
 from benchmarks.ranking_data import entity_names, long_choices, rankings
 from benchmarks.timing import best_seconds, sized
-from pref_widgets.random_utility import ConditionalLogit, MixedLogit, PlackettLuce
+from pref_widgets.random_utility import ConditionalLogit, PlackettLuce
 from pref_widgets.task import ChoiceTask, RankingTask
 
 
@@ -34,27 +32,6 @@ def conditional_logit() -> Iterator[Row]:
     yield work, "xlogit", best_seconds(peer, 2), best_seconds(ours)
 
 
-def mixed_logit() -> Iterator[Row]:
-    import xlogit
-
-    if not DATA.is_dir():
-        return
-    table, draws = pd.read_csv(DATA / "electricity.csv"), sized(600, 8)
-    names = ["pf", "cl", "loc", "wk", "tod", "seas"]
-    arguments = table[names], table.choice, names, table.alt, table.chid, dict.fromkeys(names, "n")
-
-    def peer() -> None:
-        xlogit.MixedLogit().fit(*arguments, panels=table.id, n_draws=draws, verbose=0)
-
-    def ours() -> None:
-        task = ChoiceTask.from_long(table, "chid", "alt", "choice", names, groups="id")
-        model = MixedLogit(dict.fromkeys(names, "normal"), draws=draws, intercepts=False)
-        model.fit_task(task, progress=False).coefficients()
-
-    work = "Panel mixed logit on the electricity data, 600 draws"
-    yield work, "xlogit", best_seconds(peer, 1), best_seconds(ours, 2)
-
-
 def plackett_luce() -> Iterator[Row]:
     import choix
 
@@ -69,4 +46,4 @@ def plackett_luce() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    report({"logit": conditional_logit, "mixed": mixed_logit, "rankings": plackett_luce})
+    report({"logit": conditional_logit, "rankings": plackett_luce})

@@ -18,6 +18,7 @@ from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,
+    LatentClassLogit,
     MaxDiff,
     MixedLogit,
     NestedLogit,
@@ -140,6 +141,13 @@ def choices(watch: Stopwatch) -> None:
     watch.call(model.what_if, inputs.BRANDS, {"price": {"dannon": 5}})
     _draw(watch, charts.coefficients, watch.call(model.coefficients))
     watch.call(model.willingness_to_pay, "price")
+    watch.call(model.elasticities, task, "price")
+    watch.call(model.importances)
+    _draw(watch, charts.part_worths, watch.call(model.part_worths))
+    curve = watch.call(model.share_curve, task.offer(inputs.BRANDS), "price", "dannon", range(15))
+    _draw(watch, charts.share_curve, curve)
+    watch.call(mixed.individual_coefficients)
+    watch.call(_fit(watch, LatentClassLogit(3), panel).predict_classes, panel)
     watch.call(evaluation.explained_coefficients, model)
     watch.call(evaluation.feature_power, task)
     watch.call(catalogue.register_model, catalogue.ModelEntry("own", "Own", "", ConditionalLogit))

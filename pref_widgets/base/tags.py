@@ -28,6 +28,10 @@ class Tags:
         `leaderboard`, `win_matrix`, `terms_` and `summary`.
     progress : bool, default=False
         Whether a fit calls `progress`, and so can be cancelled through it.
+    attributes : frozenset, default=frozenset()
+        The attributes that have rows in `part_worths()`.
+    segments : tuple of str, default=()
+        The names that the argument `segment` takes.
     """
 
     title: str
@@ -37,6 +41,8 @@ class Tags:
     draws: bool = False
     uncertainty: bool = False
     progress: bool = False
+    attributes: frozenset[Any] = frozenset()
+    segments: tuple[str, ...] = ()
 
 
 class Note(str):

@@ -106,6 +106,8 @@ class FeatureMenus(ModelControl):
 
     def resolve(self, setting: Any, task: PrefTask, known: KnownNames) -> ControlState:
         given, features = {str(k): v for k, v in setting.items()}, task.features.alternative
+        if not features:
+            return ControlState()
         value = {name: given[str(name)] for name in features if str(name) in given}
         problem = "" if value else self.if_empty
         if unknown := [name for name in setting if str(name) not in known.features]:

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from pref_widgets import base, random_utility
-from pref_widgets.catalogue.controls import EntityNests, FeatureMenus, ModelControl, ModelSwitch
+from pref_widgets.catalogue.controls import (
+    EntityNests,
+    FeatureMenus,
+    ModelControl,
+    ModelMenu,
+    ModelSwitch,
+)
 from pref_widgets.catalogue.registry import ModelEntry, register_model
 from pref_widgets.task import PrefTask
 
@@ -34,6 +40,17 @@ _DISTRIBUTIONS = {
 RANDOM = FeatureMenus(
     "random", "Random coefficients", "", _DISTRIBUTIONS, "Give at least one feature a distribution."
 )
+RANDOM_INTERCEPTS = ModelSwitch(
+    "random_intercepts",
+    "Random constants",
+    "People also differ in how much they like each alternative",
+    lambda task: None if task.groups is None else not task.features.alternative,
+)
+CORRELATED = ModelSwitch(
+    "correlated", "Correlated tastes", "Who cares more for one thing may care more for another"
+)
+_COUNTS: dict[Any, str] = {"bic": "The best by BIC"} | {n: str(n) for n in range(2, 9)}
+CLASSES = ModelMenu("n_classes", "Classes", "", _COUNTS)
 
 
 def _utility(
@@ -76,6 +93,10 @@ def _few_entities(task: PrefTask) -> bool:
     return len(task.entities) <= MOST_NESTED_ENTITIES
 
 
+def _can_vary(task: PrefTask) -> bool:
+    return bool(task.features.alternative) or _few_entities(task)
+
+
 def _logistic() -> Any:
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import Pipeline
@@ -110,7 +131,12 @@ _utility("MaxDiff", "The standard model of best-worst surveys", "MaxDiff")
 _utility("Plackett-Luce", "The standard model of rankings", "PlackettLuce")
 _hint = "Alternatives in one nest are closer substitutes"
 _utility("Nested logit", _hint, "NestedLogit", NESTS, only_if=_few_entities)
-_utility("Mixed logit", "Tastes differ between decision makers", "MixedLogit", RANDOM)
+_hint = "Tastes differ between decision makers"
+_utility(
+    "Mixed logit", _hint, "MixedLogit", RANDOM, RANDOM_INTERCEPTS, CORRELATED, only_if=_can_vary
+)
+_hint = "Finds segments of people with tastes of their own"
+_utility("Latent class logit", _hint, "LatentClassLogit", CLASSES, only_if=_few_entities)
 _hint = "The standard model of pairs. A draw is half a win"
 _utility("Bradley-Terry", _hint, "BradleyTerry", POSITION)
 _hint = "Bradley-Terry that also predicts draws"

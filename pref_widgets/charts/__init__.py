@@ -8,11 +8,13 @@ coefficients = returning_altair(ranking.coefficients)
 grid_search = returning_altair(ranking.grid_search)
 head_to_head = returning_altair(ranking.head_to_head)
 leaderboard = returning_altair(ranking.leaderboard)
+part_worths = returning_altair(ranking.part_worths)
 pps_bars = returning_altair(pps.pps_bars)
 pps_heatmap = returning_altair(pps.pps_heatmap)
 pps_pair = returning_altair(pps.pps_pair)
 pps_two_way = returning_altair(pps.pps_two_way)
 rank_moves = returning_altair(ranking.rank_moves)
+share_curve = returning_altair(ranking.share_curve)
 what_if = returning_altair(ranking.what_if)
 
 __all__ = [
@@ -21,10 +23,12 @@ __all__ = [
     "grid_search",
     "head_to_head",
     "leaderboard",
+    "part_worths",
     "pps_bars",
     "pps_heatmap",
     "pps_pair",
     "pps_two_way",
     "rank_moves",
+    "share_curve",
     "what_if",
 ]

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pref_widgets.random_utility.models import (
         BradleyTerry,
         ConditionalLogit,
+        LatentClassLogit,
         MaxDiff,
         MixedLogit,
         NestedLogit,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BradleyTerry",
     "ConditionalLogit",
+    "LatentClassLogit",
     "MaxDiff",
     "MixedLogit",
     "NestedLogit",

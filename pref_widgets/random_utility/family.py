@@ -1,8 +1,10 @@
 """What sets one random utility model apart from another."""
 
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from pref_widgets.base import LUCE, Note, aggregate
@@ -16,7 +18,8 @@ from pref_widgets.random_utility.likelihoods import (
     ranking_likelihood,
 )
 from pref_widgets.random_utility.scaling import Scaling
-from pref_widgets.random_utility.solver import rough_optimum
+from pref_widgets.random_utility.solver import Penalty, Steps, rough_optimum
+from pref_widgets.random_utility.tastes import Tastes
 from pref_widgets.random_utility.terms import Term
 from pref_widgets.task import PrefTask
 
@@ -32,6 +35,8 @@ class Family:
 
     link: Literal["logit", "probit"] = "logit"
     log_odds_per_strength = 1.0
+    varying_entities = np.empty(0, np.intp)  # Those whose strengths differ between people.
+    segments: Sequence[str] = ()
 
     def __init__(self, scaling: Scaling) -> None:
         self.scaling = scaling
@@ -52,6 +57,12 @@ class Family:
         """Where the solver starts. `params` are 0, or the user's if `given`."""
         return params
 
+    def search(
+        self, design: Design, likelihood: Likelihood, penalty: Penalty, at: np.ndarray, steps: Steps
+    ) -> tuple[Likelihood, np.ndarray]:
+        """The likelihood and the start of the final fit, where finding them takes trial fits."""
+        return likelihood, at
+
     def penalised_units(self) -> np.ndarray:
         """The matrix from `rest` to what an explicit `alpha` penalises."""
         n_extra = len(self.extra_terms)
@@ -64,7 +75,22 @@ class Family:
 
     def mean_effects(self, rest: np.ndarray) -> np.ndarray:
         """How much one unit of each feature's term adds to a utility, on average."""
-        return self.values(rest)[: self.n_features]
+        return self.means(self.values(rest))
+
+    def means(self, values: np.ndarray) -> np.ndarray:
+        return values[: self.n_features]
+
+    def population(self, values: np.ndarray) -> Tastes:
+        """Everyone's tastes."""
+        return Tastes(values[: self.n_features, None], np.empty((0, 1)), np.ones((1, 1)))
+
+    def coarse(self) -> Self:
+        """A quicker likeness, good enough for the slopes of its forecasts."""
+        return self
+
+    def within(self, segment: int, values: np.ndarray) -> np.ndarray:
+        """The values if everyone belonged to one of `segments`."""
+        return values
 
     def predict(
         self, task: PrefTask, strengths: np.ndarray, features: np.ndarray, values: np.ndarray
@@ -106,7 +132,8 @@ class Family:
         """A sentence for each of `extra_terms`."""
         return [term.note for term in self.extra_terms]
 
-    def notes(self, values: np.ndarray, identified: np.ndarray) -> list[Note]:
+    def notes(self, values: np.ndarray, table: Callable[[], pd.DataFrame]) -> list[Note]:
+        """`table` gives the terms with their errors, which may take a while."""
         return []
 
     def entity_marks(self) -> dict[str, list[Any]]:

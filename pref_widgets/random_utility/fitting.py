@@ -72,13 +72,14 @@ def fit_family(
         shift = np.pad(family.scaling.shift, [(0, 0), (0, likelihood.n_extra)])
         alpha = float(options.alpha)
         penalty = solver.Penalty(alpha, shift, family.penalised_units(), alpha)
-    elif graph and design.loadings is None:
+    likelihood, start = family.search(design, likelihood, penalty, start, steps)
+    if options.automatic and graph and design.loadings is None:
         has_estimate = graph.has_estimate()
         # An entity's own features could stand in for a strength that alone had a prior.
         alike = options.method == "EP" or family.scaling.profiles.any()
         for_all = options.alpha is not None or bool(alike and not has_estimate.all())
         prior = strength_prior(design, likelihood, components, has_estimate, for_all, start, steps)
-    elif graph:
+    elif options.automatic and graph:
         # Players who always play together, or never swap places, have no estimates of their own.
         nobody = np.zeros(design.n_strengths, dtype=bool)
         prior = strength_prior(design, likelihood, components, nobody, True, start, steps)

@@ -1,7 +1,8 @@
 """The public face of every random utility model."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,12 +11,13 @@ from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._labels import as_list, positions_in
 from pref_widgets._problems import option, warn
-from pref_widgets.base import Model, Note, Progress, Tags, reporting
+from pref_widgets.base import Note, Progress, Tags, reporting
 from pref_widgets.random_utility import parameters
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.fitting import FitOptions, fit_family
 from pref_widgets.random_utility.inference import best_first, critical_value
 from pref_widgets.random_utility.leaderboard import SCALES, leaderboard, win_matrix
+from pref_widgets.random_utility.market import MarketModel
 from pref_widgets.random_utility.results import FitResults
 from pref_widgets.random_utility.scaling import Scaling
 from pref_widgets.random_utility.solver import single_threaded
@@ -24,7 +26,7 @@ from pref_widgets.random_utility.terms import Terms
 from pref_widgets.task import DataCheck, PrefTask, graph_findings, similar_labels
 
 
-class UtilityModel(Model):
+class UtilityModel(MarketModel):
     """An alternative's utility is its entity's strength plus its features times coefficients.
 
     A subclass lists its parameters, and says in `_family` how utilities become outcomes.
@@ -163,19 +165,25 @@ class UtilityModel(Model):
         ndarray
             A number for each row of `task.truth`. Nested and mixed logit give log probabilities.
         """
+        return self.results_.family.predict(task, *self._inputs(task), self.results_.values)
+
+    def _inputs(self, task: PrefTask) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's strength, and the terms x rows."""
         results = self.results_
+        terms = results.scaling.terms
         if self.intercepts and task.teams:
             players = np.append(results.strengths, 0)[self._known_entities(task.teams.players)]
             strengths = (task.teams.members @ players)[task.truth.codes]
-            codes = np.full(len(strengths), -1)
-        elif self.intercepts:
-            codes = self._known_entities(task.entities)[task.truth.codes]
-            strengths = np.append(results.strengths, 0)[codes]
-        else:
-            codes = positions_in(self.entities_, task.entities)[task.truth.codes]
-            strengths = np.zeros(len(codes))
-        features = results.scaling.terms.matrix(task, codes)
-        return results.family.predict(task, strengths, features, results.values)
+            return strengths, terms.matrix(task, np.full(len(strengths), -1))
+        # Where alternatives are only positions, any other name is simply a product.
+        is_named = self.intercepts and not self.task_.unlabelled
+        known = self._known_entities if is_named else partial(positions_in, self.entities_)
+        codes = known(task.entities)[task.truth.codes]
+        strengths = np.zeros(len(codes))
+        if self.intercepts:
+            newcomer = 0 if self.task_.no_choice is None else terms.newcomer @ results.strengths
+            strengths = np.append(results.strengths, newcomer)[codes]
+        return strengths, terms.matrix(task, codes)
 
     def leaderboard(
         self,
@@ -260,27 +268,6 @@ class UtilityModel(Model):
         """
         return self._results.table_of(self.results_.family.values, errors, level)
 
-    def willingness_to_pay(
-        self, price: str, errors: str | None = None, level: float = 0.95
-    ) -> pd.DataFrame:
-        """What one unit of each other term is worth: -coefficient / price coefficient.
-
-        Parameters
-        ----------
-        price : str
-            The term whose units measure the worth. Random terms count by their means.
-        errors : {"classical", "robust", "clustered"}, optional
-            The kind of standard errors. See `error_kind` for the default.
-        level : float, default=0.95
-            The intervals' coverage.
-
-        Returns
-        -------
-        DataFrame
-            The columns of `coefficients`.
-        """
-        return self._results.willingness_to_pay(price, errors, level)
-
     def win_matrix(self, entities: Sequence[Any] | None = None) -> pd.DataFrame:
         """The probability that the row's entity beats the column's, all else being equal.
 
@@ -295,12 +282,6 @@ class UtilityModel(Model):
             Entities by entities. Those in separate components have NaN.
         """
         return win_matrix(self._results, entities)
-
-    def what_if(
-        self, entities: Sequence[Any], features: Mapping[Hashable, Any] | None = None
-    ) -> pd.Series:
-        self._results.require_linked(entities)
-        return super().what_if(entities, features)
 
     def summary(self, errors: str | None = None) -> FitSummary:
         """Fit statistics, notes on the data, the coefficients and the leaderboard.
@@ -448,11 +429,6 @@ class UtilityModel(Model):
         """The Bayesian information criterion, with decisions for observations."""
         per_parameter = float(np.log(self._results.task.decision_weights.sum()))
         return per_parameter * self.results_.estimate.n_identified - 2 * self.log_likelihood_
-
-    @property
-    def _results(self) -> FitResults:
-        self._require_fit()
-        return self.results_
 
     def _row_scores(self, predictions: np.ndarray, task: PrefTask, method: str) -> np.ndarray:
         return self.results_.family.row_scores(predictions, task.truth, method)

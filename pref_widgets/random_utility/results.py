@@ -1,8 +1,9 @@
 """A finished fit: the solver's scaled parameters as terms and strengths, with their uncertainty."""
 
+import copy
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -42,9 +43,8 @@ class FitResults:
         self.names = np.array([term.name for term in self.terms], dtype=object)
         self.rest = estimate.params[scaling.n_strengths :, None]
         self.values = family.values(self.rest)[:, 0]
-        # The term that each scaled parameter beyond the strengths stands for.
-        self.solved = np.append(scaling.kept, np.arange(family.n_features, len(self.terms)))
-        self.collinear = self.solved[estimate.null_space[scaling.n_strengths :].any(axis=1)]
+        self.solved = self._moved_by(np.ones(len(self.rest), dtype=bool))
+        self.collinear = self._terms_of(estimate.null_space[scaling.n_strengths :].any(axis=1))
         self.identified = np.isin(range(len(self.terms)), np.setdiff1d(self.solved, self.collinear))
         strengths = self.own_strengths if scaling.n_strengths else self.total_strengths
         self.strengths = centred(strengths(estimate.params[:, None]), estimate.components)[:, 0]
@@ -56,6 +56,23 @@ class FitResults:
 
     def centred(self, strengths: np.ndarray) -> np.ndarray:
         return self.inference.centre.subtracted_from(strengths)
+
+    def at(self, params: np.ndarray) -> Self:
+        """For forecasts and their slopes: these results, if the estimate were `params`."""
+        moved, n = copy.copy(self), self.scaling.n_strengths
+        moved.values = self.family.values(params[n:, None])[:, 0]
+        if n:
+            moved.strengths = self.strengths + self.own_strengths(params - self.estimate.params)
+        return moved
+
+    def _terms_of(self, among_rest: Any) -> np.ndarray:
+        """The terms that these parameters beyond the strengths stand for, or else go into."""
+        is_one_each = len(self.solved) == len(self.rest)
+        return self.solved[among_rest] if is_one_each else self._moved_by(among_rest)
+
+    def _moved_by(self, among_rest: np.ndarray) -> np.ndarray:
+        step = 1e-30j * among_rest * np.sqrt(2 + np.arange(len(among_rest)))  # No two cancel.
+        return np.flatnonzero(self.family.values(self.rest + step[:, None]).imag)
 
     def own_strengths(self, params: np.ndarray) -> np.ndarray:
         n, shift = self.scaling.n_strengths, self.scaling.shift
@@ -122,20 +139,6 @@ class FitResults:
         null = np.array([term.no_effect for term in self.terms[: len(values)]])
         return estimates_table(self.names[: len(values)], values, error, degrees, level, null)
 
-    def willingness_to_pay(self, price: str, errors: str | None, level: float) -> pd.DataFrame:
-        names = self.scaling.terms.names
-        if price not in names:
-            raise ValueError(f"The model has no term {price!r}.{did_you_mean(price, names)}")
-        cost = names.index(price)
-        if not self.identified[cost]:
-            raise ValueError(f"The data do not identify the coefficient of {price!r}.")
-
-        def worth(rest: np.ndarray) -> np.ndarray:
-            effects = self.family.mean_effects(rest)
-            return -effects / effects[cost]
-
-        return self.table_of(worth, errors, level).drop(price)
-
     def test_position(self, design: Design) -> None:
         strengths, coefficients, _ = self.estimate.likelihood.split(self.estimate.params)
         utilities = design.utilities(strengths, coefficients)
@@ -171,7 +174,7 @@ class FitResults:
     def notes(self) -> list[Note]:
         """What the data left open, and what was done about it."""
         fit, notes = self.estimate, [Note(text) for text in self.check.messages]
-        if len(separated := self.names[self.solved[fit.separated]]):
+        if len(separated := self.names[self._terms_of(fit.separated)]):
             text = f"The likelihood has no maximum in {listing(separated)} (separation)."
             notes.append(Note(text, "separation", terms=separated))
             if fit.automatic:
@@ -202,4 +205,5 @@ class FitResults:
                 "strengths do not explain. This fit leaves that out; position_effect=True fits it."
             )
             notes.append(Note(text, "position"))
-        return notes + self.family.notes(self.values, self.identified)
+        table = partial(self.table_of, self.family.values, None, 0.95)
+        return notes + self.family.notes(self.values, table)

@@ -67,8 +67,10 @@ class Scaling:
         features = centred if len(self.kept) == len(centred) else centred[self.kept]
         features /= self.scales[self.kept, None]
         loadings = task.teams.members if task.teams and self.n_strengths else None
-        weights = task.decision_weights
-        return Design(task.truth, features, self.n_strengths, weights, task.groups, loadings)
+        weights, sampling = task.decision_weights, task.sampling_weights
+        return Design(
+            task.truth, features, self.n_strengths, weights, task.groups, loadings, sampling
+        )
 
     def _centres(self, task: PrefTask) -> dict[str, float]:
         """Decision features are centred wherever another parameter can take up the difference."""

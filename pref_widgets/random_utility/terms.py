@@ -43,7 +43,12 @@ class Terms:
         per_alternative: Collection[Hashable],
         has_strengths: bool = True,
     ) -> None:
-        self.encoding, self.n_entities = encoding, len(task.entities)
+        self.encoding, self.entities = encoding, task.entities
+        # An entity that training did not see is this average. Choosing nothing is no part of it.
+        products = np.ones(len(task.entities))
+        if task.no_choice is not None:
+            products[task.entities == task.no_choice] = 0
+        self.newcomer = products / products.sum()
         self.terms: list[Term] = []
         if fits_position(task, position_effect, has_strengths):
             first = task.truth.columns[0] if task.truth.columns else "the first side"
@@ -77,6 +82,11 @@ class Terms:
             raise TaskError(
                 f"Two terms would be named {name!r}. Rename the column.", "features", name
             )
+
+    def constant_names(self, codes: np.ndarray) -> list[str]:
+        """What to call these entities' strengths, where they stand among the terms."""
+        labels = map(str, self.entities[codes])
+        return [f"{label} (constant)" if label in self.names else label for label in labels]
 
     def _add_by_entity(self, column: str, level: Any, entities: pd.Index) -> None:
         # What is the same for all alternatives cancels, so the first entity is its baseline.
@@ -116,7 +126,7 @@ class Terms:
             elif term.entity is None:
                 row[:] = columns[term.level, term.column]
             else:
-                share = np.where(codes < 0, 1 / self.n_entities, codes == term.entity)
+                share = np.where(codes < 0, self.newcomer[term.entity], codes == term.entity)
                 row[:] = columns[term.level, term.column] * share
         return matrix
 

@@ -568,7 +568,9 @@ class PrefTask(ForgetsCaches):
         PrefTask
             The same decisions with the changed feature.
         """
-        return self.replace(features=scenarios.change_feature(self, name, value, alternative))
+        return self.replace(
+            features=scenarios.change_feature(self, name, value, alternative, self.no_choice)
+        )
 
     def offer(
         self, entities: Sequence[Any], features: Mapping[Hashable, Any] | None = None
@@ -589,7 +591,7 @@ class PrefTask(ForgetsCaches):
         """
         if self.teams:
             entities = [tuple(sorted_union([as_index(as_list(it)).to_numpy()])) for it in entities]
-        task = PrefTask(*scenarios.imagine_offer(self, entities, features or {}))
+        task = PrefTask(*scenarios.imagine_offer(self, entities, features or {}, self.no_choice))
         task.teams = self.teams and Teams.of_lineups(task.entities)
         task.unlabelled, task.no_choice = self.unlabelled, self.no_choice
         return task

@@ -16,7 +16,9 @@ from pref_widgets.task.encoding import Decisions
 from pref_widgets.task.features import Features, Values
 
 
-def change_feature(task: Decisions, name: Hashable, value: Any, alternative: Any) -> Features:
+def change_feature(
+    task: Decisions, name: Hashable, value: Any, alternative: Any, no_choice: Any
+) -> Features:
     _require_feature(task, name)
     features = task.features
     level = "alternative" if name in features.alternative else "decision"
@@ -31,12 +33,15 @@ def change_feature(task: Decisions, name: Hashable, value: Any, alternative: Any
         rows = task.truth.codes == task.truth.entities.get_loc(alternative)
     new = np.array(old, dtype=object if isinstance(old, pd.Categorical) else float)
     new[rows] = value(new[rows]) if callable(value) else value
+    if alternative is None and level == "alternative":
+        blank = ~_product_rows(task, no_choice)
+        new[blank] = old[blank]
     changed: Any = {level: {**getattr(features, level), name: _like(old, new, name)}}
     return replace(features, **changed)
 
 
 def imagine_offer(
-    task: Decisions, entities: Sequence[Any], given: Mapping[Hashable, Any]
+    task: Decisions, entities: Sequence[Any], given: Mapping[Hashable, Any], no_choice: Any
 ) -> tuple[PosetVector, Features]:
     for name in given:
         _require_feature(task, name)
@@ -50,17 +55,24 @@ def imagine_offer(
     for name, values in task.features.decision.items():
         features.decision[name] = _like(values, [given.get(name, _typical(values))], name)
     known = positions_in(task.truth.entities, entities)
+    products = [entity for entity in entities if entity != no_choice]
+    product_rows = _product_rows(task, no_choice)
     for name, values in task.features.alternative.items():
         value = given.get(name, {})
-        by_entity = value if isinstance(value, Mapping) else dict.fromkeys(entities, value)
+        by_entity = value if isinstance(value, Mapping) else dict.fromkeys(products, value)
         new = [
             by_entity[entity]
             if entity in by_entity
-            else _typical(values[task.truth.codes == code] if code >= 0 else values)
+            else _typical(values[task.truth.codes == code if code >= 0 else product_rows])
             for entity, code in zip(entities, known, strict=True)
         ]
         features.alternative[name] = _like(values, new, name)
     return truth, features
+
+
+def _product_rows(task: Decisions, no_choice: Any) -> np.ndarray:
+    """Choosing nothing has no attributes, so it neither takes a value for all nor is typical."""
+    return task.truth.codes != positions_in(task.truth.entities, [no_choice])
 
 
 def _require_feature(task: Decisions, name: Hashable) -> None:

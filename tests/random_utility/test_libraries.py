@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import qmc
 from threadpoolctl import ThreadpoolController
 
-from pref_widgets.random_utility.likelihoods.mixed import normal_draws
+from pref_widgets.random_utility.likelihoods.draws import normal_draws
 from pref_widgets.random_utility.solver import single_threaded, threads
 
 

@@ -145,8 +145,11 @@ def test_predictions_give_the_likelihood(model):
 def test_nested_with_lambda_one_and_mixed_with_no_spread_are_conditional_logit():
     task = choice_task(LONG, groups="person")
     plain = ConditionalLogit().fit_task(task)
+    ungrouped = task.replace(groups=None)
     for model in (NestedLogit(NESTS), MixedLogit({"price": "normal"}, 8)):
-        likelihood = model.set_params(max_iter=1).fit_task(task, False).results_.estimate.likelihood
+        likelihood = (
+            model.set_params(max_iter=1).fit_task(ungrouped, False).results_.estimate.likelihood
+        )
         params = np.append(plain.results_.estimate.params, np.zeros(likelihood.n_extra))
         assert -likelihood.evaluate(params).loss == pytest.approx(plain.log_likelihood_)
     alone = NestedLogit({name: [name] for name in "ABCDE"}).fit_task(task)

@@ -350,7 +350,7 @@ def test_models_on_offer_suit_the_task():
     assert offered("arena") == ["bradley_terry", "davidson", "thurstone"]
     assert offered("tennis") == ["bradley_terry", "thurstone"]
     assert offered("long") == ["conditional_logit", "nested_logit", "mixed_logit", "bradley_terry"]
-    assert offered("ballots") == ["plackett_luce", "bradley_terry"]
+    assert offered("ballots") == ["plackett_luce", "latent_class_logit", "bradley_terry"]
 
 
 def test_nests_random_coefficients_and_a_classifier():

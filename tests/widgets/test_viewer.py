@@ -40,6 +40,7 @@ GAMES = simulated_games(effect=1, draws=0.2)[0]
 PLAIN, FEATURED = game_task(GAMES), game_task(GAMES, features=True)
 LONG = simulated_long(120).assign(colour=lambda rows: np.where(rows["quality"] > 0, "red", "blue"))
 ALL = ["leaderboard", "head_to_head", "what_if", "coefficients", "evaluation"]
+OFFERS = [*ALL[:2], "part_worths", *ALL[2:]]
 FITS = {
     "plain": (BradleyTerry(), PLAIN, [*ALL[:3], "evaluation"]),
     "draws": (BradleyTerry(ties="davidson"), FEATURED, ALL),
@@ -51,11 +52,15 @@ FITS = {
     "nested": (
         NestedLogit({"n": ["A", "B"]}),
         choice_task(LONG, ["price", "colour", "income"]),
-        ALL,
+        OFFERS,
     ),
-    "mixed": (MixedLogit({"price": "normal"}, draws=32), choice_task(LONG, groups="person"), ALL),
-    "subsets": (ConditionalLogit(intercepts=False), choice_task(LONG, chosen="liked"), ALL),
-    "rankings": (PlackettLuce(), ranking_task(LONG), ALL),
+    "mixed": (
+        MixedLogit({"price": "normal"}, draws=32),
+        choice_task(LONG, groups="person"),
+        OFFERS,
+    ),
+    "subsets": (ConditionalLogit(intercepts=False), choice_task(LONG, chosen="liked"), OFFERS),
+    "rankings": (PlackettLuce(), ranking_task(LONG), OFFERS),
     "reducer": (ClassificationReducer(LogisticRegression()), PLAIN, [*ALL[1:3], "evaluation"]),
     "no chances": (ClassificationReducer(LinearSVC()), FEATURED, ["evaluation"]),
 }

@@ -35,6 +35,8 @@ def options(viewer, view):
         "head_to_head": [{"selected": None}, {"selected": names[-1]}],
         "what_if": [{}, {"offer": names[:2]}, {"offer": names[2::-1]}, "features"],
         "coefficients": [{}],
+        "part_worths": [{}],
+        "segments": [{}],
         "evaluation": [{}],
         "tuning": [{}],
     }[view]
@@ -79,6 +81,14 @@ def assert_on_screen(viewer, table):
             assert rows["name"].tolist() == table["entity"].map(str).tolist()
             np.testing.assert_allclose(rows["chance"], table["probability"])
             spelt, values, half_digit = shown.iloc[:, 1], table["probability"], 5e-4
+        case "part_worths" | "segments":
+            (drawn,) = (
+                one for one in live(viewer, "chart") if "key" in one["spec"]["data"]["values"][0]
+            )
+            at = sorted(row["at"] for row in drawn["spec"]["data"]["values"])
+            np.testing.assert_allclose(at, sorted(table["estimate"]), atol=1e-8)
+            (shown,) = (one for one in snapshot.tables if "Level" in one)
+            spelt, values, half_digit = shown.iloc[:, 2], table["estimate"][: len(shown)], 5e-3
         case "coefficients":
             assert shown.iloc[:, 1:].to_numpy().tolist() == live(viewer, "intervals")[0]["cells"]
             spelt, values = shown["Estimate"], table["estimate"].where(table["lower"].notna())
@@ -125,7 +135,7 @@ def test_one_model(name):
 
 def test_models_with_different_features_and_no_task():
     models = {"plain": fitted("plain"), 2: fitted("search"), "tree": fitted("reducer")}
-    assert walk(RankingViewer(models), models=models) == set(PAGES)
+    assert walk(RankingViewer(models), models=models) == set(PAGES) - {"part_worths", "segments"}
 
 
 @pytest.mark.parametrize("name", ["fits", None])

@@ -7,7 +7,6 @@ import pandas as pd
 from pref_widgets.charts import palette
 from pref_widgets.charts.spec import (
     NAMES_AXIS,
-    ROW_HEIGHT,
     Spec,
     as_labels,
     band,
@@ -15,7 +14,6 @@ from pref_widgets.charts.spec import (
     inline,
     layer,
     layered,
-    number,
     swatches,
     tooltip,
 )
@@ -138,56 +136,6 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> Spec:
         ),
     ]
     return layered(layers, data, size, size, picked="")
-
-
-def what_if(probabilities: pd.Series) -> Spec:
-    """Draw the chances in an imagined decision.
-
-    Parameters
-    ----------
-    probabilities : Series
-        The result of `model.what_if`. What two sides' chances leave over is shown as a draw.
-
-    Returns
-    -------
-    Chart
-        A bar per entity.
-    """
-    chances = chance_rows(probabilities)
-    rows = {"y": band("name", None)}
-    chance = {**number("chance", domain=[0, 1]), "stack": None}
-    colour = {"condition": {"test": "datum.faint", "value": palette.FAINT}, "value": palette.ACCENT}
-    percent = "format(datum.chance, '.1%')"
-    layers = [
-        layer(
-            "bar",
-            rows,
-            x=0,
-            x2=expr("width"),
-            height=14,
-            cornerRadius=4,
-            aria=False,
-            color=palette.SEQUENTIAL[0],
-        ),
-        layer("bar", {**rows, "x": chance, "color": colour}, height=14, cornerRadius=4, aria=False),
-        layer(
-            "text",
-            rows,
-            x=expr("width + 50"),
-            align="right",
-            text=expr(percent),
-            description=expr(f"datum.name + ': ' + {percent}"),
-            fontSize=13,
-            fontWeight=600,
-        ),
-    ]
-    return layered(layers, inline(chances), 360, (ROW_HEIGHT + 4) * len(chances))
-
-
-def chance_rows(probabilities: pd.Series) -> pd.DataFrame:
-    rows = with_draw(list(zip(as_labels(probabilities.index), probabilities, strict=True)))
-    faint = [len(rows) > len(probabilities) and at == 1 for at in range(len(rows))]
-    return pd.DataFrame(rows, columns=["name", "chance"]).assign(faint=faint)
 
 
 def with_draw(chances: list[tuple[Any, float]]) -> list[tuple[Any, float]]:

@@ -24,6 +24,7 @@ class Design:
     groups: np.ndarray | None
     # Sparse, the truth's entities x strengths, where an entity is a sum of several, as a team is.
     loadings: Any = None
+    sampling_weights: np.ndarray | None = None  # The factor of `weights` that is no count.
 
     def utilities(self, strengths: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         if self.n_strengths == 0:
@@ -41,6 +42,7 @@ class Design:
             self.weights[decisions],
             None if self.groups is None else self.groups[decisions],
             self.loadings,
+            None if self.sampling_weights is None else self.sampling_weights[decisions],
         )
 
 
@@ -115,6 +117,17 @@ class Likelihood(ABC):
 
     @abstractmethod
     def scores(self, params: np.ndarray) -> UnitScores: ...
+
+    def losses(self, params: np.ndarray) -> np.ndarray:
+        """Each unit's, at a weight of 1. Latent classes can mix any likelihood that has them."""
+        raise NotImplementedError
+
+    def hessian(self, params: np.ndarray) -> np.ndarray:
+        """The loss's second derivatives, where the curvature only stands in for them."""
+        step, gradient = 1e-6, self.evaluate(params).gradient
+        moved = [self.evaluate(params + unit).gradient for unit in step * np.eye(len(params))]
+        hessian = (np.array(moved) - gradient) / step
+        return (hessian + hessian.T) / 2
 
     def reweighted(self, weights: np.ndarray) -> Self:
         likelihood = copy.copy(self)

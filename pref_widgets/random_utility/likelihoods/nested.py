@@ -63,6 +63,9 @@ class NestedLikelihood(Likelihood):
     def scores(self, params: np.ndarray) -> UnitScores:
         return self._scores(*self._derivatives(params)[1:])
 
+    def losses(self, params: np.ndarray) -> np.ndarray:
+        return np.bincount(self.picks.decision, self._derivatives(params)[0], len(self.weights))
+
     def _scores(self, by_utility: np.ndarray, by_lambda: np.ndarray) -> UnitScores:
         segments = self.picks.segments
         entities = sparse.csr_array((segments.count, 0))

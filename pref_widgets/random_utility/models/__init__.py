@@ -4,6 +4,9 @@ from pref_widgets.random_utility.models.bradley_terry import BradleyTerry as Bra
 from pref_widgets.random_utility.models.conditional_logit import (
     ConditionalLogit as ConditionalLogit,
 )
+from pref_widgets.random_utility.models.latent_class_logit import (
+    LatentClassLogit as LatentClassLogit,
+)
 from pref_widgets.random_utility.models.max_diff import MaxDiff as MaxDiff
 from pref_widgets.random_utility.models.mixed_logit import MixedLogit as MixedLogit
 from pref_widgets.random_utility.models.nested_logit import NestedLogit as NestedLogit

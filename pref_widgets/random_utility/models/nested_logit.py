@@ -1,11 +1,12 @@
 """Nested logit: alternatives in one nest are closer substitutes for each other."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from pref_widgets._labels import as_list, positions_in
 from pref_widgets._names import did_you_mean
@@ -17,6 +18,8 @@ from pref_widgets.random_utility.likelihoods import (
     Likelihood,
     NestedLikelihood,
     Nesting,
+    OrdersLikelihood,
+    has_ties,
 )
 from pref_widgets.random_utility.model import UtilityModel
 from pref_widgets.random_utility.scaling import Scaling
@@ -121,7 +124,10 @@ class NestedFamily(Family):
                 self.extra_terms.append(Term(f"nest:{name}", kind="nest", no_effect=1, note=note))
 
     def likelihood(self, design: Design) -> Likelihood:
-        return NestedLikelihood(design, self.nest_of_entity, len(self.extra_terms))
+        def strict(design: Design) -> Likelihood:
+            return NestedLikelihood(design, self.nest_of_entity, len(self.extra_terms))
+
+        return OrdersLikelihood(design, strict) if has_ties(design.truth) else strict(design)
 
     def start(self, design: Design, params: np.ndarray, given: bool) -> np.ndarray:
         return params if given else from_logit(design, params)
@@ -145,9 +151,13 @@ class NestedFamily(Family):
         spread = np.where(nest[:, None] == nest, lambdas[nest], 1)
         return super().gaps(strengths, codes, values) / spread
 
-    def notes(self, values: np.ndarray, identified: np.ndarray) -> list[Note]:
-        above = np.flatnonzero(((values > 1.001) & identified)[self.n_features :])
-        names = [self.extra_terms[number].name for number in above]
+    def notes(self, values: np.ndarray, table: Callable[[], pd.DataFrame]) -> list[Note]:
+        if not (values[self.n_features :] > 1.001).any():
+            return []
+        # A one-sided test on the logarithm, shared among the nests: 5% false alarms in all.
+        nests = table().iloc[self.n_features :]
+        evidence = np.log(nests["estimate"]) * nests["estimate"] / nests["std_error"]
+        names = nests.index[evidence > ndtri(1 - 0.05 / len(nests))].tolist()
         text = f"Lambda is above 1 for {listing(names)}: the data do not support that nest."
         return [Note(text, "nest", terms=names)] if names else []
 

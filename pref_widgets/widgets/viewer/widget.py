@@ -166,6 +166,11 @@ class RankingViewer(FollowingWidget):
             self._refitting = False
             self._resume()
 
+    @traitlets.default("view")
+    def _first_that_suits(self) -> str:
+        settings = {n: getattr(self, n) for n in self.trait_names(input=True) if n != "view"}
+        return next(iter(self._pages(SimpleNamespace(**settings))))
+
     @traitlets.default("model_name")
     def _first_with_strengths(self) -> str:
         models = self._subject.models

@@ -1,0 +1,80 @@
+"""The viewer on a conjoint: part-worths, segments and the simulator."""
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from pref_widgets import RankingViewer
+from pref_widgets.random_utility import ConditionalLogit, LatentClassLogit
+from tests.panels import class_tastes, conjoint, conjoint_task, panel_task, survey
+from tests.widgets.pages import Document, live, live_text, result_of, saved, tabs
+from tests.widgets.test_viewer_code import walk
+
+
+@pytest.fixture(scope="module")
+def model():
+    return LatentClassLogit(2).fit_task(conjoint_task(conjoint(120)))
+
+
+def titles(viewer):
+    return [section["title"] for section in live(viewer, "section")]
+
+
+def test_a_conjoint_opens_on_its_attributes(model):
+    viewer = RankingViewer(model)
+    assert viewer.view == "part_worths"
+    assert tabs(viewer)[:3] == ["part_worths", "segments", "what_if"]
+    assert not {"leaderboard", "head_to_head"} & set(tabs(viewer))
+    assert titles(viewer) == ["Part-worths", "Importance", "Willingness to pay"]
+    assert saved(viewer).tables[-1]["For"].tolist() == ["size", "maker=Elm", "maker=Oak"]
+    viewer.price = ""
+    assert "Willingness to pay" not in titles(viewer)
+
+
+def test_copied_code_gives_the_screen(model):
+    assert walk(RankingViewer(model, name="model"), model=model) >= {"part_worths", "segments"}
+
+
+def test_the_simulator_adds_and_edits_products(model):
+    viewer, none = RankingViewer(model, name="model", view="what_if"), model.task_.no_choice
+    assert result_of(viewer.code, model=model)["entity"].tolist() == [
+        "Product A",
+        "Product B",
+        none,
+    ]
+    viewer.products = live(viewer, "link")[0]["values"]["products"]
+    viewer.feature_values = {"price": {"Product C": 2.5}, "maker": {"Product C": "Oak"}}
+    viewer.curve_of = "Product C"
+    shares = result_of(viewer.code, model=model).set_index("entity")
+    assert shares.columns.tolist() == ["probability", "lower", "upper", "class 1", "class 2"]
+    assert shares.loc["Product C", "class 2"] > shares.loc["Product C", "class 1"]
+    curve = pd.DataFrame(live(viewer, "chart")[1]["spec"]["data"]["values"]).set_index("value")
+    assert (curve.index[0], curve.index[-1]) == (2, 4)
+    assert curve["share"].is_monotonic_decreasing
+    assert_allclose(
+        curve.loc[2.5].iloc[:3].astype(float), shares.loc["Product C"].iloc[:3], atol=1e-4
+    )
+    viewer.offer_none = False
+    assert none not in result_of(viewer.code, model=model)["entity"].tolist()
+
+
+def test_all_of_it_joins_the_report(model, tmp_path):
+    RankingViewer(model).save(tmp_path / "report.html")
+    report = Document((tmp_path / "report.html").read_text(encoding="utf-8"))
+    for words in ("Willingness to pay", "Importance by class", "Share by class", "Share against"):
+        assert words in report.text
+
+
+def test_named_alternatives_keep_their_leaderboard_and_take_a_new_product():
+    task = panel_task(survey(class_tastes(30)))
+    viewer = RankingViewer(ConditionalLogit().fit_task(task))
+    assert (viewer.view, "segments" in tabs(viewer)) == ("leaderboard", False)
+    viewer.view, viewer.products = "what_if", ["<new>"]
+    assert live(viewer, "values")[0]["columns"][3:] == ["<new>"]
+    assert not viewer.error
+
+
+def test_one_class_is_said_to_be_no_segments():
+    task = panel_task(survey(class_tastes(1).repeat(40, axis=0)))
+    viewer = RankingViewer(LatentClassLogit("bic").fit_task(task), view="segments")
+    assert "no segments" in live_text(viewer)
