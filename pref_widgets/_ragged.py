@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -174,7 +175,11 @@ def repeated_rows(segments: Segments, codes: np.ndarray) -> np.ndarray:
     """The rows whose entity already stands earlier in the same decision."""
     if segments.width == 2:
         return 2 * np.flatnonzero(codes[::2] == codes[1::2]) + 1
-    found = [np.empty(0, dtype=np.intp)]
+    found, width = [np.empty(0, dtype=np.intp)], segments.width
+    if 0 < width <= _NARROW:
+        places = combinations([codes[place::width] for place in range(width)], 2)
+        if not any((ours == theirs).any() for ours, theirs in places):
+            return found[0]
     for _, rows in segments.blocks():
         if not np.diff(np.sort(codes[rows], axis=1), axis=1).all():
             rows = rows[:, :1] + np.argsort(codes[rows], axis=1, kind="stable")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pref_widgets._labels import Factor, LabelLists, as_list, flatten, positions_in, sorted_union
 from pref_widgets._problems import TaskError
-from pref_widgets._ragged import Segments, equal_groups
+from pref_widgets._ragged import Segments
 from pref_widgets.task.reading.offers import Offers, require_cells
 from pref_widgets.task.reading.table import TableReader
 from pref_widgets.task.teams import Teams
@@ -29,19 +29,20 @@ def team_columns(sides: Any) -> list[list[Hashable]]:
 def offers_of_teams(table: TableReader, sides: list[list[Hashable]]) -> Offers:
     """Games whose entities are the distinct line-ups, as tuples of players."""
     players, grid = _player_grid(table, sides)
+    grid, width = grid.ravel(), grid.shape[2]
     plays = grid >= 0
-    sizes = plays.sum(axis=2)
+    sizes = Segments(2 * len(table), width).sum(plays)
     for side, columns in enumerate(sides):
-        if not sizes[:, side].all():
-            raise table.error("alternatives", columns[0], "names no player", sizes[:, side] == 0)
-    games = Segments.of_sizes(sizes[:, 0] + sizes[:, 1])
+        if not sizes[side::2].all():
+            raise table.error("alternatives", columns[0], "names no player", sizes[side::2] == 0)
+    games = Segments.of_sizes(sizes[::2] + sizes[1::2])
     members = Offers(table, [*sides[0], *sides[1]], players, games, grid[plays])
     players, gap = members.entities, len(members.entities)
     grid[plays], grid[~plays] = members.codes, gap
-    lineups = np.sort(grid.reshape(2 * len(table), -1), axis=1)
+    lineups = np.sort(grid.reshape(-1, width), axis=1)
     lineups[lineups == gap] = -1
     codes, examples = _distinct_rows(lineups, gap)
-    lineups, sizes = lineups[examples], sizes.ravel()
+    lineups = lineups.take(examples, axis=0)
     teams = Teams.of_codes(players, sizes[examples], lineups[lineups >= 0])
     entities = _tuples(players, lineups, sizes[examples])
     offers = Offers(table, [side[0] for side in sides], entities, Segments(len(table), 2), codes)
@@ -88,20 +89,25 @@ def _split(cells: LabelLists) -> LabelLists:
 
 def _distinct_rows(lineups: np.ndarray, n_players: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's number among the sorted distinct rows, and one row of each."""
-    keys, base = np.zeros(len(lineups), dtype=np.int64), n_players + 1
+    rows, base = np.arange(len(lineups)), n_players + 1
+    keys, largest = np.zeros(len(rows), dtype=np.int64), np.iinfo(np.int64).max
     for column in lineups.T:
-        if int(keys.max()) >= np.iinfo(np.int64).max // base - 1:
+        if int(keys.max()) >= largest // base - 1:
             keys = np.unique(keys, return_inverse=True)[1]
         keys = keys * base + (column + 1)
-    distinct, codes = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), dtype=np.intp)
-    examples[codes] = np.arange(len(codes))
-    return codes.astype(np.int32), examples
+    if int(keys.max()) >= largest // len(rows) - 1:
+        keys = np.unique(keys, return_inverse=True)[1]
+    keys, order = np.divmod(np.sort(keys * len(rows) + rows), len(rows))  # Faster than argsort.
+    is_new = np.diff(keys, prepend=-1) > 0
+    codes = np.empty(len(rows), dtype=np.int32)
+    codes[order] = np.cumsum(is_new) - 1
+    return codes, order[is_new]
 
 
 def _tuples(players: pd.Index, lineups: np.ndarray, sizes: np.ndarray) -> pd.Index:
     names, tuples = players.to_numpy(dtype=object), np.empty(len(sizes), dtype=object)
-    for rows in equal_groups(sizes):
-        places = [names.take(column[rows]) for column in lineups.T[: sizes[rows[0]]]]
+    for size in np.flatnonzero(np.bincount(sizes)):
+        rows = np.flatnonzero(sizes == size)
+        places = [names.take(column[rows]) for column in lineups.T[:size]]
         tuples[rows] = np.fromiter(zip(*places, strict=True), dtype=object, count=len(rows))
     return pd.Index(tuples, dtype=object, tupleize_cols=False, copy=False)
