@@ -23,10 +23,15 @@ def spread_out(table):
     return dask.dataframe.from_pandas(table, npartitions=4)
 
 
-@pytest.mark.parametrize("options", [{}, {"weights": "w", "groups": "g"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"weights": "w", "groups": "g"}, {"weights": "part"}, {"time": "g"}]
+)
 def test_a_dask_frame_is_reduced_to_counts(options):
     table = GAMES.assign(
-        a=GAMES.a.map("team {}".format), b=GAMES.b.map("team {}".format), other=0.5
+        a=GAMES.a.map("team {}".format),
+        b=GAMES.b.map("team {}".format),
+        other=0.5,
+        part=GAMES.w + 0.5,
     )
     for build in (
         lambda frame: game_task(frame, **options),

@@ -26,7 +26,8 @@ def hold_out(
     """Split a task into decisions to fit and decisions to test on.
 
     By default, a task with `time` holds out its latest decisions. Any other is split at random,
-    with its groups and its twins kept whole. Unplayed games are in neither part.
+    with its groups and its twins kept whole; a counted row is split as its repeats would be.
+    Unplayed games are in neither part.
 
     Parameters
     ----------
@@ -59,6 +60,8 @@ def hold_out(
         order, unit = _time_order(*_column(time, task), day_first), "times"
     elif groups is None and not shuffle and task.time_order is not None:
         order, unit = task.time_order, "times"
+    elif groups is None and (dealt := task.dealt([1 - share, share], random_state)):
+        return dealt.take(dealt.portions == 0), dealt.take(dealt.portions == 1)
     else:
         units = task.units
         if groups is not None:

@@ -38,6 +38,8 @@ def overlap(trained: PrefTask, task: PrefTask) -> Overlap:
     task = task.counted()
     if task.origin is not None and task.origin == trained.origin:
         seen = np.isin(task.decision_numbers, trained.decision_numbers)
+        if task.portions is not None and trained.portions is not None:
+            seen &= np.isin(task.portions, trained.portions)
         if task.twins is not None and trained.twins is not None:
             seen |= np.isin(task.twins, trained.twins)
         return "all" if seen.all() else "some" if seen.any() else "none"

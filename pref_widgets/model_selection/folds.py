@@ -1,5 +1,6 @@
 """Folds of whole decisions, which suit what the task says of them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,20 @@ DEFAULT_FOLDS = 5
 Folds = list[tuple[np.ndarray, np.ndarray]]
 
 
-def folds_of(task: PrefTask, cv: Any) -> Folds:
+def split_into_folds(task: PrefTask, cv: Any) -> tuple[PrefTask, Folds]:
+    """The task to take folds from, which for a tally has its counts dealt out, and those folds."""
+    if task.time is None and (cv is None or isinstance(cv, int | np.integer)):
+        count = KFold(DEFAULT_FOLDS if cv is None else cv).n_splits
+        if dealt := task.dealt([1 / count] * count):
+            return dealt, _tested_where(np.asarray(dealt.portions) == part for part in range(count))
+    return task, _folds_of(task, cv)
+
+
+def _tested_where(masks: Iterable[np.ndarray]) -> Folds:
+    return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks]
+
+
+def _folds_of(task: PrefTask, cv: Any) -> Folds:
     """The decisions to fit and to test on in each fold. `cv` is None, a number, or a splitter."""
     units, times = task.units, task.time_order
     if cv is not None and not isinstance(cv, int | np.integer):
@@ -32,8 +46,7 @@ def folds_of(task: PrefTask, cv: Any) -> Folds:
         return list(GroupKFold(count).split(units, groups=units))
     # A table may be sorted, even by its outcome, so runs of rows would be unlike each other.
     splits = KFold(count, shuffle=True, random_state=0).split(np.arange(n_units))
-    tested = (np.isin(units, test) for _, test in splits)
-    return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in tested]
+    return _tested_where(np.isin(units, test) for _, test in splits)
 
 
 def _forward_in_time(times: np.ndarray, count: int) -> Folds:

@@ -17,7 +17,7 @@ from pref_widgets._names import did_you_mean
 from pref_widgets._problems import DataWarning, quiet
 from pref_widgets.base import Model, Progress, Tags
 from pref_widgets.data_processing import PosetVector
-from pref_widgets.model_selection.folds import folds_of
+from pref_widgets.model_selection.folds import split_into_folds
 from pref_widgets.model_selection.scoring import Scorer, make_scorer
 from pref_widgets.task import PrefTask, require_task
 
@@ -79,16 +79,17 @@ class GridSearchCV(BaseEstimator):
         """
         task = require_task(task).answered()
         options = {**_DEFAULTS, **self.kwargs}
-        options["cv"] = folds = folds_of(task, options.get("cv"))
+        parts, folds = split_into_folds(task.without_tables(), options.get("cv"))
+        options["cv"] = folds
         fits = len(folds) * len(model_selection.ParameterGrid(self.param_grid))
         local = callable(progress) and effective_n_jobs(options.get("n_jobs")) == 1
         counter = _Counter(progress, fits + bool(options.get("refit", True))) if local else None
         search = model_selection.GridSearchCV(
-            _OnDecisions(self.estimator, task.without_tables(), counter),
+            _OnDecisions(self.estimator, parts, task.without_tables(), counter),
             self.param_grid,
             scoring=_scorers(self.scoring, task),
             **options,
-        ).fit(np.arange(len(task)))
+        ).fit(np.arange(len(parts)))
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         for name, value in vars(search).items():
@@ -246,11 +247,13 @@ class _Counter:
 class _OnDecisions(BaseEstimator):
     """A model and its task as one estimator, whose X is a list of decision numbers."""
 
-    def __init__(self, model: Any, task: PrefTask, after_fit: _Counter | None) -> None:
-        self.model, self.task, self.after_fit = model, task, after_fit
+    def __init__(
+        self, model: Any, task: PrefTask, whole: PrefTask, after_fit: _Counter | None
+    ) -> None:
+        self.model, self.task, self.whole, self.after_fit = model, task, whole, after_fit
 
     def __sklearn_clone__(self) -> "_OnDecisions":
-        return _OnDecisions(clone(self.model), self.task, self.after_fit)
+        return _OnDecisions(clone(self.model), self.task, self.whole, self.after_fit)
 
     def set_params(self, **params: Any) -> Self:
         own = self.model.get_params(deep=False)
@@ -268,7 +271,7 @@ class _OnDecisions(BaseEstimator):
             {"progress": False} if "progress" in signature(self.model.fit_task).parameters else {}
         )
         with nullcontext() if whole else _quiet():
-            self.model.fit_task(self.task if whole else self.task.take(decisions), **options)
+            self.model.fit_task(self.whole if whole else self.task.take(decisions), **options)
         if self.after_fit:
             self.after_fit()
         return self

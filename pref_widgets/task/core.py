@@ -1,8 +1,6 @@
 """What every task is, whichever table it was read from."""
 
-import contextlib
 import copy
-import re
 import uuid
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
@@ -23,10 +21,10 @@ from pref_widgets.task.features import Features, as_array
 from pref_widgets.task.reading import (
     Link,
     Offers,
-    TableReader,
+    Times,
+    moment_among,
     read_decision_columns,
     read_features,
-    read_times,
 )
 from pref_widgets.task.teams import Teams
 from pref_widgets.task.twins import could_have_twins, find_twins
@@ -42,6 +40,7 @@ _PER_DECISION = (
     "twins",
     "time",
     "slices",
+    "portions",
 )
 
 
@@ -90,6 +89,7 @@ class PrefTask(ForgetsCaches):
     time: np.ndarray | None = None
     seasons: dict[float, Any] | None = None
     slices: pd.Categorical | None = None
+    portions: np.ndarray | None = None  # After `dealt`, the part that each decision went to.
     teams: Teams | None = None
     unlabelled = False
     no_choice: Any = None
@@ -292,20 +292,7 @@ class PrefTask(ForgetsCaches):
         """
         if self.time is None:
             raise TaskError("The task has no times. Name their column with time=.", "time")
-        for number, label in (self.seasons or {}).items():
-            if label == value:
-                return float(number)
-        has_dates = self.time.dtype.kind == "M"
-        is_year = has_dates and re.fullmatch(r"\d{4}", str(value))
-        table = TableReader(pd.DataFrame({"time": [f"{value}-12-31" if is_year else value]}), [])
-        with contextlib.suppress(TaskError):
-            (moment,) = read_times(table, "time", None).values
-            if moment.dtype.kind == self.time.dtype.kind:
-                return moment
-        seasons = list((self.seasons or {}).values())
-        example = "a date such as '2024-01-31'" if has_dates else "a number"
-        expected = f"a season such as {seasons[-1]!r}" if seasons else example
-        raise TaskError(f"Expected {expected}, not {value!r}.", "time")
+        return moment_among(Times(self.time, self.seasons), value)
 
     @property
     def decision_numbers(self) -> np.ndarray:
@@ -471,6 +458,34 @@ class PrefTask(ForgetsCaches):
         task = copy.copy(self)
         vars(task).update(attributes)
         return task
+
+    def dealt(self, shares: Sequence[float], random_state: int = 0) -> Self | None:
+        """Deal the repeats of each decision out at random.
+
+        Holding out whole rows of a tally would test on just the results that the fit never saw.
+
+        Parameters
+        ----------
+        shares : sequence of float
+            The chance of each part. They sum to 1.
+        random_state : int, default=0
+            The seed.
+
+        Returns
+        -------
+        PrefTask or None
+            A decision for each row and part that got some of its count; `portions` has the parts.
+            None if the task is no tally of independent decisions, or if a part would be empty.
+        """
+        counts = self.counts
+        if counts is None or self.units is not None or not 1 < counts.max(initial=0) < 2**53:
+            return None
+        dealt = np.random.default_rng(random_state).multinomial(counts.astype(np.int64), shares)
+        if not dealt.any(axis=0).all():
+            return None
+        decisions, parts = np.nonzero(dealt)
+        weights = dealt[decisions, parts] * (self.decision_weights / counts.clip(1))[decisions]
+        return self.take(decisions).replace(weights=weights, portions=parts)
 
     def regrouped(self, groups: np.ndarray) -> Self:
         """The same decisions in other groups.

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pref_widgets.evaluation import hold_out
+from pref_widgets.evaluation import compare, hold_out, overlap
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import (
@@ -184,3 +184,15 @@ def test_folds_of_a_sorted_table_are_alike():
     tested = [test.index for _, test in folds(task)]
     assert sorted(np.concatenate(tested)) == list(range(300))
     assert all(0.3 < task.truth.first_share[rows].mean() < 0.7 for rows in tested)
+
+
+def test_a_tally_is_split_as_its_games_would_be():
+    task = PairwiseComparisonTask.from_matrix([(0, 700, 900), (300, 0, 600), (100, 400, 0)])
+    train, test = hold_out(task)
+    assert (train.weights + test.weights).tolist() == task.weights.tolist()
+    assert_allclose(test.weights / task.weights, 0.2, atol=0.08)
+    model = BradleyTerry().fit_task(train)
+    assert compare({"model": model}, test).accuracy.iloc[0] == pytest.approx(2200 / 3000, abs=0.05)
+    assert (overlap(model.task_, test), overlap(model.task_, train.take([0]))) == ("none", "all")
+    search = GridSearchCV(BradleyTerry(), {"alpha": [0.1, 1000]}).fit_task(task)
+    assert (search.best_params_, len(search.task_)) == ({"alpha": 0.1}, 6)

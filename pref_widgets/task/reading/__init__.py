@@ -41,5 +41,7 @@ from pref_widgets.task.reading.ranks import lower_is_better as lower_is_better
 from pref_widgets.task.reading.ranks import unlisted_come_last as unlisted_come_last
 from pref_widgets.task.reading.ranks import zero_is_no_rank as zero_is_no_rank
 from pref_widgets.task.reading.table import TableReader as TableReader
+from pref_widgets.task.reading.times import Times as Times
+from pref_widgets.task.reading.times import moment_among as moment_among
 from pref_widgets.task.reading.times import read_times as read_times
 from pref_widgets.task.reading.win_matrix import games_in_matrix as games_in_matrix

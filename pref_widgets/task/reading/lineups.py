@@ -29,7 +29,7 @@ def team_columns(sides: Any) -> list[list[Hashable]]:
 def offers_of_teams(table: TableReader, sides: list[list[Hashable]]) -> Offers:
     """Games whose entities are the distinct line-ups, as tuples of players."""
     players, grid = _player_grid(table, sides)
-    grid, width = grid.ravel(), grid.shape[2]
+    width, grid = grid.shape[-1], grid.ravel()
     plays = grid >= 0
     sizes = Segments(2 * len(table), width).sum(plays)
     for side, columns in enumerate(sides):

@@ -1,5 +1,7 @@
 """When each decision was made: dates, numbers, or ordered seasons."""
 
+import contextlib
+import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
@@ -48,6 +50,24 @@ def read_times(
         in_code = "Other periods can be given as an ordered categorical."
         raise table.bad_values(role, name, bad, advice, in_code=in_code)
     return times
+
+
+def moment_among(times: Times, value: Any) -> Any:
+    """One date, number or season on the scale of `times`. A year stands for its last day."""
+    for number, label in (times.seasons or {}).items():
+        if label == value:
+            return float(number)
+    has_dates = times.values.dtype.kind == "M"
+    is_year = has_dates and re.fullmatch(r"\d{4}", str(value))
+    table = TableReader(pd.DataFrame({"time": [f"{value}-12-31" if is_year else value]}), [])
+    with contextlib.suppress(TaskError):
+        (moment,) = read_times(table, "time", None).values
+        if moment.dtype.kind == times.values.dtype.kind:
+            return moment
+    seasons = list((times.seasons or {}).values())
+    example = "a date such as '2024-01-31'" if has_dates else "a number"
+    expected = f"a season such as {seasons[-1]!r}" if seasons else example
+    raise TaskError(f"Expected {expected}, not {value!r}.", "time")
 
 
 def _times_of(values: pd.Series, name: Hashable, day_first: bool | None) -> Times:
