@@ -65,6 +65,7 @@ def script(imports: Iterable[str], *statements: str) -> str:
     body = "\n".join(statements)
     pandas = "import pandas as pd"
     needs = {"datetime.date": "import datetime", "pd.Timestamp(": pandas, "pd.to_numeric(": pandas}
+    needs |= dict.fromkeys(["pd.concat(", "pd.lreshape(", "pd.RangeIndex("], pandas)
     needed = [line for sign, line in needs.items() if sign in body]
     return ("\n".join(_merged({*needed, *imports})) + "\n\n" + body).lstrip()
 

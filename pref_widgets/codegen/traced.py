@@ -40,10 +40,14 @@ class Traced:
 
 
 def _value(item: Any) -> Any:
+    if isinstance(item, list):
+        return list(map(_value, item))
     return item.value if isinstance(item, Traced) else item
 
 
 def _source(item: Any) -> Any:
+    if isinstance(item, list):
+        return list(map(_source, item))
     if isinstance(item, dict) and len(literal(item)) > LINE_LENGTH - 20:
         lines = (f"{literal(k)}: {literal(_source(v))}," for k, v in item.items())
         return Code("{\n" + indent("\n".join(lines), "    ") + "\n}")

@@ -22,6 +22,11 @@ def near_collinear(task: PrefTask) -> list[Hashable]:
     contrasts = np.array([_contrast(task, column) for column in columns.values()])
     gram = np.atleast_2d(contrasts @ contrasts.T)
     dropped: list[Hashable] = []
+    for name in task.features.alternative:
+        own = np.array([owner == name for owner in owners])
+        # A label for each product explains all of its attributes, and says nothing of them.
+        if len(set(owners)) > 2 and own.any() and _explained(gram, ~own, own) > 0.999:
+            dropped = [name]
     while len(kept := [name for name in task.features.alternative if name not in dropped]) > 1:
         explained = {}
         for name in reversed(kept):

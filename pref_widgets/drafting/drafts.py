@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pref_widgets import codegen, layouts
 from pref_widgets._labels import as_list
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import did_you_mean, in_prose
 from pref_widgets.codegen import Traced, import_line
 from pref_widgets.drafting.links import Link, suggest_link
 from pref_widgets.drafting.plan import Plan
@@ -146,6 +146,9 @@ class Drafter:
             final, draft.lines = replace(final, secondary=steps.table), steps.lines
         draft.task, draft.steps = self._build(final)
         draft.lines = [*draft.lines, *draft.steps.lines]
+        missed = [f"“{v.candidate.name}” ({v.note})" for v in draft.verdicts if v.is_missed]
+        if missed and settings.features is None:
+            draft.steps.notes.append(f"Not among the features: {in_prose(missed)}.")
         if secondary and draft.link:
             self._check_link(draft, recipe, settings)
 

@@ -83,7 +83,8 @@ def first_decisions(task: PrefTask) -> Iterator[tuple[Sentence, float]]:
 def _name(task: PrefTask, entity: Any) -> str:
     if task.teams is not None:
         return " & ".join(map(str, entity))
-    return f"option {entity}" if task.unlabelled and entity != task.no_choice else str(entity)
+    text = str(entity).removesuffix(".0") if isinstance(entity, float) else str(entity)
+    return f"option {text}" if task.unlabelled and len(text) == 1 else text
 
 
 def _best_worst(names: list[str]) -> Sentence:

@@ -42,8 +42,7 @@ class Question(NamedTuple):
 def ask(text: str, sample: Sample, readings: Sequence[Reading]) -> Question:
     """The example is the first decision that the readings tell differently."""
     decision = readings[0].columns_of("decision")
-    rows = sample.whole(decision) if decision else sample.rows
-    rows = rows.reset_index(drop=True)
+    rows = readings[0].layout.trial_rows(sample, readings[0]).reset_index(drop=True)
     told = [_told(sample, rows, reading) for reading in readings]
     shared = [row for row in told[0] if all(row in other for other in told)]
     differing = [row for row in shared if any(one[row] != told[0][row] for one in told)]

@@ -27,12 +27,16 @@ class Verdict(NamedTuple):
     usable: bool = True
     proposed: bool = False
     lost_rows: bool = False
+    is_missed: bool = False
+
+    def withheld(self) -> "Verdict":
+        """Not proposed. If it describes the alternatives, the user will want to know why."""
+        return self._replace(proposed=False, is_missed=self.proposed)
 
 
 def survey(recipe: Recipe, candidates: list[Candidate]) -> list[Verdict]:
     sample, secondary = recipe.sample, recipe.secondary and Sample(recipe.secondary.value)
-    decision = recipe.reading.columns_of("decision")
-    rows = sample.whole(decision) if decision else sample.rows
+    rows = recipe.reading.layout.trial_rows(sample, recipe.reading)
     # These decide nothing about a feature, and a few sampled rows may not settle them.
     settled = {one.name: [*one.choices][-1] for one in recipe.reading.layout.options}
     reading = recipe.reading.replace(**settled | recipe.reading.answers, time=None, slices=None)
@@ -53,19 +57,22 @@ def survey(recipe: Recipe, candidates: list[Candidate]) -> list[Verdict]:
         found |= {f.candidate.name: f for f in _tried(rows, recipe, batch)}
     for candidate in worth_trying:
         verdict = found[candidate.name]
+        unsampled = verdict.proposed and candidate not in gappy and not candidate.secondary
         # A gap that costs no row is a blank of the option to choose nothing.
         if candidate in gappy and (verdict.lost_rows or verdict.detail):
             note = verdict.note if verdict.leaking else "has gaps"
-            found[candidate.name] = verdict._replace(note=note, proposed=False, usable=True)
-        elif verdict.proposed and candidate not in gappy and not candidate.secondary:
-            whole_table = not any(map(sample.has_gaps, candidate.columns))
-            found[candidate.name] = verdict._replace(proposed=whole_table)
+            found[candidate.name] = verdict._replace(note=note, usable=True).withheld()
+        elif unsampled and any(map(sample.has_gaps, candidate.columns)):
+            found[candidate.name] = verdict._replace(note="has gaps").withheld()
     proposed = [one for one in candidates if found[one.name].proposed]
     if len(proposed) > MOST_PROPOSED:
-        found = {name: verdict._replace(proposed=False) for name, verdict in found.items()}
+        found = found | {
+            one.name: found[one.name]._replace(note="one of very many").withheld()
+            for one in proposed
+        }
     elif len(proposed) > 1:
         for name in near_collinear(_built(rows, recipe, proposed)):
-            found[name] = found[name]._replace(note="follows from others", proposed=False)
+            found[name] = found[name]._replace(note="follows from others").withheld()
     return [found[candidate.name] for candidate in candidates]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pref_widgets._values import numbers_in_text
 from pref_widgets.codegen import Traced
 from pref_widgets.layouts.layout import Recipe
 from pref_widgets.layouts.meanings import SKIP
@@ -42,6 +43,10 @@ def _build(recipe: Recipe, steps: Preparation, tidy: bool) -> tuple[Traced, Prep
         layout.tidy(reading, steps)
     for column in recipe.numbers_as_text:
         steps.read_as_numbers(column)
+    for name in (name for one in recipe.features if not one.secondary for name in one.columns):
+        if recipe.sample[name].is_amounts:
+            labels = recipe.sample.all_labels(name)
+            steps.recode(name, dict(zip(labels, numbers_in_text(labels).tolist(), strict=True)))
     options = {
         "features_to_use": [one.name for one in recipe.features if one.parts is None],
         "secondary_table": recipe.secondary if recipe.link else None,

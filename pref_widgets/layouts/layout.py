@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pref_widgets._labels import as_list
 from pref_widgets._names import in_prose
@@ -144,8 +145,8 @@ class Layout:
         Returns
         -------
         list
-            By default the columns with no role that hold the same entities, but others than
-            those that their row is about.
+            By default the columns with no role that hold the same entities, but often others
+            than those that their row is about.
         """
         held = [sample[name] for name in reading.entity_columns if sample[name].is_label]
         entities = set().union(*(column.labels for column in held))
@@ -157,8 +158,26 @@ class Layout:
             and (column.is_text or (column.is_whole and column.stem in stems))
             and len(column.labels & entities) > max(2, 0.6 * len(column.labels))
             and not column.says(names.BYSTANDERS)
-            and np.any([column.same_as(one) for one in held], axis=0).mean() < 0.05
+            and np.any([column.same_as(one) for one in held], axis=0).mean() < 0.7
         ]
+
+    def trial_rows(self, sample: Sample, reading: "Reading") -> pd.DataFrame:
+        """Take a few whole decisions, on which to try features and readings.
+
+        Parameters
+        ----------
+        sample : Sample
+            The table.
+        reading : Reading
+            The columns.
+
+        Returns
+        -------
+        DataFrame
+            By default the sampled rows, or whole groups of the role `decision`.
+        """
+        decision = reading.columns_of("decision")
+        return sample.whole(decision) if decision else sample.rows
 
     def tidy(self, reading: "Reading", steps: Preparation) -> None:
         """Leave out rows that say nothing. It is called only if `read` fails with them.

@@ -1,7 +1,7 @@
 """What the words in a column's name suggest."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from itertools import count
 
 from pref_widgets._names import says as says
@@ -56,20 +56,23 @@ TOTALS = _vocabulary("total overall final average avg mean sum")
 ENTITIES = _vocabulary(
     "team player model item option alt alternative alternatives product brand mode candidate "
     "driver horse athlete fighter club name system competitor contestant opponent stimulus "
-    "generator llm bot agent engine algorithm method concept profile runner rider"
+    "generator llm bot agent engine algorithm method classifier concept profile runner rider"
 )
 CONTESTS = _vocabulary("game match race heat event contest round tournament fixture bout gameid")
 IDS = _vocabulary("id ids no nr")
 JUDGES = _vocabulary(
-    "judge rater annotator worker performer evaluator assessor reviewer labeler labeller panelist"
+    "judge observer rater annotator worker performer evaluator assessor reviewer "
+    "labeler labeller panelist"
 )
 PEOPLE = JUDGES | _vocabulary(
     "respondent resp household hh hid subject subj person individual user customer consumer "
-    "voter participant"
+    "voter ballot participant"
 )
 PROMPTS = _vocabulary("prompt question instruction query")
+BENCHMARKS = _vocabulary("dataset benchmark problem instance")
 TASKS = _vocabulary("task set situation question ques scenario card screen choiceset qes")
-DECISIONS = IDS | PEOPLE | CONTESTS | TASKS | PROMPTS | _vocabulary("case chid obs trip gid str")
+DECISIONS = IDS | BENCHMARKS | PEOPLE | CONTESTS | TASKS | PROMPTS
+DECISIONS |= _vocabulary("case chid obs trip gid str")
 FILLERS = IDS | _vocabulary("num number name sys uid uuid code hash idx index text of")
 DATES = _vocabulary("date datetime timestamp tstamp datum fecha data kickoff")
 OTHER_DATES = _vocabulary(
@@ -93,16 +96,22 @@ AVAILABILITY = _vocabulary("av avail available availability offered")
 
 def is_numbering(name: Hashable) -> bool:
     """Whether a column of this name counts or orders rows, and measures nothing."""
+    if set(words(name)) <= {"profile", "concept", "card", "alt", "alternative"}:
+        return bool(words(name))
     return says(name, IDS | RANKS | {"rownames", "index", "unnamed", "row"})
 
 
 SIDE_TAGS = {*NAMED_SIDES, *NUMBERED_SIDES}
-SIDE_WORDS = ENTITIES.union(IDS, WINNERS, LOSERS, *SIDE_TAGS, "pt")
+SIDE_WORDS = ENTITIES.union(IDS, WINNERS, LOSERS, *SIDE_TAGS, ["p", "t", "top", "bottom"])
 
 
-def unlisted_come_last(columns: Iterable[Hashable]) -> bool | None:
-    """True for a table of ballots. Otherwise the values must tell."""
-    return any(says(name, {"ballot", "voter", "precinct"}) for name in columns) or None
+def unlisted_come_last(columns: Collection[Hashable]) -> bool | None:
+    """True for a table of ballots, and False for one of games. Otherwise the values must tell."""
+    if any(says(name, {"ballot", "voter", "precinct"}) for name in columns):
+        return True
+    # A race may also be a respondent's, and a contest an election's.
+    played = (CONTESTS - {"race", "contest", "round"}) | {"finish", "finishers", "podium", "gold"}
+    return False if any(says(name, played) for name in columns) else None
 
 
 def paired_columns(

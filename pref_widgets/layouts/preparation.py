@@ -29,13 +29,22 @@ class Preparation:
     @property
     def frame(self) -> Traced:
         """The table, where pandas' own methods are needed."""
-        if self._is_pandas or self.lines:
+        if self._is_pandas or self.table.source == self._variable:
             return self.table
         return Traced(self.table.value, f"{self.table.source}.to_pandas()")
 
     def replace(self, table: Traced) -> None:
         self.lines.append(f"{self._variable} = {table.source}")
         self.table, self._is_copy = Traced(table.value, self._variable), False
+
+    def name(self, variable: str, value: Traced) -> Traced:
+        """Keep a value in a variable of its own."""
+        self.lines.append(f"{variable} = {value.source}")
+        return Traced(value.value, variable)
+
+    def run(self, call: Traced) -> None:
+        """Record a call that changes such a value in place."""
+        self.lines.append(call.source)
 
     def unused(self, name: str) -> str:
         return unused_name(name, self.table.value.columns)
@@ -60,7 +69,7 @@ class Preparation:
 
     def blank_repeats(self, columns: list[Any]) -> None:
         """An alternative that a row names twice keeps its first place."""
-        for at, name in enumerate(columns):
+        for at, name in enumerate(columns[1:], 1):
             cells = self.table.value[columns[: at + 1]].astype(object)
             if count := cells.iloc[:, :at].eq(cells[name], axis=0).any(axis=1).sum():
                 own = self._own(name).astype("object")
@@ -87,7 +96,7 @@ class Preparation:
     def drop_gaps(self, columns: Sequence[Hashable], **options: Any) -> None:
         gappy = [name for name in dict.fromkeys(columns) if self.table.value[name].hasnans]
         if gappy and (not options or len(gappy) == len(columns)):
-            self._keep(self.frame.dropna(subset=gappy, **options), f"with no {listing(gappy)}")
+            self.keep(self.frame.dropna(subset=gappy, **options), f"with no {listing(gappy)}")
 
     def drop_decisions_with_gaps(self, decision: Sequence[Hashable], column: Hashable) -> None:
         if not decision:
@@ -98,22 +107,31 @@ class Preparation:
             gappy = marked.groupby(list(decision), dropna=False, observed=True)[gap].transform(
                 "any"
             )
-            self._keep(self.frame[~gappy], f"of decisions with no {column!r}")
+            self.keep(self.frame[~gappy], f"of decisions with no {column!r}")
+
+    def add_unlisted(self, decision: list[Hashable], alternative: Hashable) -> None:
+        """In a long table, a blank row for each alternative that a decision does not list."""
+        everyone = self.frame[[alternative]].drop_duplicates()
+        offers = self.frame[decision].drop_duplicates().merge(everyone, how="cross")
+        self.replace(offers.merge(self.frame, how="left"))
 
     def drop_labels(self, column: Hashable, labels: list[Any]) -> None:
         if labels:
             kept = self.frame[~self.frame[column].isin(labels)]
-            self._keep(kept, f"whose {column!r} is {listing(labels)}")
+            self.keep(kept, f"whose {column!r} is {listing(labels)}")
 
-    def drop_self_play(self, first: Hashable, second: Hashable) -> None:
+    def drop_alike(self, first: Hashable, second: Hashable, reason: str) -> None:
         sides = [self.frame[first], self.frame[second]]
         # Categories compare only if they are the same ones.
         if any(isinstance(side.value.dtype, pd.CategoricalDtype) for side in sides):
             sides = [side.to_numpy() for side in sides]
-        if not (wanted := sides[0].differs_from(sides[1])).value.all():
-            self._keep(self.frame[wanted], "with the same entity on both sides")
+        wanted = sides[0].differs_from(sides[1])
+        if pd.isna(wanted.value).any():
+            wanted = self.frame[first].ne(self.frame[second]).fillna(True)
+        if not wanted.value.all():
+            self.keep(self.frame[wanted], reason)
 
-    def _keep(self, table: Traced, reason: str) -> None:
+    def keep(self, table: Traced, reason: str) -> None:
         if dropped := len(self.table.value) - len(table.value):
             rows = "row" if dropped == 1 else "rows"
             self.notes.append(f"Left out: {dropped:,} {rows} {reason}.")

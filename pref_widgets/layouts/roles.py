@@ -1,6 +1,9 @@
 """What a layout asks of the user: columns for its roles, and values for its options."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
+
+MOST_RIVALS = 8
 
 
 class Role(NamedTuple):
@@ -82,6 +85,12 @@ class Guess:
         """
         self.question, self.rivals = question, rivals
         return self
+
+
+def first_of(question: str, guesses: Sequence[Guess]) -> Iterator[Guess]:
+    """The one guess; or of several, the first, with the others as its rivals."""
+    if guesses:
+        yield guesses[0].asking(question, *guesses[1:MOST_RIVALS]) if guesses[1:] else guesses[0]
 
 
 # Every task constructor takes these, under the same names.

@@ -19,6 +19,7 @@ _FIRST_CELLS = 200
 _TIE = r"\s*=\s*"
 _BRACE = re.compile("[{}]")
 _FEWEST_GROUPS = 8
+_MOST_AMOUNTS = 15
 
 Result = TypeVar("Result")
 
@@ -65,6 +66,11 @@ class SampledColumn:
             return self.values.to_numpy(dtype=float, na_value=np.nan)
         return self.coded.lookup(as_numbers(self.coded.labels), np.nan)
 
+    @property
+    def numbered(self) -> np.ndarray:
+        """Its numbers, or else a number for each label."""
+        return self.numbers if self.is_number else np.where(self.codes < 0, np.nan, self.codes)
+
     @cached_property
     def is_whole(self) -> bool:
         known = self.numbers[~np.isnan(self.numbers)] if self.is_number else np.empty(0)
@@ -85,6 +91,15 @@ class SampledColumn:
         if not any(str(label)[-1:].isdecimal() for label in labels[:10]):
             return False
         return bool(np.isnan(numbers_in_text(labels, units=False)).mean() < 0.5)
+
+    @cached_property
+    def is_amounts(self) -> bool:
+        """Whether it holds a few amounts such as €35, as an attribute of a conjoint study does."""
+        labels = self.coded.labels
+        if not self.is_text or len(labels) > _MOST_AMOUNTS or self.is_numbers_as_text:
+            return False
+        is_categorical = isinstance(self.values.dtype, pd.CategoricalDtype)
+        return not (is_categorical or np.isnan(numbers_in_text(labels)).any())
 
     @cached_property
     def spells_dates(self) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Reading
-from pref_widgets.layouts.sample import Sample, SampledColumn
+from pref_widgets.layouts.sample import SAMPLE_ROWS, Sample, SampledColumn
 from pref_widgets.task import TableReader, TaskError, read_times
 
 FEWEST_GROUPS = 5
@@ -118,12 +118,21 @@ def _groups(sample: Sample, reading: Reading) -> tuple[Hashable, ...]:
         # Here a question is only a place in the questionnaire, and a bare id is a person's.
         prompts = [column for column in prompts if not column.says(names.DECISIONS - names.IDS)]
         people += [c for c in free if set(c.words) <= names.IDS | {"case"} and c.words]
+        people += [c for c in free if c.says(names.IDS) and _comes_in_runs(sample, c)]
         people += [c for c in free if c.name in key and not c.says(names.TASKS | names.SEQUENCES)]
     found = [
         next((c.name for c in kind if _spans_decisions(sample, reading, c)), None)
         for kind in (people, prompts)
     ]
     return tuple(dict.fromkeys(name for name in found if name is not None))
+
+
+def _comes_in_runs(sample: Sample, column: SampledColumn) -> bool:
+    """A person's rows stand together, and those of a question's number do not."""
+    if not column.is_label or column.says(names.TASKS | names.ENTITIES):
+        return False
+    codes = SampledColumn(column.name, sample.table[column.name].iloc[:SAMPLE_ROWS]).codes
+    return np.count_nonzero(np.diff(codes)) + 1 == len(set(codes))
 
 
 def _free(sample: Sample, reading: Reading) -> list[SampledColumn]:

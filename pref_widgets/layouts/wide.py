@@ -5,10 +5,19 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import permutations, takewhile
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from pref_widgets.layouts import names
 from pref_widgets.layouts.games import side_pairs
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.meanings import SKIP, Meanings
+from pref_widgets.layouts.positions import (
+    UNLABELLED,
+    are_interchangeable,
+    is_none,
+    look_like_positions,
+)
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import Guess, Role
 from pref_widgets.layouts.sample import Sample, SampledColumn
@@ -29,8 +38,8 @@ class WideColumns(NamedTuple):
 
 def _guess_wide(sample: Sample) -> Iterator[Guess]:
     headings = " ".join(column.text for column in sample.columns)
-    for column in sorted(sample.columns, key=lambda column: not column.says(names.CHOICES)):
-        named = column.says(names.CHOICES | {"mode", "brand"})
+    for column in sorted(sample.columns, key=_unlikelihood):
+        named = column.says(names.CHOICES | {"mode", "brand"}) or column.text == "best"
         if not (column.is_label if named else _could_be_the_pick(column, headings, sample)):
             continue
         most = len(sample.rows) if named else len(sample.rows) - 1
@@ -49,8 +58,39 @@ def _guess_wide(sample: Sample) -> Iterator[Guess]:
             described = len(column.labels & columns.keys()) >= 0.6 * len(column.labels)
             dummies = stem == "value" or all(sample[name].is_flag for name in columns.values())
             if described and (named or not dummies) and names.words(stem) != column.words:
-                yield Guess("wide", outcome=column.name)
+                found = Guess(
+                    "wide",
+                    outcome=column.name,
+                    unlabelled=_holds_positions(sample, column, features),
+                )
+                if others := [c.name for c in sample.columns if _is_another_pick(c, column)]:
+                    found.asking(f"This reading has no use for the picks in “{others[0]}”.")
+                yield found
                 break
+
+
+def _holds_positions(sample: Sample, pick: SampledColumn, features: Mapping[str, Any]) -> bool:
+    if not look_like_positions(pick.labels):
+        return False
+    products = [label for label in pick.labels if not is_none(label)]
+    attributes = []
+    for columns in features.values():
+        stacked = SampledColumn("", pd.concat([sample.rows[name] for name in columns.values()]))
+        positions = np.arange(len(columns)).repeat(len(sample.rows))
+        attributes.append(pd.DataFrame({"position": positions, "value": stacked.numbered}))
+    return are_interchangeable(
+        np.array([np.sum(pick.cells == one) for one in products]), attributes
+    )
+
+
+def _unlikelihood(column: SampledColumn) -> tuple[bool, bool]:
+    later = column.says(names.WORST | {"second", "third", "previous", "last", "lag"})
+    return later, not column.says(names.CHOICES | names.BEST)
+
+
+def _is_another_pick(column: SampledColumn, pick: SampledColumn) -> bool:
+    named = column.says(names.WORST) and len(column.words) <= len(pick.words) + 1
+    return named and column.labels == pick.labels and not column.same_as(pick).any()
 
 
 def _could_be_the_pick(column: SampledColumn, headings: str, sample: Sample) -> bool:
@@ -66,6 +106,7 @@ class WideChoices(Layout):
     title = "Choices, columns per alternative"
     sentence = "{outcome} names the choice, and other columns describe each alternative"
     roles = (Role("outcome", "Chosen", entities=True),)
+    options = (UNLABELLED,)
     precedence = 40
     proposes_features = is_survey = True
     guess = staticmethod(_guess_wide)
@@ -106,6 +147,8 @@ class WideChoices(Layout):
         arguments: dict[str, Any] = {"features": features, "availability": availability}
         if set(alternatives) != set(availability).union(*features.values()):
             arguments["alternatives"] = alternatives
+        # A secondary table that is linked to the alternatives knows them by name.
+        arguments["unlabelled"] = recipe.reading["unlabelled"] and not recipe.link
         given = {name: value for name, value in arguments.items() if value}
         return Call(ChoiceTask.from_wide, chosen=chosen, **given, **options)
 
@@ -171,7 +214,9 @@ def _by_stem(columns: Iterable[Hashable], tags: Iterable[str]) -> dict[str, dict
     longest_first = sorted(filter(None, tags), key=len, reverse=True)
     stems: dict[str, dict[str, Hashable]] = defaultdict(dict)
     for name in columns:
-        for tag in longest_first:
+        # In size1_2, the 2 is the alternative.
+        last = names.words(name)[-1:]
+        for tag in sorted(longest_first, key=lambda tag: not (tag.isdecimal() and tag in last)):
             if (stem := _without(names.words(name), tag)) is not None:
                 stems[stem or "value"].setdefault(tag, name)
                 break

@@ -91,6 +91,7 @@ WINNERS_FIRST = np.where(WON[:, None], SHOWN, SHOWN[:, ::-1])
 PLACES = pd.DataFrame(BALLOTS, columns=[f"rank{at}" for at in range(1, 6)])
 
 # Each table, its layout, and what the entities are called if not by their names.
+LETTERS = np.array(list("ABCD"))
 NUMBERS = list(range(1, len(FRUIT) + 1))
 TABLES = {
     "teams by team and player": (
@@ -134,6 +135,49 @@ TABLES = {
             }
         ),
         "teams",
+    ),
+    "abbreviations": (players("WO, WD, LO, LD", WINNERS_FIRST), "teams"),
+    "four who play alone": (
+        players("player1, player2, player3, player4").join(
+            columns("score1, score2, score3, score4", UTILITY)
+        ),
+        "entrants",
+    ),
+    "blocks of rows": (LONG[["respondent_id", "item"]].assign(chosen=LONG["best"]), "blocks"),
+    "best and worst letters": (
+        players("item_a, item_b, item_c, item_d").assign(
+            best=LETTERS[BEST_AT], worst=LETTERS[WORST_AT]
+        ),
+        "best_worst_wide",
+    ),
+    "ballots by rank": (
+        PLACES.stack()
+        .dropna()
+        .rename_axis(["voter", "rank"])
+        .reset_index(name="candidate")
+        .assign(rank=lambda table: table["rank"].str[-1].astype(int)),
+        "ranking_long",
+    ),
+    "colours": (
+        players("red_1, red_2, gold_1, gold_2").assign(
+            red_score=SCORES["score1"], gold_score=SCORES["score2"]
+        ),
+        "teams",
+    ),
+    "a judges' sheet": (
+        pd.DataFrame(RANKS.T, FRUIT).add_prefix("J").reset_index(),
+        "ranking_sheet",
+    ),
+    "a form's grid": (
+        pd.DataFrame(RANKS, columns=[f"Rank these [{name}]" for name in FRUIT]),
+        "ranking_wide",
+    ),
+    "a tally of wins": (
+        WINS.stack()
+        .rename_axis(["item_1", "item_2"])
+        .reset_index(name="wins")
+        .query("item_1 != item_2"),
+        "winner_loser",
     ),
     "results in words": (chess(), "scores"),
     "matrix": (WINS, "matrix"),

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
 DUELS = tables.players("model_a, model_b", SHOWN[:, :2]).assign(
     winner=np.where(DUEL_WON, "model_a", "model_b")
 )
+FULL = tables.players("first, second, third, fourth, fifth, sixth", tables.ORDERS)
 DAYS = pd.Series(pd.date_range("2020-01-01", periods=N))
 
 
@@ -33,8 +34,7 @@ def test_the_known_order_is_found_and_the_code_gives_the_same_task(name):
     table, layout, *labels = TABLES[name]
     before, builder = table.copy(), TaskBuilder(table, name="table")
     assert (builder.table_layout, builder.problems) == (layout, {})
-    if builder.task.teams is None:
-        assert order(builder) == list(labels[0] if labels else FRUIT)
+    assert order(builder) == list(labels[0] if labels else FRUIT)
     task = run_code(builder.code.partition("\nmodel = ")[0], table=table)["task"]
     assert np.array_equal(task.truth.codes, builder.task.truth.codes)
     assert np.array_equal(task.truth.levels, builder.task.truth.levels)
@@ -70,12 +70,16 @@ def test_those_who_did_not_finish_keep_their_places():
     assert TaskBuilder(TABLES["non-finishers"][0]).outcome == "positionOrder"
 
 
-@pytest.mark.parametrize("as_text", [True, False])
-def test_a_candidate_who_is_first_on_most_ballots_wins(as_text):
+@pytest.mark.parametrize("shape", ["places", "text", "long"])
+def test_a_candidate_who_is_first_on_most_ballots_wins(shape):
     ballots = [["fig"]] * 60 + [["plum", "pear", "fig"]] * 20
     ballots += [["pear", "plum", "fig"]] * 10 + [["fig", "plum", "pear"]] * 10
-    table = pd.DataFrame(ballots, columns=["first", "second", "third"])
-    table = pd.DataFrame({"order": map(" > ".join, ballots)}) if as_text else table
+    rows = [(n, *place) for n, ballot in enumerate(ballots) for place in enumerate(ballot, 1)]
+    table = {
+        "places": pd.DataFrame(ballots, columns=["first", "second", "third"]),
+        "text": pd.DataFrame({"order": map(" > ".join, ballots)}),
+        "long": pd.DataFrame(rows, columns=["voter", "rank", "candidate"]),
+    }[shape]
     assert order(TaskBuilder(table))[0] == "fig"
     assert order(TaskBuilder(table, unranked_last=False))[-1] == "fig"
 
@@ -131,6 +135,14 @@ def test_which_mark_is_the_best_is_asked():
         ),
         (KEYS.assign(choice_a=LONG["best"], choice_b=LONG["worst"]), "choice_b"),
         (KEYS.assign(worst_choice=LONG["worst"]), "worst_choice"),
+        (pd.DataFrame({"best": tables.BEST, "worst": tables.WORST}), "best-worst"),
+        (FULL.add_prefix("chair ").join(FULL.add_prefix("clerk ")), "several rankings"),
+        (tables.players("top_item, bottom_item", SHOWN[:, :2]), "unless top"),
+        (
+            TABLES["most and least"][0].assign(ripe_most=tables.WORST, ripe_least=tables.BEST),
+            "several respects",
+        ),
+        (TABLES["marks"][0].rename(columns={"score": "score_gap"}), "more better"),
     ],
 )
 def test_a_column_that_a_reading_does_not_explain_is_asked_about(table, named):
@@ -147,6 +159,12 @@ def test_a_column_that_a_reading_does_not_explain_is_asked_about(table, named):
         (KEYS.assign(choice=LONG["best"]), "respondent_id"),
         (KEYS.assign(choice=LONG["best"]).rename(columns={"respondent_id": "Case"}), "Case"),
         (LONG.rename(columns={"respondent_id": "sys_RespNum"}), "sys_RespNum"),
+        (
+            tables.columns("cost_a, cost_b", SHOWN[:, :2]).assign(
+                turnID=ROW % 6, shopperID=PERSON, choice=np.where(DUEL_WON, "a", "b")
+            ),
+            "shopperID",
+        ),
         (DUELS.assign(question_id=PERSON), "question_id"),
         (DUELS.assign(question_id=ROW), None),
         (DUELS.assign(prompt=[f"Why {n}?" for n in PERSON], worker=ROW % 20), ["worker", "prompt"]),
@@ -215,6 +233,63 @@ def test_a_conjoint_keeps_its_attributes_beside_a_blank_none(dropped):
     got, want = builder.model.coefficients(), ConditionalLogit().fit_task(task).coefficients()
     terms = ["price", "size=tall"]
     assert got["estimate"][terms].tolist() == pytest.approx(want["estimate"][terms], abs=0.02)
+
+
+def test_decisions_with_no_pick_are_asked_about_and_may_be_choices_of_none():
+    whole = conjoint()
+    table = whole[whole["alt"] != "none"]
+    builder = TaskBuilder(table)
+    assert list(builder.problems) == ["no_pick_is_none"]
+    builder.no_pick_is_none = False
+    assert len(builder.task) == table["choice"].sum()
+    builder.no_pick_is_none = True
+    for model in (builder.model, run_code(builder.code, table=table)["model"]):
+        pd.testing.assert_frame_equal(model.coefficients(), TaskBuilder(whole).model.coefficients())
+
+
+def test_places_on_a_screen_are_told_from_numbered_things():
+    table = conjoint()
+    wide = table[table["alt"] != "none"].pivot(index="obsID", columns="alt", values="price")
+    wide = wide.add_prefix("price_").assign(choice=table["alt"][table["choice"]].to_numpy())
+    assert TaskBuilder(table).task.unlabelled and TaskBuilder(wide).task.unlabelled
+    dearer = table.assign(price=table["price"] + 3 * (table["alt"] == "1"))
+    assert not TaskBuilder(dearer).task.unlabelled
+    liked = wide.assign(choice=wide["choice"].mask(wide.index % 2 == 0, "1"))
+    assert not TaskBuilder(liked).task.unlabelled
+
+
+def test_numbered_profiles_give_way_to_their_attributes():
+    profile = SHOWN.ravel()
+    table = KEYS.drop(columns="item").assign(profile=profile + 1, choice=LONG["best"])
+    table = table.assign(price=[f"€{10 + 5 * n}" for n in profile], large=profile % 2)
+    task = TaskBuilder(table).task
+    assert task.unlabelled
+    assert np.array_equal(task.features.alternative["price"], 10 + 5 * profile)
+
+
+def test_ranks_of_numbered_items_are_no_teams():
+    ranks = np.random.default_rng(0).random((12, 20)).argsort(axis=1) + 1
+    table = pd.DataFrame(ranks, columns=[f"P{n}" for n in range(1, 21)])
+    assert TaskBuilder(table).table_layout == "ranking_wide"
+
+
+def test_rows_that_were_not_on_offer_are_no_alternatives():
+    offered = (LONG["best"] == 1) | (LONG["item"] != "fig")
+    task = TaskBuilder(KEYS.assign(choice=LONG["best"], available=offered * 1)).task
+    assert task.truth.segments.n_rows == offered.sum()
+
+
+def test_a_numbered_attribute_is_told_from_the_alternatives_number():
+    values = np.random.default_rng(0).random((N, 4))
+    table = tables.columns("size1_1, size2_1, size1_2, size2_2", values).assign(choice=1 + DUEL_WON)
+    features = TaskBuilder(table).task.features.alternative
+    assert np.array_equal(features["size_2"], values[:, [1, 3]].ravel())
+
+
+def test_an_attribute_that_gaps_keep_out_is_named():
+    table = conjoint().fillna({"price": 0, "size": "short"})
+    table.loc[4000, "price"] = None
+    assert "“price” (has gaps)" in repr(TaskBuilder(table))
 
 
 def test_unanswered_tasks_are_left_out_with_a_note():

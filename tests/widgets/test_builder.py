@@ -317,7 +317,7 @@ def test_the_preview_reads_decisions_back():
         "b was chosen over a, c",
         "c was chosen over b",
     ]
-    assert told({"ranking": [["a", ["b", "c"]], list("gfedcba")]})[0] == [
+    assert told({"finish": [["a", ["b", "c"]], list("gfedcba")]})[0] == [
         "a › b = c",
         "g › f › e › d › c and 2 more",
     ]

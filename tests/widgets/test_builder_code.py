@@ -51,6 +51,9 @@ SETTINGS = [
 EVERYTHING = {"weights": "times", "split": "group", "groups": "panel"}
 OTHER_EXAMPLES = {
     "teams": "teams a and b",
+    "entrants": "four who play alone",
+    "blocks": "blocks of rows",
+    "ranking_sheet": "a judges' sheet",
     "matrix": "matrix",
     "preflib": "PrefLib by lines",
     "best_worst": "best and worst flags",
@@ -74,8 +77,12 @@ SPECIAL = [
     ("scores", {"time": "gappy day", "day_first": True, "drop_incomplete": True, "split": "time"}),
     ("long", {"sampling_weights": "times", "slices": "panel", "groups": ["panel", "times"]}),
     ("matrix", {"rows_win": False, "split": "random"}),
+    ("blocks", {"split": "group"}),
+    ("ranking_sheet", {"split": "random"}),
+    ("long", {"no_pick_is_none": True, "groups": "panel"}),
+    ("wide", {"unlabelled": True, "model_names": ["conditional_logit", "bradley_terry"]}),
     ("preflib", {"split": "random"}),
-    *((layout, EVERYTHING) for layout in ("teams", "best_worst", "best_worst_wide")),
+    *((layout, EVERYTHING) for layout in ("teams", "entrants", "best_worst", "best_worst_wide")),
     ("best_worst_marks", EVERYTHING),
     ("best_worst", {"model_names": ["maxdiff", "plackett_luce"], "learn_prior": True}),
 ]
@@ -132,7 +139,8 @@ def test_the_code_gives_the_screen(layout, settings):
     table = example(layout)
     before = table.copy()
     facts = facts_about(layout if layout in EXAMPLES else "pairs")
-    builder = TaskBuilder(table, facts, table_layout=layout, **{"link": {}, **settings})
+    defaults = {"link": {}, "unlabelled": False}
+    builder = TaskBuilder(table, facts, table_layout=layout, **defaults | settings)
     assert builder.problems == {}
     viewer = builder.fit()
     found, result = (run(builder.code, table=table, facts=facts) for run in (run_code, result_of))
@@ -151,7 +159,7 @@ def test_the_code_gives_the_screen(layout, settings):
     else:
         held_out = viewer._subject.evidence(viewer.model_name)
         assert_frame_equal(result, evaluation.compare(builder.models, held_out))
-    if viewer.leaderboard is not None:
+    if viewer.leaderboard is not None and not builder.task.unlabelled:
         viewer.scale = "elo"
         copied = result_of(viewer.code, table=table, facts=facts)
         np.testing.assert_allclose(

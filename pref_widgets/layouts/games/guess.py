@@ -58,11 +58,33 @@ def guess_games(sample: Sample) -> Iterator[Guess]:
         winners = [column for column in others if names_the_winner(column, sides)]
         if not (winners or all(map(_could_name_entities, sides))):
             continue
-        if sides.are_winner_and_loser:
+        if sides.first.says(names.BEST) and sides.second.says(names.WORST):
+            # Otherwise they are positions among items that are described elsewhere.
+            if sides.first.is_text and len(str(max(sides.first.labels, key=str))) > 1:
+                question = "The other items of each best-worst question were not found."
+                yield sides.guess("winner_loser").asking(question)
+        elif sides.are_winner_and_loser:
             yield sides.guess("winner_loser")
         else:
             rivals = sides.sound_like_rivals or (sides.first.is_text and sides.are_named_apart)
             yield from decided(sample, sides, others, winners, rivals)
+            yield from _undecided(sides, others, rivals)
+
+
+def _undecided(sides: Sides, others: list[SampledColumn], rivals: bool) -> Iterator[Guess]:
+    """Tables with no outcome by name, whose shape leaves little else."""
+    numbers = [column for column in others if column.is_whole and min(column.labels) >= 0]
+    counts = [column for column in numbers if column.text in ("wins", "votes", "beat", "beats")]
+    pairs = set(zip(sides.first.cells, sides.second.cells, strict=True))
+    is_tally = len(pairs) == len(sides.first.cells) and all(pair[::-1] in pairs for pair in pairs)
+    if rivals and is_tally and len(counts) == 1:
+        yield sides.guess("winner_loser", weights=counts[0].name)
+    if len(numbers) == len(others) == 2 and not any(c.stem for c in (*sides, *numbers)):
+        found = sides.guess("scores", first_score=numbers[0].name, second_score=numbers[1].name)
+        yield found.asking("The columns have no names, but look like games with scores.")
+    if sides.tags == ("bottom", "top") or sides.tags == ("top", "bottom"):
+        ordered = Sides(*sorted(sides, key=lambda column: "top" not in column.words))
+        yield ordered.guess("winner_loser").asking("No column says who won, unless top did.")
 
 
 def side_pairs(sample: Sample) -> list[Sides]:
@@ -202,7 +224,7 @@ def _hold_rivals(sides: Sides) -> bool:
     """Both hold the same things, but never the same one in a row."""
     first, second = sides
     named_apart = sides.are_named_apart
-    if not (first.is_text or named_apart):
+    if not (first.is_text or named_apart or {*sides.tags} == {"top", "bottom"}):
         return False
     common = (first.labels & second.labels) - _MARKS_FOR_UNKNOWN
     shared = len(common) / min(len(first.labels), len(second.labels))

@@ -56,7 +56,7 @@ class GameLayout(Layout):
     def tidy(self, reading: Reading, steps: Preparation) -> None:
         super().tidy(reading, steps)
         first, second = reading.entity_columns
-        steps.drop_self_play(first, second)
+        steps.drop_alike(first, second, "with the same entity on both sides")
 
     def spread_features(self, recipe: Recipe, free: list[Hashable]) -> dict[str, Any]:
         paired = names.paired_columns(free, *recipe.reading.entity_columns)

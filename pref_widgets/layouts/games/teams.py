@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
 from pref_widgets.task import SHARES, PairwiseComparisonTask, TaskError
 
 MOST_PLAYERS = 30
+MOST_UNMARKED = 10  # Of players whose columns do not say which team they are in.
 _TEAM_WORDS = {"team", "side", "pair", "squad", "t"}
 _RESULT_TAGS = (("w", "l"), ("winning", "losing"), ("winners", "losers"), ("win", "lose"))
 _TAGS = (*names.NAMED_SIDES, *_RESULT_TAGS, ("a", "b"), ("1", "2"), ("0", "1"), ("one", "two"))
@@ -35,7 +37,9 @@ def _guess_teams(sample: Sample) -> Iterator[Guess]:
         if sides.are_winner_and_loser:
             yield Guess("teams", **teams)
             continue
-        others = [column for column in sample.columns if column not in (*first, *second)]
+        # A column named like the players is another player, and no outcome.
+        stems = {column.stem for column in (*first, *second)}
+        others = [column for column in sample.columns if column.stem not in stems]
         for found in decided(sample, sides, others, [], rivals=True):
             yield Guess("teams", **found.values, **teams)
 
@@ -48,7 +52,7 @@ def _line_ups_in_columns(sample: Sample) -> Iterator[tuple[Team, Team]]:
     players = [c for c in sample.columns if c.is_text or (c.is_whole and _numbers_players(c))]
     found = [
         (first, second)
-        for pairs in (*_opposite_columns(players), *_halves(players))
+        for pairs in (*_opposite_columns(players, _scored_tags(sample)), *_halves(players))
         for first, second in _pools(pairs)
     ]
     found.sort(key=lambda teams: (not teams[0][0].is_text, -len(teams[0][0].labels)))
@@ -62,11 +66,19 @@ def _numbers_players(column: SampledColumn) -> bool:
     return len(column.labels) > 2 and all(w in allowed or w.isdecimal() for w in column.words)
 
 
-def _opposite_columns(columns: list[SampledColumn]) -> list[list[Sides]]:
+def _scored_tags(sample: Sample) -> list[names.SideTags]:
+    """The teams' own names, as in red_score and yellow_score."""
+    scores = [c.name for c in sample.columns if c.is_number and c.says(names.SCORES)]
+    return [names.side_tags(*scores)] if len(scores) == 2 else []
+
+
+def _opposite_columns(
+    columns: list[SampledColumn], more_tags: list[names.SideTags]
+) -> list[list[Sides]]:
     """Pairs of columns whose names differ in one word, by that word and the one before it."""
-    by_words = {column.words: column for column in columns}
+    by_words = {_spelt(column.name): column for column in columns}
     found: dict[tuple[Any, ...], list[Sides]] = defaultdict(list)
-    for rank, (ours, theirs) in enumerate(_TAGS):
+    for rank, (ours, theirs) in enumerate(dict.fromkeys([*_TAGS, *more_tags])):
         for spelt, column in by_words.items():
             for at in (at for at, word in enumerate(spelt) if word == ours):
                 if twin := by_words.get((*spelt[:at], theirs, *spelt[at + 1 :])):
@@ -74,6 +86,12 @@ def _opposite_columns(columns: list[SampledColumn]) -> list[list[Sides]]:
                     is_plain = ours.isdecimal() and before not in _TEAM_WORDS
                     found[is_plain, rank, at if is_plain else 0, before].append(Sides(column, twin))
     return [found[key] for key in sorted(found)]
+
+
+def _spelt(name: Hashable) -> tuple[str, ...]:
+    """A name's words. An abbreviation such as WO, for the winning offence, is two."""
+    found = words(name)
+    return (found[0][0], found[0][1:]) if len(found) == 1 and len(found[0]) == 2 else found
 
 
 def _halves(columns: list[SampledColumn]) -> Iterator[list[Sides]]:
@@ -84,7 +102,7 @@ def _halves(columns: list[SampledColumn]) -> Iterator[list[Sides]]:
             by_stem[column.stem].append(column)
     for stem, family in by_stem.items():
         half = len(family) // 2
-        if len(family) == 2 * half and {"player", "p", "name"} & set(stem):
+        if len(family) == 2 * half <= MOST_UNMARKED and {"player", "p", "name"} & set(stem):
             yield [*map(Sides, family[:half], family[half:])]
 
 
@@ -98,7 +116,9 @@ def _pools(pairs: list[Sides]) -> Iterator[tuple[Team, Team]]:
         pool.append(pair)
     for pool in pools:
         first, second = [pair.first for pair in pool], [pair.second for pair in pool]
-        if len(pool) > 1 and rarely_alike([*first, *second]):
+        # One who plays alone may fill both of a team's places.
+        apart = all(rarely_alike([*first[:1], other]) for other in second)
+        if len(pool) > 1 and apart and rarely_alike([*first, *second], 0.5):
             yield first, second
 
 
@@ -153,10 +173,10 @@ def _side_names(first: Sequence[Hashable], second: Sequence[Hashable]) -> tuple[
     """What an outcome's labels and the scores' names would call the two teams."""
     if len(first) == 1:
         return first[0], second[0]
-    for tags in zip(words(first[0]), words(second[0]), strict=False):
+    for tags in zip(_spelt(first[0]), _spelt(second[0]), strict=False):
         if tags in _RESULT_TAGS or tags == ("winner", "loser"):
             return "winners", "losers"
-        if tags in _TAGS:
+        if tags in _TAGS or (tags[0] != tags[1] and tags[0].isalpha()):
             return f"team {tags[0]}", f"team {tags[1]}"
     return "team 1", "team 2"
 
@@ -185,6 +205,13 @@ class TeamGames(Layout):
             return super().meanings(sample, reading)
         sides = _side_names(reading["first_team"], reading["second_team"])
         return label_meanings(sample, reading["outcome"], *sides)
+
+    def tidy(self, reading: Reading, steps: Preparation) -> None:
+        super().tidy(reading, steps)
+        for pair in product(reading["first_team"], reading["second_team"]):
+            steps.drop_alike(*pair, "with the same player on both sides")
+        for team in ("first_team", "second_team"):
+            steps.blank_repeats(list(reading[team]))
 
     def spread_features(self, recipe: Recipe, free: list[Hashable]) -> dict[str, Any]:
         sides = _side_names(recipe.reading["first_team"], recipe.reading["second_team"])

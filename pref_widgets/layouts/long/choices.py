@@ -1,11 +1,14 @@
 """Recognise picks in a long table: one, several, or the best and the worst."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pref_widgets.layouts import names
 from pref_widgets.layouts.long.grouping import FEWEST_UNNAMED_DECISIONS, Grouping
+from pref_widgets.layouts.positions import are_interchangeable, is_none, look_like_positions
 from pref_widgets.layouts.roles import Guess
 from pref_widgets.layouts.sample import SampledColumn
 
@@ -15,7 +18,16 @@ def choices(decisions: Grouping) -> Iterator[Guess]:
         fits = _marks_a_pick if outcome.is_flag else _names_a_pick
         for alternative in _alternatives(decisions, outcome):
             if fits(outcome, alternative, decisions):
-                yield _with_rivals(decisions, outcome, alternative)
+                unlabelled = _numbers_profiles(alternative, decisions)
+                yield _with_rivals(decisions, outcome, None if unlabelled else alternative)
+
+
+def _numbers_profiles(alternative: SampledColumn, decisions: Grouping) -> bool:
+    """Such a number only stands for its attributes, whose effects its constant would take."""
+    if not alternative.says(frozenset({"profile", "concept", "card"})):
+        return False
+    by_profile = Grouping((alternative,), decisions.others)
+    return sum(decisions.varies(c) and not by_profile.varies(c) for c in by_profile.others) > 1
 
 
 def unlabelled_choices(decisions: Grouping) -> Iterator[Guess]:
@@ -31,7 +43,8 @@ def _picks(decisions: Grouping) -> list[SampledColumn]:
     found = []
     for column in decisions.others:
         if column.is_flag:
-            fits = decisions.marks_one(column.numbers == 1, column.says(names.CHOICES))
+            named = column.says(names.CHOICES) or decisions.key_says(names.TASKS)
+            fits = decisions.marks_one(column.numbers == 1, named)
         else:
             fits = column.says(names.OUTCOMES) and column.is_label and not decisions.varies(column)
         if fits:
@@ -41,23 +54,50 @@ def _picks(decisions: Grouping) -> list[SampledColumn]:
 
 def _alternatives(decisions: Grouping, outcome: SampledColumn) -> list[SampledColumn]:
     """A price may also differ within each decision. Numbers must be named, or count the rows."""
-    return [
+    found = [
         column
         for column in decisions.alternatives
         if column is not outcome
+        and not column.is_amounts
         and (
             column.is_text
             or column.says(names.ENTITIES | names.IDS)
             or max(column.labels) <= decisions.sizes.max()
         )
     ]
+    # In a balanced design an attribute may never repeat either. Then the position is the label.
+    named = [c for c in found if c.is_text and c.says(names.ENTITIES)]
+    places = [
+        c for c in found if c.says(names.ENTITIES) and _holds_positions(c, outcome, decisions)
+    ]
+    return list(dict.fromkeys([*named, *places, *found]))
+
+
+def _holds_positions(column: SampledColumn, outcome: SampledColumn, decisions: Grouping) -> bool:
+    if not (outcome.is_flag and look_like_positions(column.labels)):
+        return False
+    is_product = ~column.coded.lookup(np.array([*map(is_none, column.coded.labels)]), True)
+    picks = pd.Series(outcome.numbers == 1)[is_product].groupby(column.codes[is_product]).sum()
+    attributes = (
+        pd.DataFrame({"position": column.codes, "value": other.numbered})[is_product]
+        for other in decisions.others
+        if other not in (column, outcome)
+        and not names.is_numbering(other.name)
+        and decisions.varies(other)
+    )
+    return are_interchangeable(picks.to_numpy(), attributes)
 
 
 def _with_rivals(
     decisions: Grouping, outcome: SampledColumn, alternative: SampledColumn | None
 ) -> Guess:
     """A second column of picks may be another question, or the least liked."""
-    found = decisions.guess("long", alternative=alternative, outcome=outcome)
+    offered = (c for c in decisions.others if _marks_the_offer(c, outcome))
+    roles: dict[str, Any] = {"alternative": alternative, "available": next(offered, None)}
+    roles["unlabelled"] = alternative is not None and _holds_positions(
+        alternative, outcome, decisions
+    )
+    found = decisions.guess("long", **roles, outcome=outcome)
     for other in _picks(decisions) if outcome.is_flag else ():
         if other is outcome or not (other.is_flag and other.says(names.CHOICES)):
             continue
@@ -65,11 +105,18 @@ def _with_rivals(
             continue
         as_plain = len(other.words) <= len(outcome.words)
         if as_plain and np.mean((other.numbers == 1) != (outcome.numbers == 1)) > 0.02:
-            rival = decisions.guess("long", alternative=alternative, outcome=other)
+            rival = decisions.guess("long", **roles, outcome=other)
             return found.asking(f"Both “{outcome.name}” and “{other.name}” mark a pick.", rival)
     if outcome.says(names.WORST):
         return found.asking(f"“{outcome.name}” seems to mark the least liked, not the most.")
     return found
+
+
+def _marks_the_offer(column: SampledColumn, outcome: SampledColumn) -> bool:
+    named = set(column.words) - names.FILLERS - {"is"} <= names.AVAILABILITY and column.words
+    if not (named and column.is_flag and outcome.is_flag):
+        return False
+    return not ((outcome.numbers == 1) & (column.numbers == 0)).any()
 
 
 def _marks_a_pick(outcome: SampledColumn, alternative: SampledColumn, decisions: Grouping) -> bool:

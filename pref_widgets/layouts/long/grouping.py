@@ -1,6 +1,6 @@
 """The ways in which a long table's rows could belong together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, combinations
 from typing import Any
@@ -72,12 +72,17 @@ def groupings(sample: Sample) -> Iterator[Grouping]:
         column
         for column in sample.columns
         if (column.is_label or column.kind == "datetime")
-        and 2 <= len(column.labels) <= len(sample.rows) / 1.8
+        and 2 <= len(column.labels) <= len(sample.rows) / _fewest_rows([column])
         and column.codes.min() >= 0
     ]
     keys = sorted(keys, key=lambda column: not column.says(names.DECISIONS))[:MOST_KEYS]
     named = [column for column in keys if column.says(names.DECISIONS | names.SEQUENCES)][:5]
     for key in chain(combinations(keys, 1), combinations(keys, 2), combinations(named, 3)):
         grouping = Grouping(key, sample.columns)
-        if grouping.sizes.mean() >= 1.8:
+        if grouping.sizes.mean() >= _fewest_rows(key):
             yield grouping
+
+
+def _fewest_rows(key: Sequence[SampledColumn]) -> float:
+    """For each decision, on average. Many a voter names only one candidate."""
+    return 1.2 if names.unlisted_come_last([column.name for column in key]) else 1.8

@@ -3,15 +3,33 @@
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from pref_widgets._values import as_numbers
+from pref_widgets.codegen import Traced
+from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.long.guess import guess_long
+from pref_widgets.layouts.positions import UNLABELLED
 from pref_widgets.layouts.preparation import Preparation
-from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Role
+from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Option, Role
 from pref_widgets.layouts.sample import Sample
-from pref_widgets.task import ChoiceTask, RankingTask
+from pref_widgets.task import ChoiceTask, RankingTask, TaskError
 
 DECISION = Role("decision", "Decision", many=True)
 ALTERNATIVE = Role("alternative", "Alternative", entities=True)
+NO_PICK = Option(
+    "no_pick_is_none",
+    "With no pick",
+    {
+        None: "As the table shows",
+        True: "No pick is a choice of none",
+        False: "No pick is no answer",
+    },
+)
+# Up to this share of decisions with no pick are taken for faulty rows.
+MOST_STRAYS = 0.05
 
 
 class LongLayout(Layout):
@@ -31,7 +49,13 @@ class LongChoices(LongLayout):
     name = "long"
     title = "Choices, a row per alternative"
     sentence = "each {decision} chose among {alternative}, as marked in {outcome}"
-    roles = (DECISION, ALTERNATIVE._replace(required=False), Role("outcome", "Chosen"))
+    roles = (
+        DECISION,
+        ALTERNATIVE._replace(required=False),
+        Role("outcome", "Chosen"),
+        Role("available", "On offer", required=False),
+    )
+    options = (UNLABELLED, NO_PICK)
     proposes_features = is_survey = True
 
     def describe(self, reading: Reading) -> str:
@@ -42,6 +66,12 @@ class LongChoices(LongLayout):
 
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         reading = recipe.reading
+        if (name := reading["available"]) is not None:
+            labels = np.array(recipe.sample.all_labels(name), dtype=object)
+            steps.drop_labels(name, labels[as_numbers(labels) == 0].tolist())
+        _settle_no_picks(recipe, steps)
+        if reading["unlabelled"]:
+            options = {"unlabelled": True, **options}
         return Call(ChoiceTask.from_long, **_keys(reading), chosen=reading["outcome"], **options)
 
 
@@ -61,6 +91,12 @@ class LongRankings(LongLayout):
         rank = reading["outcome"]
         if recipe.sample[rank].is_numbers_as_text:
             steps.read_as_numbers(rank)
+        elif _leaves_some_out(recipe):
+            key = [recipe.sample[name] for name in reading["decision"]]
+            if reading["unranked_last"]:
+                steps.add_unlisted(_decision_columns(reading), reading["alternative"])
+            elif reading["unranked_last"] is None and all(c.says(names.PEOPLE) for c in key):
+                raise TaskError("Not everyone ranks every alternative.", "unranked_last")
         return Call(
             RankingTask.from_long, **_keys(reading), rank=rank, **reading.answers, **options
         )
@@ -88,6 +124,47 @@ class LongBestWorst(LongLayout):
         reading = recipe.reading
         picks = {"best": reading["best"], "worst": reading.columns[-1]}
         return Call(RankingTask.from_best_worst, **_keys(reading), **picks, **options)
+
+
+def _decision_columns(reading: Reading) -> list[Hashable]:
+    shared = (
+        name for role in reading.layout.shared_roles for name in reading.columns_of(role.name)
+    )
+    return list(dict.fromkeys([*reading["decision"], *shared]))
+
+
+def _settle_no_picks(recipe: Recipe, steps: Preparation) -> None:
+    """A study with a none option often writes no row for it, and only 0 in the others."""
+    reading, chosen = recipe.reading, recipe.reading["outcome"]
+    key, is_none = list(reading["decision"]), reading["no_pick_is_none"]
+    if not (recipe.sample[chosen].is_flag and recipe.sample[chosen].values.dtype.kind in "iufb"):
+        return
+    picks = recipe.sample.whole(key).groupby(key, observed=True)[chosen].sum(min_count=1)
+    if picks.max() > 1 or (is_none is None and np.mean(picks.dropna() == 0) <= MOST_STRAYS):
+        return
+    if is_none is None:
+        raise TaskError("In many decisions nothing is marked as chosen.", "no_pick_is_none")
+    table = steps.frame
+    if not is_none:
+        picked = table.groupby(key, observed=True)[chosen].transform("sum").gt(0)
+        steps.keep(table[picked], "of decisions with no pick")
+        return
+    by_decision = table.groupby(_decision_columns(reading), observed=True, dropna=False)[chosen]
+    none = steps.name("none", by_decision.max().astype("float").rsub(1).reset_index())
+    types = {chosen: "float"}
+    if (alternative := reading["alternative"]) is not None:
+        steps.run(none.insert(0, alternative, "none"))
+        types[alternative] = "str"
+    steps.replace(Traced(pd, "pd").concat([table.astype(types), none], ignore_index=True))
+
+
+def _leaves_some_out(recipe: Recipe) -> bool:
+    """Whether the unranked have no rows. Where blanks occur, it is those that are unranked."""
+    sample, reading = recipe.sample, recipe.reading
+    rows = sample.whole(reading["decision"])
+    offers = len(rows.drop_duplicates(list(reading["decision"])))
+    partial = len(rows) < offers * rows[reading["alternative"]].nunique()
+    return partial and not sample.has_gaps(reading["outcome"])
 
 
 def _keys(reading: Reading) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pref_widgets.layouts import names
 from pref_widgets.layouts.long.grouping import FEWEST_UNNAMED_DECISIONS, Grouping
-from pref_widgets.layouts.roles import Guess
+from pref_widgets.layouts.roles import Guess, first_of
 from pref_widgets.layouts.sample import SampledColumn
 
 
@@ -70,7 +70,7 @@ def _unranked_come_last(
     """False where those with no rank have no other result either. Else the values must tell."""
     blank = np.isnan(rank.numbers)
     if not blank.any():
-        return None
+        return names.unlisted_come_last([column.name for column in decisions.key]) or None
     others = [c for c in decisions.others if c not in (rank, alternative) and decisions.varies(c)]
     if any(np.mean((c.codes < 0) == blank) >= 0.95 and c.says(names.OUTCOMES) for c in others):
         return False
@@ -97,7 +97,9 @@ def _some_do_better(alternative: SampledColumn, rank: SampledColumn) -> bool:
 
 def marks(decisions: Grouping) -> Iterator[Guess]:
     """Each entrant's points or time in a contest, or each model's mark for a prompt."""
-    if not decisions.key_says(names.CONTESTS | names.PROMPTS | names.TASKS | names.JUDGES):
+    if not decisions.key_says(
+        names.CONTESTS | names.PROMPTS | names.TASKS | names.JUDGES | names.BENCHMARKS
+    ):
         return
     lower = names.COSTS if decisions.key_says(names.CONTESTS) else names.COSTS - {"time", "seconds"}
     results = [c for c in decisions.others if c.is_number and c.says(names.MARKS | lower)]
@@ -105,19 +107,23 @@ def marks(decisions: Grouping) -> Iterator[Guess]:
     results.sort(key=lambda c: (not c.says(names.TOTALS), c.says(lower), len(c.words)))
     for alternative in decisions.alternatives if results else ():
         if alternative.is_text and alternative.says(names.ENTITIES):
-            best, *others = results
+            plainest = [c for c in results if len(c.words) == len(results[0].words) > 1]
+            if results[0].says(names.TOTALS) or len(plainest) < 2:
+                plainest = results[:1]
+            last = None if decisions.key_says(names.CONTESTS) else False
+            roles = {"alternative": alternative, "unranked_last": last}
             found = [
-                decisions.guess(
-                    "ranking_long",
-                    alternative=alternative,
-                    outcome=result,
-                    ascending=result.says(lower),
-                    unranked_last=None if decisions.key_says(names.CONTESTS) else False,
-                )
-                for result in results[:3]
+                decisions.guess("ranking_long", **roles, outcome=result, ascending=rising)
+                for result in plainest
+                for rising in _directions(result, lower)
             ]
-            rivalled = others and len(others[0].words) == len(best.words) > 1
-            if rivalled and not best.says(names.TOTALS):
-                yield found[0].asking("Several columns hold marks.", *found[1:])
-            else:
-                yield found[0]
+            question = "Several columns hold marks." if plainest[1:] else "Is more better, or less?"
+            yield from first_of(question, found)
+
+
+def _directions(result: SampledColumn, lower: frozenset[str]) -> list[bool]:
+    """Whether the lowest is best. A score's gap, or its error, turns it round."""
+    turning = frozenset({"difference", "diff", "gap", "regret", "distance", "against", "penalty"})
+    if result.says(turning) or (result.says(lower) and result.says(names.MARKS)):
+        return [False, True]
+    return [result.says(lower)]

@@ -10,7 +10,7 @@ from pref_widgets._names import folded, words
 from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.preparation import Preparation
-from pref_widgets.layouts.roles import Guess, Option, Role
+from pref_widgets.layouts.roles import Guess, Option, Role, first_of
 from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
 from pref_widgets.task import RankingTask, TaskError
 
@@ -27,22 +27,31 @@ def _guess_columns(sample: Sample) -> Iterator[Guess]:
         if column.is_label and not column.lists:
             by_stem[column.words[:-1], column.is_text].append(column)
     offers = [[column] for column in free if column.lists]
-    offers += [found for found in by_stem.values() if len(found) > 2 and rarely_alike(found)]
-    blocks = []
-    for best, worst in picks:
-        fitting = [one for one in offers if _offers(one, best) and _offers(one, worst)]
-        fitting = fitting or [one for one in offers if _numbers_places(one, best, worst)]
-        if not fitting:
-            return
-        blocks.append(fitting[0])
-        offers.remove(fitting[0])
-    if len(set(map(len, blocks))) == 1:
-        yield Guess(
-            "best_worst_wide",
-            alternatives=tuple(column.name for block in blocks for column in block),
-            best_columns=tuple(best.name for best, _ in picks),
-            worst_columns=tuple(worst.name for _, worst in picks),
-        )
+    offers += [found for found in by_stem.values() if len(found) > 2 and rarely_alike(found, 0.15)]
+    fitting = [
+        [one for one in offers if _offers(one, best) and _offers(one, worst)]
+        or [one for one in offers if _numbers_places(one, best, worst)]
+        for best, worst in picks
+    ]
+    questions = [(found, pair) for found, pair in zip(fitting, picks, strict=True) if found]
+    blocks: list[Columns] = []
+    for found, _ in questions:
+        blocks.append(next((one for one in found if one not in blocks), found[0]))
+    pairs = [pair for _, pair in questions]
+    if len({block[0] for block in blocks}) < len(blocks):
+        each = [_guess([block], [pair]) for block, pair in zip(blocks, pairs, strict=True)]
+        yield from first_of("The same items were judged in several respects.", each)
+    elif len(set(map(len, blocks))) == 1 and len(pairs) == len(picks):
+        yield _guess(blocks, pairs)
+
+
+def _guess(blocks: list[Columns], picks: list[tuple[SampledColumn, SampledColumn]]) -> Guess:
+    return Guess(
+        "best_worst_wide",
+        alternatives=tuple(column.name for block in blocks for column in block),
+        best_columns=tuple(best.name for best, _ in picks),
+        worst_columns=tuple(worst.name for _, worst in picks),
+    )
 
 
 def _picks(sample: Sample) -> list[tuple[SampledColumn, SampledColumn]]:
@@ -74,10 +83,25 @@ def _text(label: Any) -> str:
 
 
 def _numbers_places(offer: Columns, best: SampledColumn, worst: SampledColumn) -> bool:
-    places = set(range(1, len(offer) + 1))
-    return (best.labels | worst.labels) <= places and not offer[0].labels.isdisjoint(
-        offer[1].labels
-    )
+    """The picks are positions: 1, 2 and 3, or the A, B and C that end the columns' names."""
+    places = {*map(str, range(1, len(offer) + 1)), *_ends(offer)}
+    picks = {folded(_text(label)) for label in best.labels | worst.labels}
+    return len(offer) > 1 and picks <= places and not offer[0].labels.isdisjoint(offer[1].labels)
+
+
+def _ends(offer: Columns) -> list[str]:
+    return [column.words[-1] for column in offer if column.words]
+
+
+def _blocks(reading: Reading) -> list[list[Hashable]]:
+    """Each question's columns of items."""
+    items, count = list(reading["alternatives"]), len(reading["best_columns"])
+    if len(reading["worst_columns"]) != count:
+        raise TaskError("Each question needs a best and a worst.", "worst_columns")
+    size, odd = divmod(len(items), count)
+    if odd:
+        raise TaskError("Each question needs as many columns of items.", "alternatives")
+    return [items[at : at + size] for at in range(0, len(items), size)]
 
 
 class BestWorstColumns(Layout):
@@ -94,25 +118,29 @@ class BestWorstColumns(Layout):
     guess = staticmethod(_guess_columns)
 
     def tidy(self, reading: Reading, steps: Preparation) -> None:
-        steps.drop_gaps([*reading["best_columns"], *reading["worst_columns"]], how="all")
+        best, worst = reading["best_columns"], reading["worst_columns"]
+        steps.drop_gaps([*best, *worst], how="all")
+        if len(best) == len(worst) == 1:
+            steps.drop_alike(best[0], worst[0], "whose best is also the worst")
+        for block in _blocks(reading):
+            steps.blank_repeats(block)
 
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
-        reading = recipe.reading
-        items, count = list(reading["alternatives"]), len(reading["best_columns"])
-        if len(reading["worst_columns"]) != count:
-            raise TaskError("Each question needs a best and a worst.", "worst_columns")
-        size, odd = divmod(len(items), count)
-        if odd:
-            raise TaskError("Each question needs as many columns of items.", "alternatives")
-        for name in items if size == 1 else ():
-            if separator := recipe.sample[name].separator:
-                steps.split(name, separator)
-        blocks = [
-            items[at : at + size] if size > 1 else items[at] for at in range(0, len(items), size)
-        ]
+        reading, sample = recipe.reading, recipe.sample
+        blocks = _blocks(reading)
+        picks = zip(reading["best_columns"], reading["worst_columns"], strict=True)
+        for block, pair in zip(blocks, picks, strict=True):
+            offer = [sample[name] for name in block]
+            if len(offer) == 1 and offer[0].separator:
+                steps.split(block[0], offer[0].separator)
+            places = {end: at for at, end in enumerate(_ends(offer), 1) if end.isalpha()}
+            for name in pair if places and not _offers(offer, sample[pair[0]]) else ():
+                if {*map(folded, labels := sample.all_labels(name))} <= places.keys():
+                    steps.recode(name, {label: places[folded(label)] for label in labels})
+        offers = [block if len(block) > 1 else block[0] for block in blocks]
         return Call(
             RankingTask.from_best_worst,
-            alternative=blocks[0] if count == 1 else blocks,
+            alternative=offers if len(offers) > 1 else offers[0],
             best=reading.argument("best_columns"),
             worst=reading.argument("worst_columns"),
             **options,

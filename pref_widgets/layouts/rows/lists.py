@@ -10,6 +10,7 @@ from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import UNRANKED, Guess, Role
+from pref_widgets.layouts.rows.unlisted import require_said
 from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
 from pref_widgets.task import ChoiceTask, RankingTask
 
@@ -142,6 +143,8 @@ class ListedRankings(Layout):
         if (offered := reading["alternative"]) is not None:
             _split_texts(recipe, steps)
             options = {"alternatives": offered, **options}
+        elif (ranking := recipe.sample[reading["outcome"]]).lists:
+            require_said(reading, [*map(len, ranking.lists)], len(ranking.items))
         return Call(RankingTask, reading["outcome"], **reading.answers, **options)
 
 

@@ -12,31 +12,44 @@ from pref_widgets._names import folded
 from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.preparation import Preparation
-from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Guess, Role
+from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Guess, Role, first_of
+from pref_widgets.layouts.rows.unlisted import require_said
 from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
 from pref_widgets.task import RankingTask
 
+_SEVERAL = "The table holds several rankings in each row, and one is fitted at a time."
 _ORDINAL = re.compile(r"(?:rank\s*|choice\s*|#)?(\d+)(?:st|nd|rd|th)?(?:\s.*)?", re.IGNORECASE)
 # What an election's count writes where a ballot names nobody.
 _NO_VOTE = {"skipped", "undervote", "overvote", "blank", "$undervote", "$overvote", "-", ""}
 
 
 def _guess_columns(sample: Sample) -> Iterator[Guess]:
-    yield from _places(sample)
+    yield from first_of(_SEVERAL, _apart(_places(sample)))
+    yield from first_of(_SEVERAL, _apart(_rank_columns(sample)))
+    yield from _marks(sample)
+
+
+def _apart(guesses: Iterator[Guess]) -> list[Guess]:
+    """Those that share no column with an earlier one."""
+    kept, taken = [], set[Hashable]()
+    for found in guesses:
+        if taken.isdisjoint(found.values["alternatives"]):
+            kept.append(found)
+            taken.update(found.values["alternatives"])
+    return kept
+
+
+def _rank_columns(sample: Sample) -> Iterator[Guess]:
+    last = names.unlisted_come_last(sample.table.columns)
     for group in _groups_of_small_numbers(sample):
         ranks = np.column_stack([_ranks(column) for column in group])
         if _are_ranks(ranks, named=all(column.says(names.RANKS) for column in group)):
-            last = names.unlisted_come_last(sample.table.columns)
-            found = Guess(
-                "ranking_wide", alternatives=_names(group), ascending=True, unranked_last=last
-            )
+            values = {"alternatives": _names(group), "unranked_last": last}
+            found = Guess("ranking_wide", ascending=True, **values)
             if _could_be_places(group, ranks):
-                rival = Guess("ranking_places", alternatives=_names(group), unranked_last=last)
-                found = found.asking(
-                    "The numbers could be ranks, or the items' own numbers.", rival
-                )
+                question = "The numbers could be ranks, or the items' own numbers."
+                found.asking(question, Guess("ranking_places", **values))
             yield found
-    yield from _marks(sample)
 
 
 def _names(columns: list[SampledColumn]) -> tuple[Hashable, ...]:
@@ -176,6 +189,15 @@ def _marks(sample: Sample) -> Iterator[Guess]:
         yield higher.asking("The numbers could be marks, or errors and times.", lower)
 
 
+def _in_brackets(reading: Reading) -> dict[Hashable, str]:
+    """A form's export heads each column with the whole question, and then [the item]."""
+    found = {name: re.fullmatch(r"(?s)(.+)\[(.+)\]", str(name)) for name in reading.columns}
+    matches = {name: match for name, match in found.items() if match}
+    if len(matches) < len(found) or len({match[1] for match in matches.values()}) > 1:
+        return {}
+    return {name: match[2] for name, match in matches.items()}
+
+
 class RankingInColumns(Layout):
     precedence = 60
     is_survey = True
@@ -197,7 +219,7 @@ class RankColumns(RankingInColumns):
         return []
 
     def entities(self, sample: Sample, reading: Reading) -> set[Any]:
-        return set(reading["alternatives"])
+        return {_in_brackets(reading).get(name, name) for name in reading.columns}
 
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         reading, sample = recipe.reading, recipe.sample
@@ -205,7 +227,13 @@ class RankColumns(RankingInColumns):
             if sample[name].is_text and not np.isnan(_ranks(sample[name])).all():
                 ranks = {label: _rank_in(label) for label in sample.all_labels(name)}
                 steps.recode(name, {k: int(rank) for k, rank in ranks.items() if rank == rank})
-        return Call(RankingTask.from_wide, reading.columns, **reading.answers, **options)
+        columns = reading.columns
+        if items := _in_brackets(reading):
+            steps.replace(steps.frame.rename(columns=items))
+            link = options.get("secondary_to_primary_link", {})
+            link |= {key: [*items.values()] for key, primary in link.items() if primary == columns}
+            columns = [*items.values()]
+        return Call(RankingTask.from_wide, columns, **reading.answers, **options)
 
 
 class PlaceColumns(RankingInColumns):
@@ -225,4 +253,6 @@ class PlaceColumns(RankingInColumns):
         if blank := sorted(filter(_is_no_vote, labels)):
             steps.blank(reading.columns, blank)
             self.tidy(reading, steps)
+        columns = [recipe.sample[name] for name in reading.columns]
+        require_said(reading, sum(column.codes >= 0 for column in columns), len(labels))
         return Call(RankingTask, reading.columns, **reading.answers, **options)
