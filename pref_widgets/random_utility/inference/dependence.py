@@ -56,11 +56,25 @@ class Clustering:
         repeated = bool((self.repeats > 1).any() or (other.repeats > 1).any())
         return Clustering.of_codes(codes, self.inner * self.repeats[self.codes], repeated)
 
-    def adder(self, weights: np.ndarray) -> Any:
-        """The sparse matrix that sums units' rows by group, each times its count and weight."""
-        shape = len(self.repeats), len(self.codes)
-        columns = self.inner * weights, self.codes, np.arange(len(self.codes) + 1)
-        return sparse.csc_array(columns, shape).tocsr()
+    def summed(self, rows: Any, weights: np.ndarray) -> Any:
+        """The units' rows, dense or compressed, summed by group with their counts and `weights`."""
+        weights = self.inner * weights
+        if self.keeps_order and sparse.issparse(rows):
+            values = rows.data * weights.repeat(np.diff(rows.indptr))
+            return sparse.csr_array((values, rows.indices, rows.indptr), rows.shape)
+        return self._adder(weights) @ rows if rows.shape[1] else rows[: len(self.repeats)]
+
+    def _adder(self, weights: np.ndarray) -> Any:
+        order, bounds = self._members
+        return sparse.csr_array((weights[order], order, bounds), (len(self.repeats), len(order)))
+
+    @cached_property
+    def _members(self) -> tuple[np.ndarray, np.ndarray]:
+        """The units in order of group, and where each group starts. SciPy sorts by counting."""
+        count = len(self.codes)
+        by_unit = sparse.csc_array((np.ones(count, dtype=bool), self.codes, np.arange(count + 1)))
+        by_group = by_unit.tocsr()
+        return by_group.indices, by_group.indptr
 
 
 @dataclass

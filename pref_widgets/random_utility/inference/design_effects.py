@@ -43,15 +43,17 @@ class GroupCells:
 
     @classmethod
     def of(cls, columns: Columns, grouping: Clustering, weights: np.ndarray) -> "GroupCells":
-        exposure, adder = sparse.csr_array(columns.exposure), grouping.adder(weights)
-        # These three products have the same cells, in the same order.
-        pulls = (adder @ exposure).tocoo()
-        alone = (grouping.adder(weights**2) @ exposure).data
-        roots = (adder @ exposure.sqrt()).data
+        exposure = sparse.csr_array(columns.exposure)
+        # These three sums have the same cells, in the same order.
+        pulls = grouping.summed(exposure, weights).tocoo()
+        alone = grouping.summed(exposure, weights**2).data
+        shared = np.zeros(len(alone))
+        if not grouping.is_trivial:
+            together = grouping.summed(exposure.sqrt(), weights).data ** 2
+            shared = np.where(together > (1 + 1e-9) * alone, together - alone, 0)
         repeats, size = grouping.repeats[pulls.row], exposure.shape[1]
         totals = [np.bincount(pulls.col, repeats * x, size)[pulls.col] for x in (alone, pulls.data)]
         scale = columns.model_variance[pulls.col] / totals[0]
-        shared = (roots**2 - alone).clip(0) * (roots**2 > (1 + 1e-9) * alone)
         parts = alone * scale, shared * scale, pulls.data / totals[1]
         return cls(pulls.col, pulls.row, repeats, *parts, columns)
 
@@ -86,8 +88,12 @@ def textbook(grouping: Clustering, groups: np.ndarray) -> Blend:
     count = grouping.count
     weight = 1.0 if grouping.is_trivial else count / (count - 1)
     none = np.zeros(len(groups))
-    degrees = np.where(groups - 1 >= _EVEN * (count - 1), count - 1, groups - 1).clip(1)
-    return Blend(none + weight, none, none, none, degrees, groups)
+    return Blend(none + weight, none, none, none, degrees_of(groups, count), groups)
+
+
+def degrees_of(groups: np.ndarray, count: float) -> np.ndarray:
+    """Of the residuals' variance, from the effective and the whole number of groups."""
+    return np.where(groups - 1 >= _EVEN * (count - 1), count - 1, groups - 1).clip(1)
 
 
 def trust(groups: np.ndarray, grouping: Clustering) -> np.ndarray:

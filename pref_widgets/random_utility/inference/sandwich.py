@@ -15,10 +15,12 @@ from scipy import sparse
 
 from pref_widgets.random_utility.inference.dependence import Clustering, DataSample
 from pref_widgets.random_utility.inference.design_effects import (
+    ENOUGH_GROUPS,
     Blend,
     Columns,
     GroupCells,
     blend,
+    degrees_of,
     ratio,
     textbook,
     trust,
@@ -37,6 +39,16 @@ class ScoreVariance(NamedTuple):
     degrees: np.ndarray  # For each parameter.
     groups: np.ndarray  # The effective number that bear on each strength.
     shares: list[float]  # How much of each grouping's variance is in the strengths'.
+
+
+def of_ample_games(fit: Estimate) -> ScoreVariance | None:
+    """What `Sandwich` gives for independent games if every entity has many, ten times sooner."""
+    if not (found := fit.likelihood.squared_scores(fit.params)):
+        return None
+    matrix, games = found
+    if games.min() <= ENOUGH_GROUPS or games.mean() * _NEGLIGIBLE_LEVERAGE <= 1:
+        return None
+    return ScoreVariance(matrix, degrees_of(games, games.sum() / 2), games, [1.0])
 
 
 class _Part(NamedTuple):
@@ -115,11 +127,11 @@ class Sandwich:
         pooled = float(np.mean(by_entity.correlation)) if self.n else 0.0
         by_term, _ = self._blend(terms, grouping, self._left_by_fit, pooled)
         kept, model_weights = self._traded_units(by_entity, cells, grouping)
-        sizes = sparse.diags_array(np.sqrt(grouping.repeats))
-        entity_scores = sizes @ grouping.adder(weights * np.sqrt(kept)) @ strengths.scores
-        influences = sizes @ grouping.adder(weights) @ terms.scores
+        sizes = np.sqrt(grouping.repeats)[grouping.codes]
+        entity_scores = grouping.summed(strengths.scores, weights * np.sqrt(kept) * sizes)
+        influences = grouping.summed(terms.scores, weights * sizes)
         influences *= np.sqrt(by_term.residual_weight)
-        shown = np.append(entity_scores.power(2).sum(axis=0), (influences**2).sum(axis=0))
+        shown = np.append(np.bincount(entity_scores.indices, entity_scores.data**2, self.n), (influences**2).sum(axis=0))
         model = np.append(strengths.model_variance, terms.model_variance)
         variances = ratio(shown, model, 0)
         variances += np.append(by_entity.model_weight, by_term.model_weight)
@@ -143,9 +155,11 @@ class Sandwich:
             groups = np.minimum(groups, cells.effective_groups(cells.alone + cells.shared))
         if (trust(groups, grouping) == 1).all() and left == 1:
             return textbook(grouping, groups), cells
-        sums = sparse.csr_array(grouping.adder(self.weights) @ columns.scores)
-        sums.sort_indices()
-        squares = sums[cells.group, cells.column] ** 2 if len(cells.group) else np.empty(0)
+        squares = np.empty(0)  # They serve only to learn a correlation.
+        if cells.shared.any():
+            sums = sparse.csr_array(grouping.summed(columns.scores, self.weights))
+            sums.sort_indices()
+            squares = sums[cells.group, cells.column] ** 2
         return blend(cells, grouping, squares, self._dispersion, left, pooled), cells
 
     def _traded_units(

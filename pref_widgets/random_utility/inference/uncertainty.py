@@ -16,7 +16,7 @@ from pref_widgets.random_utility.inference.centre import Centre
 from pref_widgets.random_utility.inference.covariance import Uncertainty
 from pref_widgets.random_utility.inference.dependence import DataSample, clusters_of
 from pref_widgets.random_utility.inference.information import information
-from pref_widgets.random_utility.inference.sandwich import Sandwich, ScoreVariance
+from pref_widgets.random_utility.inference.sandwich import Sandwich, ScoreVariance, of_ample_games
 from pref_widgets.random_utility.likelihoods import Curvature
 from pref_widgets.random_utility.solver import Estimate, single_threaded
 from pref_widgets.task import PrefTask
@@ -114,8 +114,12 @@ class Inference(ForgetsCaches):
     @single_threaded()
     def _score_variance(self, kind: str) -> ScoreVariance:
         if kind not in self._score_variances:
-            sandwich = Sandwich(self.fit, self._curvature, self._sample(kind), self.family.scaling)
-            self._score_variances[kind] = sandwich.score_variance()
+            plain = kind == "robust" and self.task.sampling_weights is None
+            found = of_ample_games(self.fit) if plain else None
+            if found is None:
+                sample, scaling = self._sample(kind), self.family.scaling
+                found = Sandwich(self.fit, self._curvature, sample, scaling).score_variance()
+            self._score_variances[kind] = found
         return self._score_variances[kind]
 
     @cached_property
@@ -126,12 +130,10 @@ class Inference(ForgetsCaches):
     def _misfits(self) -> list[str]:
         """What in the data makes the scores' variance other than the likelihood's curvature."""
         found, truth = [], self.task.merged().truth
-        if truth.paired:
-            shares = truth.first_share
-            drawn = shares == 0.5
-            if (~drawn & (shares > 0) & (shares < 1)).any():
-                found.append("fractional outcomes")
-            elif drawn.any() and not any(it.kind == "draws" for it in self.family.extra_terms):
+        if truth.shares is not None and (truth.shares % 0.5).any():
+            found.append("fractional outcomes")
+        elif truth.paired and (truth.levels[::2] == truth.levels[1::2]).any():
+            if not any(term.kind == "draws" for term in self.family.extra_terms):
                 found.append("draws")
         if self.task.sampling_weights is not None:
             found.append("sampling weights")

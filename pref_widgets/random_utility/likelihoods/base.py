@@ -129,6 +129,10 @@ class Likelihood(ABC):
         hessian = (np.array(moved) - gradient) / step
         return (hessian + hessian.T) / 2
 
+    def squared_scores(self, params: np.ndarray) -> tuple[Curvature, np.ndarray] | None:
+        """The outer product of `scores` and each strength's units, where there is a short cut."""
+        return None
+
     def reweighted(self, weights: np.ndarray) -> Self:
         likelihood = copy.copy(self)
         likelihood.weights = weights

@@ -178,6 +178,23 @@ class PairLikelihood(Likelihood):
         ).T
         return UnitScores(entities, rest).summed(self.decision, len(self.weights))
 
+    def squared_scores(self, params: np.ndarray) -> tuple[Curvature, np.ndarray] | None:
+        n, (won, lost, _) = self.n_strengths, self.tally
+        if self.n_params > n or self.repeats_decisions or self.incidence is not None:
+            return None
+        # A slope is linear in the share, so a row's squares follow from one more sum of its games.
+        split = self.weights[self.decision] * self.share * (1 - self.share)
+        if self.row_of_game is not None:
+            split = np.bincount(self.row_of_game, split, len(won))
+        gaps, ones = self._gaps(params), np.ones(len(won))
+        up, down = (
+            self.derivatives(gaps, Tally(share, 1 - share, ones[:0]), params[n:]).slope
+            for share in (ones, 0 * ones)
+        )
+        squares = (won * up**2 + lost * down**2 - split * (up - down) ** 2).clip(0)
+        products = Curvature(self.entity_block(squares), np.empty((n, 0)), np.empty((0, 0)))
+        return products, self.entity_block(won + lost).diagonal()
+
     def _tally(self, weights: np.ndarray) -> Tally:
         games = weights[self.decision]
         won = games * self.share
