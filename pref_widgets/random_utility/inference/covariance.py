@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from pref_widgets._problems import warn
 from pref_widgets._ragged import chunks
-from pref_widgets.random_utility.inference.simulation import Solver, simulated_root
+from pref_widgets.random_utility.inference.simulation import CovarianceOperator, simulated_root
 from pref_widgets.random_utility.likelihoods import Curvature
 from pref_widgets.random_utility.solver import (
     Estimate,
@@ -52,14 +52,14 @@ class Uncertainty:
         if self.fit.posterior_root is not None:
             return self.fit.posterior_root
         return self._with_doubt(
-            self._exact_root() if self.is_exact else simulated_root(self._solver)
+            self._exact_root() if self.is_exact else simulated_root(self._operator)
         )
 
     def root_at(self, anchor: int | None) -> np.ndarray:
         """A root that is exact for the strength `anchor`, at any size."""
         if anchor is None or self.is_exact:
             return self.root
-        return self._with_doubt(simulated_root(self._solver, anchor))
+        return self._with_doubt(simulated_root(self._operator, anchor))
 
     def of(self, gradients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The standard error and degrees of freedom of each row's function of the parameters."""
@@ -69,7 +69,7 @@ class Uncertainty:
             errors = np.empty(len(gradients))
             for rows in chunks(len(gradients), 32):
                 columns = gradients[rows].T
-                variances = np.vecdot(columns.T, self._solver.covariance_times(columns).T)
+                variances = np.vecdot(columns.T, self._operator.times(columns).T)
                 errors[rows] = np.sqrt(variances.clip(0))
             if self.fit.prior_doubt is not None:
                 errors = np.hypot(errors, np.linalg.norm(gradients @ self.fit.prior_doubt, axis=1))
@@ -96,8 +96,8 @@ class Uncertainty:
         return fit.params[:, None] + moves
 
     @cached_property
-    def _solver(self) -> Solver:
-        return Solver(self.precision, self.score_variance, self.fit.components)
+    def _operator(self) -> CovarianceOperator:
+        return CovarianceOperator(self.precision, self.score_variance, self.fit.components)
 
     def _with_doubt(self, root: np.ndarray) -> np.ndarray:
         """With what it adds that a prior's width was learnt, and not known."""

@@ -19,19 +19,19 @@ _MOSTLY_SHARED = 0.12  # Beyond this error in one batch, most of a variance is n
 
 
 @dataclass
-class Solver:
+class CovarianceOperator:
     """Products with the covariance of the centred strengths and the other parameters."""
 
     precision: Curvature
     score_variance: Curvature | None
     components: np.ndarray
 
-    def covariance_times(self, columns: np.ndarray) -> np.ndarray:
+    def times(self, columns: np.ndarray) -> np.ndarray:
         n = len(self.components)
         columns = np.vstack([centred(columns[:n], self.components), columns[n:]])
-        columns = self._exactly(columns)
+        columns = self._solve(columns)
         if self.score_variance is not None:
-            columns = self._exactly(self._balanced(self.score_variance.dot(columns)))
+            columns = self._solve(self._balanced(self.score_variance.dot(columns)))
         return self._centred(columns)
 
     def sample(self, generator: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -41,7 +41,7 @@ class Solver:
         noise += np.sqrt(np.reshape(scatter.ridge, (-1, 1))) * random_signs(generator, noise.shape)
         # The coefficients' own noise is left out: their exact columns stand for it.
         pulls = self._balanced(np.pad(noise, [(0, len(scatter.rest)), (0, 0)]))
-        return noise, self._centred(self._roughly(pulls))
+        return noise, self._centred(self._solve(pulls))
 
     def _balanced(self, pulls: np.ndarray) -> np.ndarray:
         """Without the pull on each component's level, which is slow to solve and then removed."""
@@ -64,26 +64,23 @@ class Solver:
         return holds / (holds - centred(holds, self.components))
 
     @cached_property
-    def _exactly(self) -> Solve:
-        return solver_for(self.precision, 1e-9)
-
-    @cached_property
-    def _roughly(self) -> Solve:
-        return solver_for(self.precision, 1e-4)
+    def _solve(self) -> Solve:
+        # A single game between two large camps leaves a tiny residual, and a large variance.
+        return solver_for(self.precision, 1e-7)
 
 
-def simulated_root(solver: Solver, anchor: int | None = None) -> np.ndarray:
-    n, size = len(solver.components), len(solver.components) + len(solver.precision.rest)
+def simulated_root(operator: CovarianceOperator, anchor: int | None = None) -> np.ndarray:
+    n, size = len(operator.components), len(operator.components) + len(operator.precision.rest)
     known = [*range(n, size), *([] if anchor is None else [anchor])]
     contrasts = np.zeros((size, len(known)))
     contrasts[known, np.arange(len(known))] = 1
     generator = np.random.default_rng(0)
-    noise, samples = solver.sample(generator)
+    noise, samples = operator.sample(generator)
     if np.median(_simulation_errors(samples[:n], noise)) > _MOSTLY_SHARED:
         # Such samples are mostly the few directions that hold most of the variance.
         contrasts = np.hstack([contrasts, np.linalg.qr(samples)[0]])
-        noise, samples = solver.sample(generator)
-    exact, contrasts = _exact_part(solver, contrasts)
+        noise, samples = operator.sample(generator)
+    exact, contrasts = _exact_part(operator, contrasts)
     settled, batches, drawn = np.vecdot(exact[:n], exact[:n]), [], np.zeros(n)
     while True:
         batches.append((samples - exact @ (contrasts.T @ samples))[:n])
@@ -93,8 +90,8 @@ def simulated_root(solver: Solver, anchor: int | None = None) -> np.ndarray:
         enough = np.median(errors) / np.sqrt(len(batches)) < _TYPICAL_ERROR
         if enough or len(batches) == _MOST_BATCHES:
             break
-        noise, samples = solver.sample(generator)
-    own = (solver.score_variance or solver.precision).diagonal()[:n]
+        noise, samples = operator.sample(generator)
+    own = (operator.score_variance or operator.precision).diagonal()[:n]
     width = exact.shape[1]
     root = np.zeros((size, width + _BATCH * len(batches)))
     root[:, :width] = exact
@@ -103,11 +100,11 @@ def simulated_root(solver: Solver, anchor: int | None = None) -> np.ndarray:
     return root
 
 
-def _exact_part(solver: Solver, contrasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _exact_part(operator: CovarianceOperator, contrasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The root's columns for these contrasts, and the contrasts made independent, of variance 1."""
     if not contrasts.size:
         return contrasts, contrasts
-    columns = solver.covariance_times(contrasts)
+    columns = operator.times(contrasts)
     covariance = contrasts.T @ columns
     scale = np.sqrt(covariance.diagonal().clip(1e-300))
     sizes, directions = np.linalg.eigh(covariance / scale / scale[:, None])
