@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from pref_widgets.random_utility import BradleyTerry, ConditionalLogit, MixedLogit, PlackettLuce
-from pref_widgets.random_utility.inference import covariance, ranks
-from pref_widgets.task import DataWarning, RankingTask
+from pref_widgets.random_utility.inference import covariance, ranks, uncertainty
+from pref_widgets.task import DataWarning, PairwiseComparisonTask, RankingTask
 from tests.preferences import choice_task, game_task, simulated_games, simulated_long
 
 pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
@@ -229,3 +229,25 @@ def test_simulated_errors_on_a_ladder(monkeypatch):
     simulated = fit(table)
     assert_allclose(board(simulated).std_error, expected.std_error, rtol=0.04)
     assert_allclose(simulated.results_.differences(*pairs), differences, rtol=1e-4)
+
+
+def test_the_short_cut_for_many_games_is_the_same_sandwich(monkeypatch):
+    table = plain_games(3000, draws=0.3)
+    for games in (table, table.assign(y=0.1 + 0.7 * table.y)):
+        quick = board(fit(games))
+        with monkeypatch.context() as patch:
+            patch.setattr(uncertainty, "of_ample_games", lambda fit: None)
+            pd.testing.assert_frame_equal(board(fit(games)), quick, rtol=1e-6)
+
+
+@pytest.mark.reference
+def test_on_crowd_votes_the_errors_are_the_bootstraps(shared):
+    votes = pd.read_csv(shared / "data" / "llmfao.csv.gz").query("judge == 'crowd'")
+    for groups in (None, "worker", "prompt"):
+        task = PairwiseComparisonTask(votes, ["left", "right"], "winner", groups=groups)
+        model = BradleyTerry().fit_task(task)
+        formula, resampled = (
+            model.leaderboard(scale="elo", bootstrap=rounds).std_error for rounds in (0, 100)
+        )
+        assert formula.median() == pytest.approx(resampled.median(), rel=0.1)
+        assert groups or formula.median() == pytest.approx(20.0, abs=0.3)

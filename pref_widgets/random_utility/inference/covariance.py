@@ -16,7 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 from pref_widgets._problems import warn
 from pref_widgets._ragged import chunks
 from pref_widgets.random_utility.inference.simulation import CovarianceOperator, simulated_root
-from pref_widgets.random_utility.likelihoods import Curvature
+from pref_widgets.random_utility.likelihoods import Curvature, random_signs
 from pref_widgets.random_utility.solver import (
     Estimate,
     centred,
@@ -26,6 +26,7 @@ from pref_widgets.random_utility.solver import (
 )
 
 MOST_ENTITIES_FOR_EXACT_ERRORS = 5000
+_MIXED = 32
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Uncertainty:
     precision: Curvature
     score_variance: Curvature | None
     degrees: np.ndarray  # Of freedom, for each parameter. Infinite for classical errors.
+    tastes: np.ndarray  # Further variances of the strengths, each independent of all else.
 
     @property
     def is_exact(self) -> bool:
@@ -51,7 +53,7 @@ class Uncertainty:
     def root(self) -> np.ndarray:
         if self.fit.posterior_root is not None:
             return self.fit.posterior_root
-        return self._with_doubt(
+        return self._completed(
             self._exact_root() if self.is_exact else simulated_root(self._operator)
         )
 
@@ -59,7 +61,7 @@ class Uncertainty:
         """A root that is exact for the strength `anchor`, at any size."""
         if anchor is None or self.is_exact:
             return self.root
-        return self._with_doubt(simulated_root(self._operator, anchor))
+        return self._completed(simulated_root(self._operator, anchor))
 
     def of(self, gradients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The standard error and degrees of freedom of each row's function of the parameters."""
@@ -70,7 +72,8 @@ class Uncertainty:
             for rows in chunks(len(gradients), 32):
                 columns = gradients[rows].T
                 variances = np.vecdot(columns.T, self._operator.times(columns).T)
-                errors[rows] = np.sqrt(variances.clip(0))
+                own = columns[: len(self.tastes)].T ** 2 @ self.tastes
+                errors[rows] = np.sqrt(variances.clip(0) + own)
             if self.fit.prior_doubt is not None:
                 errors = np.hypot(errors, np.linalg.norm(gradients @ self.fit.prior_doubt, axis=1))
         return errors, self.degrees_of(gradients)
@@ -99,9 +102,17 @@ class Uncertainty:
     def _operator(self) -> CovarianceOperator:
         return CovarianceOperator(self.precision, self.score_variance, self.fit.components)
 
-    def _with_doubt(self, root: np.ndarray) -> np.ndarray:
-        """With what it adds that a prior's width was learnt, and not known."""
-        return root if self.fit.prior_doubt is None else np.hstack([root, self.fit.prior_doubt])
+    def _completed(self, root: np.ndarray) -> np.ndarray:
+        """With `tastes`, and with what it adds that a prior's width was learnt, and not known."""
+        parts = [root] if self.fit.prior_doubt is None else [root, self.fit.prior_doubt]
+        if len(some := np.flatnonzero(self.tastes)):
+            if self.is_exact:
+                mixer = np.eye(len(some))
+            else:
+                mixer = random_signs(np.random.default_rng(1), (len(some), _MIXED)) / _MIXED**0.5
+            parts.append(np.zeros((len(root), mixer.shape[1])))
+            parts[-1][some] = np.sqrt(self.tastes[some, None]) * mixer
+        return root if len(parts) == 1 else np.hstack(parts)
 
     def _exact_root(self) -> np.ndarray:
         if len(self.fit.params) == 0:

@@ -7,6 +7,7 @@ own. Those two numbers are learnt from all the parameters together.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +28,14 @@ class Columns(NamedTuple):
     exposure: Any  # What a unit tells of a parameter, up to a factor for each parameter.
     model_variance: np.ndarray  # Of the total score, if the model were right and units independent.
     data_share: np.ndarray  # The share of a parameter's precision that is not the prior's.
+    left_by_others: float  # The share of a residual's variance that the other parameters leave.
+
+
+class Dispersion(NamedTuple):
+    """The variance of independent units' scores over the model's."""
+
+    value: float
+    degrees: float
 
 
 @dataclass
@@ -40,6 +49,8 @@ class GroupCells:
     shared: np.ndarray  # What a correlation of 1 adds to it.
     leverage: np.ndarray
     columns: Columns
+    grouping: Clustering
+    weights: np.ndarray  # By unit.
 
     @classmethod
     def of(cls, columns: Columns, grouping: Clustering, weights: np.ndarray) -> "GroupCells":
@@ -55,7 +66,7 @@ class GroupCells:
         totals = [np.bincount(pulls.col, repeats * x, size)[pulls.col] for x in (alone, pulls.data)]
         scale = columns.model_variance[pulls.col] / totals[0]
         parts = alone * scale, shared * scale, pulls.data / totals[1]
-        return cls(pulls.col, pulls.row, repeats, *parts, columns)
+        return cls(pulls.col, pulls.row, repeats, *parts, columns, grouping, weights)
 
     def total(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.column, self.repeats * values, len(self.columns.data_share))
@@ -71,6 +82,19 @@ class GroupCells:
         """For each parameter, the number of equal groups that would tell as much."""
         return ratio(self.total(variances) ** 2, self.total(variances**2), np.inf)
 
+    @cached_property
+    def fewest_groups(self) -> np.ndarray:
+        """The effective number at a correlation of 0 or of 1, whichever is less."""
+        groups = self.effective_groups(self.alone)
+        if not self.shared.any():
+            return groups
+        return np.minimum(groups, self.effective_groups(self.alone + self.shared))
+
+    def squared_scores(self) -> np.ndarray:
+        sums = sparse.csr_array(self.grouping.summed(self.columns.scores, self.weights))
+        sums.sort_indices()
+        return sums[self.group, self.column] ** 2 / self.columns.left_by_others
+
 
 class Blend(NamedTuple):
     """For each parameter, how its variance is made of its residuals' and the model's."""
@@ -78,17 +102,27 @@ class Blend(NamedTuple):
     residual_weight: np.ndarray
     model_share: np.ndarray  # Of Kish's variance.
     model_weight: np.ndarray  # The same, as a multiple of the likelihood's own variance.
+    shown_weight: np.ndarray  # What the residuals are expected to show, as such a multiple.
     correlation: np.ndarray
     degrees: np.ndarray
     groups: np.ndarray
 
 
-def textbook(grouping: Clustering, groups: np.ndarray) -> Blend:
-    """The residuals alone, given each parameter's effective number of groups."""
-    count = grouping.count
-    weight = 1.0 if grouping.is_trivial else count / (count - 1)
-    none = np.zeros(len(groups))
-    return Blend(none + weight, none, none, none, degrees_of(groups, count), groups)
+def is_ample(cells: GroupCells) -> bool:
+    """Whether every parameter's residuals can be taken as they are."""
+    trusted = (_trust(cells.fewest_groups, cells.grouping) == 1).all()
+    return bool(trusted) and (cells.columns.left_by_others == 1 or not len(cells.column))
+
+
+def textbook(cells: GroupCells) -> Blend:
+    """The residuals alone."""
+    groups, none = cells.fewest_groups, np.zeros(len(cells.fewest_groups))
+    weights, degrees = none + _correction(cells.grouping), degrees_of(groups, cells.grouping.count)
+    return Blend(weights, none, none, none, none, degrees, groups)
+
+
+def _correction(grouping: Clustering) -> float:
+    return 1.0 if grouping.is_trivial else grouping.count / (grouping.count - 1)
 
 
 def degrees_of(groups: np.ndarray, count: float) -> np.ndarray:
@@ -96,7 +130,7 @@ def degrees_of(groups: np.ndarray, count: float) -> np.ndarray:
     return np.where(groups - 1 >= _EVEN * (count - 1), count - 1, groups - 1).clip(1)
 
 
-def trust(groups: np.ndarray, grouping: Clustering) -> np.ndarray:
+def _trust(groups: np.ndarray, grouping: Clustering) -> np.ndarray:
     """The weight of a parameter's own residuals, from its effective number of groups.
 
     Where the whole task has few groups, they may differ in ways that no simple model knows. So a
@@ -107,48 +141,41 @@ def trust(groups: np.ndarray, grouping: Clustering) -> np.ndarray:
     return ((groups - 1) / enough).clip(0, 1)
 
 
-def blend(
-    cells: GroupCells,
-    grouping: Clustering,
-    squares: np.ndarray,
-    dispersion: tuple[float, float],
-    left_by_others: float,
-    pooled: float | None = None,
-) -> Blend:
+def blend(cells: GroupCells, dispersion: Dispersion, pooled: float | None = None) -> Blend:
     """Weigh each parameter's residuals against the model.
 
-    `squares` are the cells' squared scores, and `dispersion` comes with its degrees of freedom.
-    `left_by_others` is the share of a residual's variance that the other parameters leave. The
-    columns share one correlation, unless each has its own, drawn towards `pooled`.
+    The columns share one correlation, unless each has its own, drawn towards `pooled`.
     """
-    level, level_degrees = dispersion
-    correlation, doubt = _correlation(cells, squares / left_by_others, level, pooled)
+    (level, level_degrees), grouping = dispersion, cells.grouping
+    left_by_others, correction = cells.columns.left_by_others, _correction(grouping)
+    correlation, doubt = _correlation(cells, level, pooled)
     variances = level * cells.alone + correlation[cells.column] * cells.shared
     total, groups = cells.total(variances), cells.effective_groups(variances)
-    own, plain = trust(groups, grouping), textbook(grouping, groups)
+    own = _trust(groups, grouping)
     shown = ratio(cells.total(cells.left_by_fit(variances)), total, 1) * left_by_others
-    missing = (1 - own * shown * plain.residual_weight).clip(0) * (own < 1)
+    missing = (1 - own * shown * correction).clip(0) * (own < 1)
     # Satterthwaite's sum, with each part's relative variance as 2 / its degrees of freedom.
     by_model = (level * cells.total(cells.alone)) ** 2 / level_degrees
     by_model += cells.total(cells.shared) ** 2 * doubt / 2
     by_model = ratio(by_model, total**2, 0).clip(max=1 / _FEWEST_DEGREES)
     inverse = (1 - missing) ** 2 / (groups - 1).clip(1) + missing * (2 - missing) * by_model
-    degrees = np.where(own < 1, ratio(1, inverse, np.inf), plain.degrees)
-    weight = plain.residual_weight * np.where(own < 1, own, 1 / left_by_others)
+    degrees = np.where(own < 1, ratio(1, inverse, np.inf), degrees_of(groups, grouping.count))
+    weight = correction * np.where(own < 1, own, 1 / left_by_others)
     if not grouping.is_trivial:
         degrees = degrees.clip(1, grouping.count - 1)
-    model_weight = missing * ratio(total, cells.columns.model_variance, 0)
-    return Blend(weight, missing, model_weight, correlation, degrees, groups)
+    effect = ratio(total, cells.columns.model_variance, 0)
+    return Blend(weight, missing, missing * effect, shown * effect, correlation, degrees, groups)
 
 
 def _correlation(
-    cells: GroupCells, squares: np.ndarray, dispersion: float, pooled: float | None
+    cells: GroupCells, dispersion: float, pooled: float | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """By weighted least squares on the cells' squared scores; with the estimate's variance."""
     size = len(cells.columns.data_share)
     correlation, doubt = np.full(size, pooled or 0.0), np.zeros(size)
     if not cells.shared.any():
         return correlation, doubt
+    squares = cells.squared_scores()
     base, slope = dispersion * cells.left_by_fit(cells.alone), cells.left_by_fit(cells.shared)
     # A cell that the fit absorbs says nothing, and what is left of it is rounding.
     slope *= cells.leverage < 0.99

@@ -100,7 +100,9 @@ def simulated_root(operator: CovarianceOperator, anchor: int | None = None) -> n
     return root
 
 
-def _exact_part(operator: CovarianceOperator, contrasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _exact_part(
+    operator: CovarianceOperator, contrasts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The root's columns for these contrasts, and the contrasts made independent, of variance 1."""
     if not contrasts.size:
         return contrasts, contrasts

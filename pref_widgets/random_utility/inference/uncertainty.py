@@ -16,12 +16,18 @@ from pref_widgets.random_utility.inference.centre import Centre
 from pref_widgets.random_utility.inference.covariance import Uncertainty
 from pref_widgets.random_utility.inference.dependence import DataSample, clusters_of
 from pref_widgets.random_utility.inference.information import information
-from pref_widgets.random_utility.inference.sandwich import Sandwich, ScoreVariance, of_ample_games
+from pref_widgets.random_utility.inference.residuals import Residuals
+from pref_widgets.random_utility.inference.sandwich import (
+    ScoreVariance,
+    of_ample_games,
+    score_variance,
+)
 from pref_widgets.random_utility.likelihoods import Curvature
 from pref_widgets.random_utility.solver import Estimate, single_threaded
 from pref_widgets.task import PrefTask
 
 KINDS = ("classical", "robust", "clustered")
+_GUESS_DEGREES = 2  # What is known of a prior's width before the data.
 
 
 @dataclass
@@ -63,13 +69,16 @@ class Inference(ForgetsCaches):
     def uncertainty(self, errors: str | None) -> Uncertainty:
         kind, fit = self.kind(errors), self.fit
         if kind not in self._uncertainties:
-            middle, degrees = None, np.full(len(fit.params), np.inf)
+            middle, degrees, tastes = None, np.full(len(fit.params), np.inf), np.empty(0)
             if kind in ("robust", "clustered") and len(fit.params):
                 variance = self._score_variance(kind)
-                middle, degrees = fit.penalty.added_to(variance.matrix), variance.degrees
+                middle = fit.penalty.added_to(variance.matrix)
+                degrees, tastes = variance.degrees, variance.tastes
             if kind != "posterior":
                 fit = replace(fit, posterior_root=None)
-            self._uncertainties[kind] = Uncertainty(fit, self._precision, middle, degrees)
+            if fit.prior_doubt is not None:
+                degrees = 1 / (1 / degrees + self._doubt_of_prior())
+            self._uncertainties[kind] = Uncertainty(fit, self._precision, middle, degrees, tastes)
         return self._uncertainties[kind]
 
     @cached_property
@@ -100,6 +109,14 @@ class Inference(ForgetsCaches):
         options = rounds, seed, n_jobs, progress
         return resamples(formula, self._curvature, variance, self._sample(kind), *options)
 
+    def _doubt_of_prior(self) -> np.ndarray:
+        """One over the degrees of freedom that each parameter's variance owes to a learnt prior."""
+        n = self.fit.likelihood.n_strengths
+        known = (self._curvature.diagonal() / self._precision.diagonal()).clip(0, 1)
+        # A variance is learnt from the part of each strength that the data determine.
+        degrees = known[:n] @ known[:n] + _GUESS_DEGREES
+        return np.append((1 - known[:n]) ** 2 / degrees, np.zeros(len(known) - n)) + 1e-300
+
     def _rough_curvature(self) -> Curvature:
         return self.fit.likelihood.evaluate(self.fit.params).curvature()
 
@@ -118,7 +135,7 @@ class Inference(ForgetsCaches):
             found = of_ample_games(self.fit) if plain else None
             if found is None:
                 sample, scaling = self._sample(kind), self.family.scaling
-                found = Sandwich(self.fit, self._curvature, sample, scaling).score_variance()
+                found = score_variance(Residuals(self.fit, self._curvature, sample, scaling))
             self._score_variances[kind] = found
         return self._score_variances[kind]
 
@@ -130,11 +147,11 @@ class Inference(ForgetsCaches):
     def _misfits(self) -> list[str]:
         """What in the data makes the scores' variance other than the likelihood's curvature."""
         found, truth = [], self.task.merged().truth
+        as_halves = truth.paired and all(term.kind != "draws" for term in self.family.extra_terms)
         if truth.shares is not None and (truth.shares % 0.5).any():
             found.append("fractional outcomes")
-        elif truth.paired and (truth.levels[::2] == truth.levels[1::2]).any():
-            if not any(term.kind == "draws" for term in self.family.extra_terms):
-                found.append("draws")
+        elif as_halves and (truth.levels[::2] == truth.levels[1::2]).any():
+            found.append("draws")
         if self.task.sampling_weights is not None:
             found.append("sampling weights")
         if self.fit.likelihood.repeats_decisions:
