@@ -30,6 +30,8 @@ class Tags:
         Whether a fit calls `progress`, and so can be cancelled through it.
     attributes : frozenset, default=frozenset()
         The attributes that have rows in `part_worths()`.
+    unlabelled : bool, default=False
+        Whether the fit's alternatives are only positions, so that their strengths mean little.
     segments : tuple of str, default=()
         The names that the argument `segment` takes.
     """
@@ -42,6 +44,7 @@ class Tags:
     uncertainty: bool = False
     progress: bool = False
     attributes: frozenset[Any] = frozenset()
+    unlabelled: bool = False
     segments: tuple[str, ...] = ()
 
 

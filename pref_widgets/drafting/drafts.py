@@ -21,6 +21,8 @@ from pref_widgets.task import TaskError, without_bad_rows
 
 Result = TypeVar("Result")
 
+MOST_LEVELS = 20
+
 # For a problem that leaving out rows would not mend.
 _WAYS_OUT = {
     "features": "Untick it to go on.",
@@ -41,6 +43,7 @@ class TaskSettings:
     one_row_per_game: bool
     split_column: Hashable
     day_first: bool | None
+    levels: list[str]
 
 
 @dataclass
@@ -52,6 +55,7 @@ class Draft:
     matched: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
     used: list[Candidate] = field(default_factory=list)
+    codable: list[Candidate] = field(default_factory=list)  # Numbers that could be levels.
     task: Traced | None = None
     steps: Preparation | None = None
     lines: list[str] = field(default_factory=list)  # The code that comes before the task.
@@ -131,10 +135,12 @@ class Drafter:
         trial = replace(recipe, secondary=linked)
         draft.verdicts = self._keep("survey", (recipe, secondary), lambda: survey(trial, offered))
         draft.used = self._used(draft.verdicts, settings)
+        draft.codable = [one for one in draft.used if _has_few_numbers(sample, one)]
         recipe = replace(recipe, one_row_per_game=settings.one_row_per_game)
         final = replace(
             recipe,
             features=draft.used,
+            levels=self._levels(draft, settings),
             drop_incomplete=settings.drop_incomplete,
             split_column=settings.split_column,
         )
@@ -190,6 +196,24 @@ class Drafter:
                 raise TaskError(message, "features")
         return [candidate for label, candidate in by_label.items() if label in settings.features]
 
+    def _levels(self, draft: Draft, settings: TaskSettings) -> list[Candidate]:
+        """A feature that is not in use, or is made of categories anyway, is passed over."""
+        for name in settings.levels:
+            if name not in self.ever_offered:
+                hint = did_you_mean(name, self.ever_offered)
+                raise TaskError(f"levels names {name!r}, which is no feature.{hint}", "features")
+        wanted = [one for one in draft.used if str(one.name) in settings.levels]
+        for one in wanted:
+            sample = self.primary.sample
+            if one.secondary or (sample[one.columns[0]].is_number and one not in draft.codable):
+                raise TaskError(
+                    f"{one.name!r} cannot be levels. That takes numbers in the main table with 3 "
+                    f"to {MOST_LEVELS} values.",
+                    "features",
+                    one.name,
+                )
+        return [one for one in wanted if one in draft.codable]
+
     def _link(self, settings: TaskSettings) -> Link:
         """A key that names no primary column is linked to the alternatives."""
         primary, secondary, reading = self.primary, settings.secondary, settings.reading
@@ -220,6 +244,13 @@ class Drafter:
         if error is None:
             return f"All {total:,} rows matched."
         return f"{max(total - error.n_rows, 0):,} of {total:,} rows matched." if error.rows else ""
+
+
+def _has_few_numbers(sample: Sample, candidate: Candidate) -> bool:
+    if candidate.secondary or not all(sample[name].is_number for name in candidate.columns):
+        return False
+    values = {value for name in candidate.columns for value in sample[name].labels}
+    return 2 < len(values) <= MOST_LEVELS
 
 
 def _linked_by_codes(settings: TaskSettings, link: Link, codes: Collection[Any]) -> bool:

@@ -95,6 +95,9 @@ class Plan:
     def last_line(self) -> str:
         """A script that shows the result of `code`."""
         (title, model), *others = self.models.items()
+        task = self.task
+        if not others and model.tags.uncertainty and task.unlabelled and task.features.alternative:
+            return "model.part_worths()"
         if not others and model.tags.leaderboard:
             return "model.leaderboard()"
         models = "models" if others else codegen.literal({title: Code("model")})

@@ -47,6 +47,8 @@ def _build(recipe: Recipe, steps: Preparation, tidy: bool) -> tuple[Traced, Prep
         if recipe.sample[name].is_amounts:
             labels = recipe.sample.all_labels(name)
             steps.recode(name, dict(zip(labels, numbers_in_text(labels).tolist(), strict=True)))
+    for column in (name for one in recipe.levels for name in one.columns):
+        steps.read_as_levels(column)
     options = {
         "features_to_use": [one.name for one in recipe.features if one.parts is None],
         "secondary_table": recipe.secondary if recipe.link else None,

@@ -411,6 +411,8 @@ class Recipe:
         Names for alternatives that are given as 1, 2, 3.
     features : list of Candidate
         Those in use.
+    levels : list of Candidate
+        Those of them that are numbers, but get an effect for each value.
     secondary : Traced or None
         The secondary table.
     link : dict
@@ -426,6 +428,7 @@ class Recipe:
     meanings: Meanings
     code_names: dict[Any, str] = field(default_factory=dict)
     features: list[Candidate] = field(default_factory=list)
+    levels: list[Candidate] = field(default_factory=list)
     secondary: Traced | None = None
     link: dict[Hashable, list[Hashable]] = field(default_factory=dict)
     split_column: Hashable = None

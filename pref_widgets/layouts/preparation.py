@@ -81,6 +81,13 @@ class Preparation:
         self._set(column, Traced(pd, "pd").to_numeric(self._own(column), errors="coerce"))
         self.notes.append(f"{column!r} is text, and is read as numbers.")
 
+    def read_as_levels(self, column: Hashable) -> None:
+        values = self._own(column)
+        # Blanks make whole numbers floats, whose levels would be called 1.0 and 2.0.
+        if values.value.dtype.kind == "f" and (values.value.dropna() % 1 == 0).all():
+            values = values.astype("Int64")
+        self._set(column, values.astype("category"))
+
     def _own(self, column: Any) -> Traced:
         """The column, in a copy of the table that may be written to."""
         if not self._is_copy:

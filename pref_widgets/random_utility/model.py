@@ -176,7 +176,7 @@ class UtilityModel(MarketModel):
             strengths = (task.teams.members @ players)[task.truth.codes]
             return strengths, terms.matrix(task, np.full(len(strengths), -1))
         # Where alternatives are only positions, any other name is simply a product.
-        is_named = self.intercepts and not self.task_.unlabelled
+        is_named = self.intercepts and not results.unlabelled
         known = self._known_entities if is_named else partial(positions_in, self.entities_)
         codes = known(task.entities)[task.truth.codes]
         strengths = np.zeros(len(codes))

@@ -18,6 +18,7 @@ from pref_widgets.random_utility.inference import Inference, Uncertainty, estima
 from pref_widgets.random_utility.likelihoods import Design
 from pref_widgets.random_utility.position import position_p_value
 from pref_widgets.random_utility.solver import Estimate, centred
+from pref_widgets.random_utility.unlabelled import are_positions
 from pref_widgets.task import DataCheck, PrefTask
 
 _CLEARLY = 0.001
@@ -48,6 +49,7 @@ class FitResults:
         self.identified = np.isin(range(len(self.terms)), np.setdiff1d(self.solved, self.collinear))
         strengths = self.own_strengths if scaling.n_strengths else self.total_strengths
         self.strengths = centred(strengths(estimate.params[:, None]), estimate.components)[:, 0]
+        self.unlabelled = task.unlabelled or are_positions(task, self.strengths)
 
     @cached_property
     def standings(self) -> np.ndarray:

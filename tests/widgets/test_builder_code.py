@@ -71,7 +71,7 @@ SPECIAL = [
     ("long", {"model_names": ["nested_logit", "conditional_logit"], "nests": {"x": ["A", "B"]}}),
     ("long", {"model_names": ["mixed_logit"], "random": {"price": "normal"}, "groups": "panel"}),
     ("long", {"model_names": ["latent_class_logit"], "n_classes": "bic", "groups": "panel"}),
-    ("long", {"correlated": True, "random_intercepts": False}),
+    ("long", {"correlated": True, "random_intercepts": False, "levels": []}),
     ("ranking_long", {"model_names": ["plackett_luce"], "ascending": False}),
     ("ranking_wide", {"ascending": False, "unranked_last": False, "zero_is_unranked": True}),
     ("scores", {"time": "gappy day", "day_first": True, "drop_incomplete": True, "split": "time"}),

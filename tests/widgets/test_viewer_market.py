@@ -3,11 +3,13 @@
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
 
-from pref_widgets import RankingViewer
+from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.random_utility import ConditionalLogit, LatentClassLogit
 from tests.panels import class_tastes, conjoint, conjoint_task, panel_task, survey
 from tests.widgets.pages import Document, live, live_text, result_of, saved, tabs
+from tests.widgets.support import screen
 from tests.widgets.test_viewer_code import walk
 
 
@@ -78,3 +80,33 @@ def test_one_class_is_said_to_be_no_segments():
     task = panel_task(survey(class_tastes(1).repeat(40, axis=0)))
     viewer = RankingViewer(LatentClassLogit("bic").fit_task(task), view="segments")
     assert "no segments" in live_text(viewer)
+
+
+@pytest.mark.parametrize(
+    ("names", "constants", "view"),
+    [
+        ([1, 2, 3], 0, "part_worths"),
+        (["option A", "option B", "option C"], 0, "part_worths"),
+        ([1, 2, 3], [0, 1.5, 0], "leaderboard"),
+        (["Ash", "Elm", "Oak"], 0, "leaderboard"),
+    ],
+)
+def test_numbered_alternatives_are_positions_unless_they_act_as_brands(names, constants, view):
+    table = survey(class_tastes(40), constants=constants)
+    task = panel_task(table.assign(brand=table.brand.map(dict(zip("ABC", names, strict=True)))))
+    assert RankingViewer(ConditionalLogit().fit_task(task)).view == view
+
+
+def test_the_builder_switches_a_number_to_levels():
+    table = conjoint(40)
+    builder = TaskBuilder(table, name="table", levels=["size"])
+    assert {one["name"] for one in screen(builder).form["features"] if one["codable"]} == {
+        "price",
+        "size",
+    }
+    terms = ["price", "size=2", "size=4", "maker=Elm", "maker=Oak"]
+    assert sorted(builder.model.coefficients().index) == sorted(terms)
+    assert_frame_equal(result_of(builder.code, table=table), builder.model.part_worths())
+    assert table["size"].dtype == float
+    builder.levels = ["sise"]
+    assert "mean 'size'" in builder.problems["features"]

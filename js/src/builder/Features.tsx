@@ -9,7 +9,8 @@ import { type Feature, type Form, toggled, useProblems } from "./state";
 const FIRST_PAGE = 10;
 
 function Row(props: { feature: Feature; used: boolean; onToggle: (on: boolean) => void }) {
-  const { name, columns, score, note, detail, leaking, usable, secondary } = props.feature;
+  const { name, columns, score, note, detail, leaking, usable, secondary, codable } = props.feature;
+  const [levels, setLevels] = useTrait<string[]>("levels");
   return (
     <li data-leaking={leaking ? "" : undefined}>
       <Checkbox
@@ -25,6 +26,13 @@ function Row(props: { feature: Feature; used: boolean; onToggle: (on: boolean) =
           </span>
         )}
         <span class="pw-small pw-clip">{secondary ? "secondary table" : columns}</span>
+        {codable && (
+          <Checkbox
+            label="as levels"
+            hint={`Give each value of ${name} its own effect, in place of one slope`}
+            bind={[levels.includes(name), (on) => setLevels(toggled(levels, name, on))]}
+          />
+        )}
       </span>
       {score !== null && <i style={{ "--share": `${100 * score}%` }} />}
       {score !== null && <b>{score.toFixed(2)}</b>}

@@ -40,6 +40,8 @@ export interface Feature {
   leaking: boolean;
   usable: boolean;
   used: boolean;
+  /** Whether it is a number with few values, which could each have an effect. */
+  codable: boolean;
 }
 
 /** A key of the secondary table, and the primary columns that it matches: none for the entities. */

@@ -24,8 +24,11 @@ class Attribute(NamedTuple):
 
 def brands_of(results: FitResults) -> np.ndarray:
     """The entities whose strengths are part-worths: not positions on a screen, nor none."""
-    task = results.task
-    if task.unlabelled or task.teams or not 0 < results.scaling.n_strengths <= MOST_BRANDS:
+    if (
+        results.unlabelled
+        or results.task.teams
+        or not 0 < results.scaling.n_strengths <= MOST_BRANDS
+    ):
         return np.empty(0, np.intp)
     return np.flatnonzero(results.scaling.terms.newcomer)
 

@@ -34,9 +34,11 @@ class MarketModel(Model):
         """What the model can do, as `Tags`."""
         if not self.__sklearn_is_fitted__():
             return super().tags
-        found = frozenset(attributes.attribute_names(self.results_))
         return replace(
-            super().tags, attributes=found, segments=tuple(self.results_.family.segments)
+            super().tags,
+            attributes=frozenset(attributes.attribute_names(self.results_)),
+            unlabelled=self.results_.unlabelled,
+            segments=tuple(self.results_.family.segments),
         )
 
     @overload

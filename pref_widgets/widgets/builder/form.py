@@ -58,7 +58,7 @@ def controls(
     labels = secondary.labels if secondary else {}
     return {
         "meanings": _meanings(draft.meanings),
-        "features": [_feature(found, found.candidate in draft.used) for found in draft.verdicts],
+        "features": [_feature(found, draft) for found in draft.verdicts],
         "secondaryColumns": list(labels.values()),
         "link": [
             [
@@ -80,7 +80,7 @@ def _meanings(meanings: Meanings) -> dict[str, Any]:
     return {"labels": rows if len(rows) <= MOST_MEANINGS else [], "options": meanings.options}
 
 
-def _feature(found: Verdict, used: bool) -> dict[str, Any]:
+def _feature(found: Verdict, draft: Draft) -> dict[str, Any]:
     candidate = found.candidate
     return {
         "name": str(candidate.name),
@@ -91,5 +91,6 @@ def _feature(found: Verdict, used: bool) -> dict[str, Any]:
         "detail": found.detail,
         "leaking": bool(found.leaking),
         "usable": found.usable,
-        "used": used,
+        "used": candidate in draft.used,
+        "codable": candidate in draft.codable,
     }

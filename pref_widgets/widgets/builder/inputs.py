@@ -38,6 +38,7 @@ class BuilderInputs(ModelInputs):
     one_row_per_game = _control(traitlets.Bool(False))
 
     features = _control(traitlets.List(default_value=None, allow_none=True))
+    levels = _control(traitlets.List())
     drop_incomplete = _control(traitlets.Bool(False))
     secondary_name = _control(traitlets.Unicode(None, allow_none=True))
     link = _control(Mapped(default_value=None, allow_none=True))
@@ -49,7 +50,7 @@ class BuilderInputs(ModelInputs):
 
     tune = _control(traitlets.Bool(False))
 
-    @traitlets.validate("features")
+    @traitlets.validate("features", "levels")
     def _features_as_text(self, proposal: Any) -> list[str] | None:
         return proposal["value"] and [str(name) for name in proposal["value"]]
 
@@ -73,6 +74,7 @@ class BuilderInputs(ModelInputs):
         """Follow renamed columns in the settings that hold their names as text."""
         new = {str(old): str(name) for old, name in kept.items()}
         self.features = self.features and [new.get(name, name) for name in self.features]
+        self.levels = [new.get(name, name) for name in self.levels]
         self._rename_in_model_controls(new)
         self.link = self.link and {
             key: [new.get(str(name), name) for name in as_list(names)]
@@ -80,7 +82,7 @@ class BuilderInputs(ModelInputs):
         }
 
     def _start_anew(self, reading: Reading) -> None:
-        self.meanings, self.features, self.link = {}, None, None
+        self.meanings, self.features, self.levels, self.link = {}, None, [], None
         for name, value in as_traits(reading).items():
             setattr(self, name, value)
 
@@ -101,6 +103,7 @@ class BuilderInputs(ModelInputs):
             self.one_row_per_game,
             self._split_column() if self.drop_incomplete else None,
             self.day_first,
+            list(self.levels),
         )
 
     def _planned(self, choice: ModelChoice, task: PrefTask, table: Traced) -> Plan:

@@ -60,6 +60,7 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         - `meanings`: what each outcome label stands for.
         - `weights`, `sampling_weights`, `groups`, `time`, `slices`: columns, as for a task.
         - `features`: a list of names, or None for the builder's proposal.
+        - `levels`: the numeric features that get an effect for each value, and not one slope.
         - `drop_incomplete`, `one_row_per_game`: leave out bad rows, or games in mirror.
         - `secondary_name`, `link`: another of the notebook's tables, and its keys.
         - `split`, `split_column`, `test_share`, `day_first`: which decisions to hold out.

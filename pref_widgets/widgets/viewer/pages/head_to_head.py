@@ -24,7 +24,7 @@ class HeadToHead(Page):
     shows_record = True
 
     def suits(self) -> bool:
-        return self.model.tags.probabilities and not self.trained.unlabelled
+        return self.model.tags.probabilities and not self.model.tags.unlabelled
 
     def cache_key(self) -> list[Any]:
         return self._entities

@@ -46,7 +46,7 @@ class Leaderboard(Page):
     shows_record = True
 
     def suits(self) -> bool:
-        return self.model.tags.leaderboard and not self.trained.unlabelled
+        return self.model.tags.leaderboard and not self.model.tags.unlabelled
 
     def controls(self) -> list[Block]:
         total, top = len(self.trained.entities), self.at.top

@@ -44,15 +44,15 @@ class WhatIf(Page):
 
     def controls(self) -> list[Block]:
         found, trained = [], self.trained
-        if not trained.unlabelled:
+        if not self._unlabelled:
             usual = [self.labels[entity] for entity in self._usual_entities]
             fewest = 1 if self._products else 2
             found.append(controls.chips("offer", "Entities", self.labels.values(), usual, fewest))
         if self._products:
             names = dict.fromkeys([*self._products, *self._free_names])
-            label, fewest = ("Products", 1) if trained.unlabelled else ("New products", 0)
+            label, fewest = ("Products", 1) if self._unlabelled else ("New products", 0)
             found.append(controls.chips("products", label, names, self._usual_products, fewest))
-        if trained.unlabelled and trained.no_choice is not None:
+        if self._unlabelled and trained.no_choice is not None:
             found.append(controls.field("offer_none", "People may choose none", "checkbox"))
         if self._curve_arguments:
             feature, entity, _ = self._curve_arguments
@@ -78,6 +78,10 @@ class WhatIf(Page):
         enough = len(offer) + len(self._products) > 1
         return kept | {"offer": (offer or None) if enough else None, "feature_values": values}
 
+    @cached_property
+    def _unlabelled(self) -> bool:
+        return self.model.tags.unlabelled
+
     @property
     def _is_market(self) -> bool:
         """Whether alternatives are made of features, so that a new one can be imagined."""
@@ -98,18 +102,18 @@ class WhatIf(Page):
     @property
     def _usual_products(self) -> list[str]:
         size = self._usual_size - (self.trained.no_choice is not None)
-        return self._free_names[:size] if self.trained.unlabelled else []
+        return self._free_names[:size] if self._unlabelled else []
 
     @cached_property
     def _products(self) -> list[str]:
         given = dict.fromkeys(self.at.products or self._usual_products)
-        is_allowed = self._is_market or self.trained.unlabelled
+        is_allowed = self._is_market or self._unlabelled
         return [name for name in given if is_allowed and name not in self.labels.values()]
 
     @cached_property
     def _offer(self) -> list[Any]:
         trained = self.trained
-        if not trained.unlabelled or self.at.offer:
+        if not self._unlabelled or self.at.offer:
             return [*(self.at.offer or self._usual_entities), *self._products]
         has_none = self.at.offer_none and trained.no_choice is not None
         return [*self._products, trained.no_choice] if has_none else self._products
@@ -121,7 +125,7 @@ class WhatIf(Page):
     @cached_property
     def _scenario(self) -> Scenario:
         # Typical products would all be the same, so they start as ones that were shown.
-        shown = self._products if self.trained.unlabelled else []
+        shown = self._products if self._unlabelled else []
         samples = {name: _PRODUCTS.index(name) for name in shown if name in _PRODUCTS}
         return Scenario(self.trained, self._names, self.at.feature_values, samples)
 
@@ -180,7 +184,7 @@ class WhatIf(Page):
         still = blocks.table(pd.DataFrame(values, columns=["Feature", *names], dtype=object))
         live = {"type": "values", "setting": "feature_values", "columns": names, "inputs": inputs}
         words = "Each starts at its mean, or at its commonest value."
-        if self.trained.unlabelled:
+        if self._unlabelled:
             words = "Each product starts as one that people were shown."
         parts = [still._replace(live=live), blocks.caption(words)]
         if self._is_market and (free := [n for n in self._free_names if n not in self._products]):
