@@ -92,3 +92,23 @@ def coverage(model, true):
     board = model.leaderboard()
     wanted = true[board.entity.to_numpy(int)]
     return np.mean(abs(wanted - wanted.mean() - board.strength) < (board.upper - board.lower) / 2)
+
+
+def arena_log(games=3000, models=10, judges=6, slices=3, seed=0, departure=0.0, prompt_noise=0.0):
+    """A log with honest judges, and the true strengths by slice. Length has no effect."""
+    rng = np.random.default_rng(seed)
+    strengths = rng.normal(size=(models, 1)) + departure * rng.normal(size=(models, slices))
+    left = rng.integers(models, size=games)
+    right = (left + rng.integers(1, models, size=games)) % models
+    prompt = rng.integers(10 * slices, size=games)
+    by_prompt = np.tile(strengths, 10) + prompt_noise * rng.normal(size=(models, 10 * slices))
+    gap = by_prompt[left, prompt] - by_prompt[right, prompt]
+    log = pd.DataFrame({"left": left, "right": right, "gap": gap, "prompt": prompt})
+    log["won"] = 1.0 * (rng.logistic(size=games) < gap)
+    log["category"], log["judge"] = prompt % slices, rng.integers(judges, size=games)
+    log[["len_left", "len_right"]] = rng.integers(50, 500, (games, 2))
+    return log, strengths - strengths.mean(axis=0)
+
+
+def arena_task(log, **options):
+    return PairwiseComparisonTask(log, ["left", "right"], "won", "left", **options)

@@ -25,6 +25,7 @@ SCRIPTS = {
     "rankings": preferences.rankings,
     "readers": preferences.readers,
     "entities": preferences.entities,
+    "evaluating": preferences.evaluating,
     "explorer": widgets.explorer,
     "explorer-shapes": widgets.explorer_shapes,
     "builder": widgets.builder,

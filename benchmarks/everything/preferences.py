@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.everything import inputs
 from benchmarks.everything.stopwatch import Stopwatch
+from benchmarks.ranking_data import arena
 from benchmarks.timing import sized
 from pref_widgets import catalogue, charts, evaluation, metrics, utils
 from pref_widgets.base import ClassificationReducer
@@ -214,6 +215,25 @@ def entities(watch: Stopwatch) -> None:
     watch.call(model.predict_shares, task)
     with watch("`BradleyTerry.leaderboard`, 10 bootstrap rounds"):
         model.leaderboard(bootstrap=10)
+
+
+def evaluating(watch: Stopwatch) -> None:
+    """A seeded arena log of 50 models, 100,000 and 1,000,000 games, with 10 slices and 20 judges"""
+    log = arena(100_000 * watch.scale, 50)
+    rng = np.random.default_rng(0)
+    for name, count in {"category": 10, "judge": 20, "len_a": 500, "len_b": 500}.items():
+        log[name] = rng.integers(count, size=len(log))
+    task = PairwiseComparisonTask(log, ["model_a", "model_b"], "winner", slices="category")
+    model, style = _fit(watch, BradleyTerry(), task, "slices"), {"length": ["len_a", "len_b"]}
+    watch.call(model.difference, *model.entities_[:2])
+    with watch("`BradleyTerry.leaderboard`, of a slice"):
+        model.leaderboard(slice=0)
+    _draw(watch, charts.slice_differences, watch.call(model.slice_differences))
+    watch.call(evaluation.judges, task, "judge")
+    watch.call(evaluation.without_judges, task, "judge", [0])
+    watch.call(evaluation.with_style, task, style)
+    watch.call(evaluation.style_control, model, task, style)
+    watch.call(evaluation.next_pairs, model, 100)
 
 
 def _fit(watch: Stopwatch, model: Any, task: PrefTask, remark: str = "") -> Any:

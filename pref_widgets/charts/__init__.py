@@ -15,6 +15,7 @@ pps_pair = returning_altair(pps.pps_pair)
 pps_two_way = returning_altair(pps.pps_two_way)
 rank_moves = returning_altair(ranking.rank_moves)
 share_curve = returning_altair(ranking.share_curve)
+slice_differences = returning_altair(ranking.slice_differences)
 what_if = returning_altair(ranking.what_if)
 
 __all__ = [
@@ -30,5 +31,6 @@ __all__ = [
     "pps_two_way",
     "rank_moves",
     "share_curve",
+    "slice_differences",
     "what_if",
 ]

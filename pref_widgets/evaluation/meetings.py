@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from pref_widgets._labels import as_index, positions_in
 from pref_widgets._names import did_you_mean
@@ -71,12 +72,14 @@ def head_to_head(model: Any, task: PrefTask, entities: Sequence[Any]) -> pd.Data
     """
     task = task.answered()
     labels, probabilities = as_index(entities), model.predict_proba_rows(task)
-    codes, size = positions_in(task.entities, labels), len(task.entities) + 1
+    members, names = _members(task, entities)
+    codes = positions_in(names, labels)
     totals = np.zeros((3, len(labels), len(labels)))
     for row in np.flatnonzero(codes >= 0):
-        met = _meetings(task, probabilities, codes[row])
+        met = _meetings(task, probabilities, members, codes[row])
         for total, values in zip(totals, (1, met.share, met.expected), strict=True):
-            total[row] = np.bincount(met.opponent, met.weight * values, size)[codes]
+            by_opponent = np.bincount(met.opponent, met.weight * values, len(task.entities))
+            total[row] = np.append(by_opponent @ members, 0)[codes]
     with np.errstate(invalid="ignore"):
         observed, predicted = totals[1:] / totals[0]
     if model.tags.uncertainty:
@@ -105,7 +108,7 @@ def record(model: Any, task: PrefTask, entity: Any, surprises: int = 5) -> Recor
     task : PrefTask
         Decisions with their outcomes.
     entity : hashable
-        One of `task.entities`.
+        One of `task.entities`, or a player of its teams.
     surprises : int, default=5
         The most results to list among those that were given under 50%.
 
@@ -115,10 +118,11 @@ def record(model: Any, task: PrefTask, entity: Any, surprises: int = 5) -> Recor
         Its wins, draws, losses, expected wins and surprises.
     """
     task = task.answered()
-    (code,) = positions_in(task.entities, [entity])
+    members, names = _members(task, [entity])
+    (code,) = positions_in(names, [entity])
     if code < 0:
-        raise ValueError(f"No decision offers {entity!r}.{did_you_mean(entity, task.entities)}")
-    met = _meetings(task, model.predict_proba_rows(task), code)
+        raise ValueError(f"No decision offers {entity!r}.{did_you_mean(entity, names)}")
+    met = _meetings(task, model.predict_proba_rows(task), members, code)
     result = np.sign(met.share - 0.5).astype(np.intp) + 1
     drawn = result == 1
     chance = np.where(result == 2, met.win_chance, met.loss_chance)
@@ -146,9 +150,16 @@ def record(model: Any, task: PrefTask, entity: Any, surprises: int = 5) -> Recor
     )
 
 
-def _meetings(task: PrefTask, probabilities: np.ndarray, code: int) -> _Meetings:
+def _members(task: PrefTask, entities: Sequence[Any]) -> tuple[Any, pd.Index]:
+    """The task's entities x those that are asked about, which may be its teams' players."""
+    if task.teams and (positions_in(task.teams.players, list(entities)) >= 0).any():
+        return task.teams.members, task.teams.players
+    return sparse.eye_array(len(task.entities), format="csr"), task.entities
+
+
+def _meetings(task: PrefTask, probabilities: np.ndarray, members: Any, code: int) -> _Meetings:
     truth = task.truth
-    own = np.flatnonzero(truth.codes == code)
+    own = np.flatnonzero((members @ (np.arange(members.shape[1]) == code) > 0)[truth.codes])
     decisions = truth.segments.owner[own]
     offers, theirs = truth.segments.take(decisions)
     ours, decisions = offers.spread(own), offers.spread(decisions)

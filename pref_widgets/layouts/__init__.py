@@ -9,6 +9,8 @@ from pref_widgets.layouts.layout import Recipe as Recipe
 from pref_widgets.layouts.meanings import SKIP as SKIP
 from pref_widgets.layouts.meanings import Meanings as Meanings
 from pref_widgets.layouts.names import is_numbering as is_numbering
+from pref_widgets.layouts.names import paired_columns as paired_columns
+from pref_widgets.layouts.names import says as says
 from pref_widgets.layouts.preparation import Preparation as Preparation
 from pref_widgets.layouts.preparation import unused_name as unused_name
 from pref_widgets.layouts.registry import LAYOUTS, register_layout, unregister_layout

@@ -33,6 +33,7 @@ def leaderboard(
     spread = root if moves is None else _as_root(moves)
     typical = float(np.median(degrees))
     rank_best, rank_worst = inference.rank_ranges(strengths, spread, components, level, typical)
+    tiers = inference.tiers(strengths, spread, components, level, typical)
     if origin is not None:
         unlinked = np.where(components == components[origin], 0, np.nan)[:, None]
         strengths, root = strengths - strengths[origin], root - root[origin] + unlinked
@@ -65,6 +66,7 @@ def leaderboard(
         "rank_worst": np.maximum(rank_worst, ranks),
         "comparisons": _comparisons(results),
         "component": components,
+        "tier": tiers,
     }
     return pd.DataFrame({name: values[order] for name, values in table.items()})
 

@@ -13,6 +13,7 @@ from pref_widgets._labels import as_list, positions_in
 from pref_widgets._problems import option, warn
 from pref_widgets.base import Note, Progress, Tags, reporting
 from pref_widgets.random_utility import parameters
+from pref_widgets.random_utility.difference import difference
 from pref_widgets.random_utility.family import Family
 from pref_widgets.random_utility.fitting import FitOptions, fit_family
 from pref_widgets.random_utility.inference import best_first, critical_value
@@ -20,6 +21,7 @@ from pref_widgets.random_utility.leaderboard import SCALES, leaderboard, win_mat
 from pref_widgets.random_utility.market import MarketModel
 from pref_widgets.random_utility.results import FitResults
 from pref_widgets.random_utility.scaling import Scaling
+from pref_widgets.random_utility.slices import SliceFit, why_no_slices
 from pref_widgets.random_utility.solver import single_threaded
 from pref_widgets.random_utility.summary import FitSummary
 from pref_widgets.random_utility.terms import Terms
@@ -58,6 +60,7 @@ class UtilityModel(MarketModel):
     intercepts: Any = True
     per_alternative: Any = None
     _takes_teams: ClassVar[bool] = True
+    _slices: SliceFit | None = None
     _methods: ClassVar[tuple[str, ...]] = ("Newton-CG", "BFGS")
 
     def _family(self, scaling: Scaling) -> Family:
@@ -105,6 +108,7 @@ class UtilityModel(MarketModel):
         options = FitOptions(self.alpha, method, self.initial_params, self.max_iter, self.tol)
         with self._fitting(task) as task, reporting(progress, type(self).__name__) as report:
             self._keep(self._estimate(task, options, report))
+            self._fit_slices(report)
         return self
 
     def fit_task(self, task: PrefTask, progress: Progress | bool | None = None) -> Self:
@@ -130,6 +134,28 @@ class UtilityModel(MarketModel):
         if left_out and task.has_sides and estimate.likelihood.convex and estimate.converged:
             results.test_position(design)
         return results
+
+    def _fit_slices(self, report: Callable[[float], None]) -> None:
+        refusal = why_no_slices(self.results_)
+        self._slices = None if refusal else SliceFit(self.results_, report)
+        if refusal and self.results_.task.slices is not None:
+            self.notes_.append(Note(refusal, "slices", "info"))
+        if self._slices is not None and not self._slices.converged:
+            text = "The strengths by slice did not converge, so they are not its estimates."
+            self.notes_.append(Note(text, "convergence", "error"))
+            warn(text, ConvergenceWarning)
+
+    def _slice_fit(self) -> SliceFit:
+        self._require_fit()
+        if self._slices is None:
+            raise ValueError(why_no_slices(self.results_))
+        return self._slices
+
+    def _results_in(self, label: Hashable, *refused: Any) -> FitResults:
+        """Of a slice, or with None of the whole task. A slice takes none of `refused`."""
+        if label is not None and any(refused):
+            raise ValueError("A slice's errors are its posterior's, with no errors= or bootstrap=.")
+        return self._results if label is None else self._slice_fit().results(label)
 
     def _keep(self, results: FitResults) -> None:
         """Set the fitted attributes, and warn of what the data left open."""
@@ -165,7 +191,10 @@ class UtilityModel(MarketModel):
         ndarray
             A number for each row of `task.truth`. Nested and mixed logit give log probabilities.
         """
-        return self.results_.family.predict(task, *self._inputs(task), self.results_.values)
+        strengths, features = self._inputs(task)
+        if self._slices is not None and task.slices is not None:
+            strengths = strengths + self._slices.shifts(task)
+        return self.results_.family.predict(task, strengths, features, self.results_.values)
 
     def _inputs(self, task: PrefTask) -> tuple[np.ndarray, np.ndarray]:
         """Each row's strength, and the terms x rows."""
@@ -193,6 +222,7 @@ class UtilityModel(MarketModel):
         errors: str | None = None,
         bootstrap: int = 0,
         *,
+        slice: Hashable = None,
         random_state: int = 0,
         n_jobs: int | None = None,
         progress: Progress | None = None,
@@ -212,6 +242,8 @@ class UtilityModel(MarketModel):
             The kind of standard errors. See `error_kind` for the default.
         bootstrap : int, default=0
             With this many rounds, intervals come from refits on resampled decisions, or groups.
+        slice : label, optional
+            One of the task's `slices`, whose strengths are shrunk towards the overall ones.
         random_state : int, default=0
             The bootstrap's seed.
         n_jobs : int, optional
@@ -223,13 +255,80 @@ class UtilityModel(MarketModel):
         -------
         DataFrame
             `entity`, `strength`, `std_error`, `lower`, `upper`, `rank`, `rank_best`,
-            `rank_worst`, `comparisons` and `component`. Each component is ranked by itself.
+            `rank_worst`, `comparisons`, `component` and `tier`. Each component is ranked by itself.
+            Within a tier the data separate no two entities, allowing for the number of pairs.
         """
-        results, scale, samples = self._results, option(scale, "scale", SCALES), None
+        results = self._results_in(slice, errors, bootstrap)
+        scale, samples = option(scale, "scale", SCALES), None
         critical_value(level)
         if bootstrap:
             samples = results.inference.bootstrap(bootstrap, errors, random_state, n_jobs, progress)
         return leaderboard(results, level, reference, scale, errors, samples)
+
+    def difference(
+        self,
+        a: Hashable,
+        b: Hashable,
+        level: float = 0.95,
+        *,
+        scale: str = "strength",
+        errors: str | None = None,
+        slice: Hashable = None,
+    ) -> pd.Series:
+        """How much stronger `a` is than `b`, and whether that could be chance.
+
+        Parameters
+        ----------
+        a, b : entity
+            The two to compare. They need not have met.
+        level : float, default=0.95
+            The interval's coverage.
+        scale : {"strength", "elo"}, default="strength"
+            The unit of the difference.
+        errors : {"classical", "robust", "clustered"}, optional
+            The kind of standard errors. By default they are clustered by the task's groups.
+        slice : label, optional
+            One of the task's `slices`, to compare them there.
+
+        Returns
+        -------
+        Series
+            `estimate`, `std_error`, `lower`, `upper`, the `p_value` of no difference, and the
+            `win_probability` of `a` against `b`. `more_comparisons` is about how many more of the
+            two, in new groups, would bring the interval clear of 0 if the estimate held.
+        """
+        scale = option(scale, "scale", ("strength", "elo"))
+        return difference(self._results_in(slice, errors), a, b, level, scale, errors)
+
+    def slice_differences(self, level: float = 0.95) -> pd.DataFrame:
+        """Each entity in each slice, and whether it really differs between them.
+
+        Parameters
+        ----------
+        level : float, default=0.95
+            Where no entity differs, the chance that none is said to.
+
+        Returns
+        -------
+        DataFrame
+            A row per `entity` and `slice`, the clearest differences first: its `strength` and
+            `rank` there, and the `departure` from its overall strength. `p_value` and `differs`
+            are the entity's, and allow for the number of entities.
+        """
+        critical_value(level)
+        return self._slice_fit().differences(level)
+
+    @property
+    def slices_(self) -> pd.Index | None:
+        """The slices that have a leaderboard of their own, or None."""
+        self._require_fit()
+        return None if self._slices is None else self._slices.labels
+
+    @property
+    def slice_spread_(self) -> float | None:
+        """The learnt standard deviation of a slice's departure from the overall, or None."""
+        self._require_fit()
+        return None if self._slices is None else float(np.sqrt(self._slices.variance))
 
     def rank_entities(self, ascending: bool = True) -> np.ndarray:
         """The entities in order of strength.

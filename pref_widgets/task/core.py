@@ -313,6 +313,11 @@ class PrefTask(ForgetsCaches):
             return self._table
         return self._table.iloc[self._taken if self._long_rows is None else self._long_rows]
 
+    @property
+    def table_columns(self) -> list[Hashable]:
+        """The names in `primary_table`, without the cost of taking its rows."""
+        return [] if self._table is None else self._table.columns.tolist()
+
     @cached_property
     def constant_winner(self) -> bool:
         """Whether one column holds the winner of every decided game, as a winner column does."""

@@ -13,7 +13,6 @@ from ipykernel.kernelbase import Kernel
 from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.widgets import runtime
-from pref_widgets.widgets.viewer import PAGES
 from tests.preferences import game_task, simulated_games
 from tests.widgets.pages import Document, result_of, saved, saved_html
 from tests.widgets.support import HOSTILE_NAMES, call, mixed_table, named_table, screen
@@ -53,11 +52,13 @@ def messages_of(widget):
 
 def test_every_view_is_saved_with_a_chart_and_a_table():
     viewer = RankingViewer({"tuned": fitted("search"), "plain": fitted("plain")})
-    for viewer.view, page in PAGES.items():
+    for view, title in screen(viewer).views:
+        viewer.view = view
         snapshot = saved(viewer)
-        assert page.title in snapshot.text
+        assert title in snapshot.text
         assert "Still view" in snapshot.text
-        assert min(len(snapshot.charts), len(snapshot.tables[0])) > 0
+        assert len(snapshot.tables[0]) > 0
+        assert bool(snapshot.charts) == (view != "next_pairs")
 
 
 def test_the_explorer_saves_its_matrix_as_it_is_ordered_and_filtered():
@@ -182,8 +183,9 @@ def test_a_report_has_every_view_and_code_that_runs(tmp_path):
     viewer = RankingViewer(models, view="what_if", scale="elo", selected=2)
     before = viewer.get_state()
     report = report_of(viewer, tmp_path)
-    assert sections(report) == [*(page.title for page in PAGES.values()), "Method", "Code"]
-    assert len(report.charts) == len(PAGES) + 1
+    titles = [title for _, title in screen(viewer).views]
+    assert sections(report) == [*titles, "Method", "Code"]
+    assert len(report.charts) == len(titles)  # Evaluation has two, and Next pairs none.
     assert "Elo" in report.tables[0]
     assert report.text.count("Record in the fitted data") == 1
     code = report.soup.main.pre.get_text()

@@ -39,15 +39,17 @@ pytestmark = pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning")
 GAMES = simulated_games(effect=1, draws=0.2)[0]
 PLAIN, FEATURED = game_task(GAMES), game_task(GAMES, features=True)
 LONG = simulated_long(120).assign(colour=lambda rows: np.where(rows["quality"] > 0, "red", "blue"))
-ALL = ["leaderboard", "head_to_head", "what_if", "coefficients", "evaluation"]
-OFFERS = [*ALL[:2], "part_worths", *ALL[2:]]
+LINKED = ["leaderboard", "compare", "head_to_head", "what_if"]
+ALL = [*LINKED, "coefficients", "evaluation"]
+OFFERS = [*ALL[:3], "part_worths", *ALL[3:]]
+OF_GAMES = [*LINKED, "coefficients", "next_pairs", "evaluation"]
 FITS = {
-    "plain": (BradleyTerry(), PLAIN, [*ALL[:3], "evaluation"]),
-    "draws": (BradleyTerry(ties="davidson"), FEATURED, ALL),
+    "plain": (BradleyTerry(), PLAIN, [*LINKED, "next_pairs", "evaluation"]),
+    "draws": (BradleyTerry(ties="davidson"), FEATURED, OF_GAMES),
     "search": (
         GridSearchCV(BradleyTerry(), {"alpha": [None, 1.0]}, cv=2),
         FEATURED,
-        [*ALL, "tuning"],
+        [*OF_GAMES, "tuning"],
     ),
     "nested": (
         NestedLogit({"n": ["A", "B"]}),
@@ -61,7 +63,7 @@ FITS = {
     ),
     "subsets": (ConditionalLogit(intercepts=False), choice_task(LONG, chosen="liked"), OFFERS),
     "rankings": (PlackettLuce(), ranking_task(LONG), OFFERS),
-    "reducer": (ClassificationReducer(LogisticRegression()), PLAIN, [*ALL[1:3], "evaluation"]),
+    "reducer": (ClassificationReducer(LogisticRegression()), PLAIN, [*LINKED[2:], "evaluation"]),
     "no chances": (ClassificationReducer(LinearSVC()), FEATURED, ["evaluation"]),
 }
 
@@ -79,7 +81,7 @@ def test_each_model_gets_the_views_that_apply(name):
     viewer.selected = model.entities_[0]
     for viewer.view in FITS[name][2]:
         assert (viewer.error, screen(viewer).page["view"]) == ("", viewer.view)
-        assert isinstance(viewer.chart, alt.LayerChart)
+        assert not screen(viewer).page["hasChart"] or isinstance(viewer.chart, alt.LayerChart)
         assert len(pd.read_csv(io.StringIO(call(viewer, "csv")["result"]))) > 0
         state_json(viewer)
     assert (viewer.leaderboard is None) == ("leaderboard" not in FITS[name][2])

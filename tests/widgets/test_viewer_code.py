@@ -12,7 +12,6 @@ from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.evaluation import hold_out
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.widgets.core import to_csv
-from pref_widgets.widgets.viewer import PAGES
 from tests.preferences import games
 from tests.widgets.pages import live, live_rows, result_of, saved, tabs
 from tests.widgets.support import HOSTILE_NAMES, call, screen
@@ -34,6 +33,8 @@ def options(viewer, view):
         ],
         "head_to_head": [{"selected": None}, {"selected": names[-1]}],
         "what_if": [{}, {"offer": names[:2]}, {"offer": names[2::-1]}, "features"],
+        "compare": [{"selected": None}, {"selected": names[0], "opponent": names[2]}],
+        "next_pairs": [{}],
         "coefficients": [{}],
         "part_worths": [{}],
         "segments": [{}],
@@ -64,7 +65,7 @@ def assert_on_screen(viewer, table):
     """`table` has the numbers that the browser got, and those that the snapshot spells out."""
     snapshot = saved(viewer)
     shown = snapshot.tables[0]
-    rows = None if viewer.view == "evaluation" else live_rows(viewer)
+    rows = None if viewer.view in ("evaluation", "next_pairs") else live_rows(viewer)
     match viewer.view:
         case "leaderboard":
             names, values = table["entity"].map(str).tolist(), table[viewer.scale]
@@ -97,6 +98,13 @@ def assert_on_screen(viewer, table):
             assert shown.to_numpy().tolist() == live(viewer, "table")[0]["cells"]
             assert shown["Model"][:-1].tolist() == table["model"].map(str).tolist()
             spelt, values, half_digit = shown["Log loss"][:-1], table["log_loss"], 5e-5
+        case "compare":
+            np.testing.assert_allclose(rows["at"], table["estimate"])
+            spelt, values = shown.iloc[:, 1], table["estimate"]
+            half_digit = 0.5 if viewer.scale == "elo" else 5e-3
+        case "next_pairs":
+            assert shown["First"].tolist() == table["first"].map(str).tolist()
+            spelt, values, half_digit = shown["Gain"], table["gain"], 5e-3 * table["gain"].max()
         case "tuning":
             drawn = rows["score"]
             np.testing.assert_allclose(sorted(drawn), sorted(table["mean_test_score"]))
@@ -135,7 +143,7 @@ def test_one_model(name):
 
 def test_models_with_different_features_and_no_task():
     models = {"plain": fitted("plain"), 2: fitted("search"), "tree": fitted("reducer")}
-    assert walk(RankingViewer(models), models=models) == set(PAGES) - {"part_worths", "segments"}
+    assert walk(RankingViewer(models), models=models) == set(FITS["search"][2])
 
 
 @pytest.mark.parametrize("name", ["fits", None])

@@ -30,7 +30,8 @@ export function Control({ block }: { block: ControlBlock }) {
     case "menu":
     case "buttons": {
       const Choice = block.type === "menu" ? Select : Segmented;
-      const shown = (value as Value | null) ?? block.default;
+      const isListed = block.options.some(([option]) => option === value);
+      const shown = isListed ? (value as Value | null) : block.default;
       return <Choice label={label} options={block.options} bind={[shown, set]} />;
     }
     case "chips": {

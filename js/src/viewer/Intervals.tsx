@@ -56,7 +56,11 @@ export function Intervals({ block }: { block: Blocks["intervals"] }) {
         <div key={at} class="pw-row" title={`${row.name}: ${block.cells[at].join(", ")}`}>
           <span class="pw-name">
             <span class="pw-clip">{row.name}</span>
-            {row.tag && <span class="pw-tag">{row.tag}</span>}
+            {row.tag && (
+              <span class="pw-tag" data-tone={row.tone}>
+                {row.tag}
+              </span>
+            )}
           </span>
           <span class="pw-name pw-centred">
             {row.at === null && (

@@ -10,7 +10,8 @@ import { type Blocks, type Scale, type Standing, useRows } from "./state";
 const MOST_SHOWN = 1000;
 const TOPS = [10, 20, 50, 100, 250, MOST_SHOWN];
 const ORDERS: Record<string, (a: Standing, b: Standing) => number> = {
-  rank: (a, b) => a.rank - b.rank,
+  // Python sends them by rank, one separate group after another.
+  rank: () => 0,
   entity: (a, b) => {
     const [first, second] = [a.name.toLowerCase(), b.name.toLowerCase()];
     return Number(first > second) - Number(first < second);
@@ -18,7 +19,7 @@ const ORDERS: Record<string, (a: Standing, b: Standing) => number> = {
   comparisons: (a, b) => (b.comparisons ?? 0) - (a.comparisons ?? 0),
 };
 
-function Row({ row, scale }: { row: Standing; scale: Scale }) {
+function Row({ row, scale, opensTier }: { row: Standing; scale: Scale; opensTier: boolean }) {
   const [selected, select] = useTrait<string | null>("selected");
   const write = ON_SCALE[scale];
   const marks = row.marks.split("\n").filter(Boolean);
@@ -27,6 +28,7 @@ function Row({ row, scale }: { row: Standing; scale: Scale }) {
     `${row.name}: ${write(row.at)}`,
     row.from !== null && row.to !== null && `95% interval ${write(row.from)} to ${write(row.to)}`,
     `rank ${row.rank}, could be ${range}`,
+    `tier ${row.tier}`,
     row.comparisons !== null && count(row.comparisons, "comparison"),
     ...marks,
   ];
@@ -34,6 +36,7 @@ function Row({ row, scale }: { row: Standing; scale: Scale }) {
     <button
       type="button"
       class="pw-row"
+      data-tier={opensTier ? "" : undefined}
       title={details.filter(Boolean).join("\n")}
       aria-label={details.filter(Boolean).join(", ")}
       aria-pressed={selected === row.name}
@@ -47,6 +50,7 @@ function Row({ row, scale }: { row: Standing; scale: Scale }) {
             {mark}
           </span>
         ))}
+        {opensTier && <span class="pw-tier">Tier {row.tier}</span>}
       </span>
       <span />
       <b>{write(row.at)}</b>
@@ -67,6 +71,7 @@ export function Standings({ block }: { block: Blocks["standings"] }) {
     [all, text, sort],
   );
   const shown = useMemo(() => found.slice(0, Math.min(top, MOST_SHOWN)), [found, top]);
+  const hasTiers = sort === "rank" && all.some((row) => row.tier > 1);
   const next = TOPS.find((n) => n > top);
   const headings = ["", "Entity", "", block.heading, "Ranks", "Comparisons"];
   return (
@@ -74,13 +79,18 @@ export function Standings({ block }: { block: Blocks["standings"] }) {
       {!shown.length && <p class="pw-empty">No entity matches the search.</p>}
       {shown.length > 0 && (
         <IntervalRows kind="standings" spec={block.spec} rows={shown} headings={headings}>
-          {shown.map((row) => (
-            <Row key={row.name} row={row} scale={block.scale} />
+          {shown.map((row, at) => (
+            <Row
+              key={row.name}
+              row={row}
+              scale={block.scale}
+              opensTier={hasTiers && row.tier !== shown[at - 1]?.tier}
+            />
           ))}
         </IntervalRows>
       )}
       <p class="pw-small">
-        {block.caption && `${block.caption} “Ranks” are the places that they allow. `}
+        {block.caption && `${block.caption} “Ranks” are the places that the data allow. `}
         Click a row for its record.{" "}
         {found.length > shown.length && `Showing ${shown.length} of ${tally(found.length)}. `}
         {found.length > shown.length && next && (

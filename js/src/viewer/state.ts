@@ -22,6 +22,7 @@ export interface Standing {
   rank_best: number;
   rank_worst: number;
   comparisons: number | null;
+  tier: number;
   /** A line per mark. */
   marks: string;
 }
@@ -30,6 +31,7 @@ export interface IntervalRow {
   name: string;
   at: number | null;
   tag: string;
+  tone: string;
 }
 
 export interface Meeting {

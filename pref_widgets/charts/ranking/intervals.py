@@ -36,6 +36,10 @@ SCALES = {
     "elo": Scale("Elo", 1000, "d", ".0f"),
     "probability": Scale("Chance of beating an average entity", 0.5, ".0%", ".1%"),
 }
+AXES = SCALES | {
+    "reliability": Scale("Reliability", 1, "~g", ".2f"),
+    "difference": Scale("Difference", 0, "~g", ".2f"),
+}
 
 
 def leaderboard(table: pd.DataFrame, *, scale: str = "strength", top: int | None = 50) -> Spec:
@@ -116,7 +120,7 @@ def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bo
     axis, centre, domain = None, 0.0, {"domain": [-1.05, 1.05]}
     value, more = "datum.text", {}
     if scale is not None:
-        title, centre, ticks, digits = SCALES[scale]
+        title, centre, ticks, digits = AXES[scale]
         value, low, high = (f"format(datum['{at}'], '{digits}')" for at in ("at", "from", "to"))
         more = {
             "Interval": f"isValid(datum.to) ? {low} + ' to ' + {high} : datum.absent",

@@ -6,4 +6,5 @@ from pref_widgets.random_utility.inference.intervals import critical_value as cr
 from pref_widgets.random_utility.inference.intervals import estimates_table as estimates_table
 from pref_widgets.random_utility.inference.ranks import best_first as best_first
 from pref_widgets.random_utility.inference.ranks import rank_ranges as rank_ranges
+from pref_widgets.random_utility.inference.tiers import tiers as tiers
 from pref_widgets.random_utility.inference.uncertainty import Inference as Inference

@@ -19,6 +19,7 @@ from pref_widgets.random_utility.likelihoods.nested import NestedLikelihood as N
 from pref_widgets.random_utility.likelihoods.nested import Nesting as Nesting
 from pref_widgets.random_utility.likelihoods.orders import OrdersLikelihood as OrdersLikelihood
 from pref_widgets.random_utility.likelihoods.pairs import PairLikelihood as PairLikelihood
+from pref_widgets.random_utility.likelihoods.pairs import Tally as Tally
 from pref_widgets.random_utility.likelihoods.pairs import davidson as davidson
 from pref_widgets.random_utility.likelihoods.pairs import davidson_chances as davidson_chances
 from pref_widgets.random_utility.likelihoods.pairs import incidence as incidence

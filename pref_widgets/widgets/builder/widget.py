@@ -370,17 +370,18 @@ class TaskBuilder(FollowingWidget, BuilderInputs):
         if plan is None:
             raise ValueError(self._obstacle())
 
-        def work(job: Job) -> tuple[dict[str, Any], PrefTask]:
+        def work(job: Job) -> tuple[dict[str, Any], PrefTask, PrefTask]:
             train, test = plan.parts()
-            return fit_copies(plan.models, train, job), test
+            return fit_copies(plan.models, train, job), train, test
 
-        def finish(result: tuple[dict[str, Any], PrefTask]) -> None:
-            models, test = result
+        def finish(result: tuple[dict[str, Any], PrefTask, PrefTask]) -> None:
+            models, train, test = result
             (title, first), *others = models.items()
             viewer = RankingViewer(
                 Origin(models, "models", making) if others else Origin(first, "model", making),
                 None if plan.split is None else Origin(test, "test_task", making),
                 title=title,
+                fitted_to=Origin(train, "task" if plan.split is None else "train_task", making),
                 like=self.viewer,
             )
             self._close_viewer()

@@ -1,5 +1,8 @@
 """Traits that hold users' names, and the messages for values that they refuse."""
 
+from pref_widgets.widgets.traits.labels import Label as Label
+from pref_widgets.widgets.traits.labels import LabelList as LabelList
+from pref_widgets.widgets.traits.labels import known as known
 from pref_widgets.widgets.traits.mappings import Mapped as Mapped
 from pref_widgets.widgets.traits.names import BadValue as BadValue
 from pref_widgets.widgets.traits.names import ByName as ByName

@@ -149,22 +149,25 @@ def intervals(rows: pd.DataFrame, cells: pd.DataFrame, scale: str | None = None)
     Parameters
     ----------
     rows : DataFrame
-        The columns `name`, `at`, `from`, `to` and `faint`, and optionally a `tag` for the name. A
-        row with no `at` is marked as not identified.
+        The columns `name`, `at`, `from`, `to` and `faint`, and optionally a `tag` for the name and
+        its `tone`. A row with no `at` is marked as not identified.
     cells : DataFrame
         For each row, its name and then its numbers as text. A narrow view shows only the first.
-    scale : {"strength", "elo", "probability"}, optional
-        The axis. With none, `rows` run from -1 to 1, and have a `text` to stand beside each.
+    scale : str, optional
+        The axis, among `charts.ranking.AXES`. With none, `rows` run from -1 to 1, and have a
+        `text` to stand beside each.
 
     Returns
     -------
     Block
     """
-    numbers = table(cells)
+    tags = [f" ({tag})" if tag else "" for tag in rows.get("tag", [""] * len(rows))]
+    tagged = [f"{name}{tag}" for name, tag in zip(cells.iloc[:, 0], tags, strict=True)]
+    numbers = table(cells.assign(**{cells.columns[0]: tagged}))
     live = {
         "type": "intervals",
         "spec": ranking.intervals(ROWS, 1, scale, labelled=False),
-        "rows": pack(rows.assign(tag=rows.get("tag", ""))),
+        "rows": pack(rows.assign(tag=rows.get("tag", ""), tone=rows.get("tone", ""))),
         "headings": list(map(str, cells.columns)),
         "cells": cells.iloc[:, 1:].to_numpy(str).tolist(),
         "axis": scale is not None,

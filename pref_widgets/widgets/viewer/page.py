@@ -3,28 +3,19 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import pandas as pd
 import traitlets
 
 from pref_widgets.charts.spec import Spec
-from pref_widgets.codegen import Code
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets.traits import Name, Names
 from pref_widgets.widgets.viewer.blocks import Block
-from pref_widgets.widgets.viewer.subject import Subject
+from pref_widgets.widgets.viewer.subject import Subject, TaskChange, Variables
 
 IMPORT_EVALUATION = "from pref_widgets import evaluation"
 MOST_ROWS = 1000
-
-
-class Variables(NamedTuple):
-    """What generated code calls the model on view, all of them, and the task to judge them on."""
-
-    model: Code
-    models: Code
-    task: Code
 
 
 class Page:
@@ -51,6 +42,8 @@ class Page:
         unless it is tagged `in_browser=True`: then all that the page has cached is kept.
     shows_record, shows_all_models : bool
         Whether the selected entity's record stands beside it, and whether it is of every model.
+    changes_task : bool
+        Whether it has a `change`. Such a page sees the models as they were before it.
     model, trained, labels
         The model on view, the task that it was fitted to, and the text of each entity.
     progress : callable
@@ -61,8 +54,9 @@ class Page:
     title: ClassVar[str]
     method: ClassVar[str] = ""
     settings: ClassVar[Mapping[str, traitlets.TraitType]] = {}
-    shows_record: ClassVar[bool] = False
+    shows_record = False
     shows_all_models: ClassVar[bool] = False
+    changes_task: ClassVar[bool] = False
 
     def __init__(self, subject: Subject, at: SimpleNamespace) -> None:
         self.subject, self.at = subject, at
@@ -75,6 +69,21 @@ class Page:
     def task(self) -> PrefTask:
         """The decisions that models are judged on: the viewer's task, or those of the fit."""
         return self.subject.evidence(self.at.model_name)
+
+    @property
+    def data(self) -> PrefTask:
+        """The decisions of the fit, with their table if the viewer was given it."""
+        return self.subject.fitted_data(self.at.model_name)
+
+    def change(self) -> TaskChange | None:
+        """Give the change to the task after which the other pages show a new fit.
+
+        Returns
+        -------
+        TaskChange or None
+            None where the settings call for no change.
+        """
+        return None
 
     def suits(self) -> bool:
         """Say whether the model and the task have what this page needs. It must be quick.
@@ -137,7 +146,7 @@ class Page:
         Parameters
         ----------
         variables : Variables
-            The source of `model`, `models` and `task`.
+            The source of `model`, `models`, `task` and `data`.
 
         Returns
         -------

@@ -17,7 +17,7 @@ def record_card(subject: Subject, label: str, entity: Any) -> Block:
     """The `EntityRecord` of js/src/viewer/state.ts."""
     task, labels = subject.evidence(label), subject.entities.by_name
     found = evaluation.Record(0, 0, 0, 0, pd.DataFrame())
-    if entity in task.entities:
+    if entity in task.entities or (task.teams and entity in task.teams.players):
         found = evaluation.record(subject.models[label], task, entity)
     figures = {"won": found.won, "drawn": found.drew, "lost": found.lost}
     if not task.truth.paired:

@@ -25,7 +25,8 @@ class Shown(NamedTuple):
                 key = "record", label, entity
                 record = subject.cached(key, lambda: record_card(subject, label, entity))
             models = subject.models.values() if page.shows_all_models else [page.model]
-            return cls(page, _notes(models), page.blocks(), record)
+            changed = blocks.notice(" ".join(one.sentence for one in subject.changes), "info")
+            return cls(page, [*_notes(models), changed], page.blocks(), record)
 
 
 def _notes(models: Iterable[Any]) -> list[Block]:

@@ -9,7 +9,8 @@ SIGNIFICANT = ".3g"
 def spelt(value: float, spelling: str) -> str:
     if spelling == SIGNIFICANT and 100 <= abs(value) < 1e6:  # Python would write 1.23e+03.
         value, spelling = float(format(value, spelling)), ",.0f"
-    return "" if isnan(value) else format(value, f"z{spelling}").replace("-", "−", int(value < 0))
+    sign, rest = ("+", spelling[1:]) if spelling.startswith("+") else ("", spelling)
+    return "" if isnan(value) else format(value, f"{sign}z{rest}").replace("-", "−", int(value < 0))
 
 
 def each(values: Iterable[float], spelling: str) -> list[str]:

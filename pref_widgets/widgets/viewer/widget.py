@@ -12,7 +12,6 @@ from pref_widgets import codegen
 from pref_widgets._names import did_you_mean, in_prose
 from pref_widgets._problems import quiet
 from pref_widgets.charts.spec import Chart, Spec, to_altair
-from pref_widgets.codegen import Code, estimator_source
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets.core import action, output, to_csv
 from pref_widgets.widgets.fitting import fit_copies
@@ -21,10 +20,12 @@ from pref_widgets.widgets.job import Job
 from pref_widgets.widgets.snapshot import Html, Report, Snapshot, notice
 from pref_widgets.widgets.traits import BadValue, Name
 from pref_widgets.widgets.viewer.blocks import joined, live_parts
-from pref_widgets.widgets.viewer.page import PAGES, Page, Variables
+from pref_widgets.widgets.viewer.controls import link
+from pref_widgets.widgets.viewer.page import PAGES, Page
 from pref_widgets.widgets.viewer.pages import Leaderboard
 from pref_widgets.widgets.viewer.shown import Shown
-from pref_widgets.widgets.viewer.subject import Subject
+from pref_widgets.widgets.viewer.sources import Sources
+from pref_widgets.widgets.viewer.subject import Subject, TaskChange
 
 CANCELLED = "The work on this view was cancelled."
 
@@ -43,6 +44,8 @@ class RankingViewer(FollowingWidget):
         includes the fit, which Refresh then repeats on a changed task.
     title : str, optional
         The name of a lone model.
+    fitted_to : PrefTask, optional
+        The task of the fit, if `task` is another. Its table has the columns of judges and styles.
     like : RankingViewer, optional
         Another viewer, whose settings this one starts with.
     **options
@@ -74,6 +77,7 @@ class RankingViewer(FollowingWidget):
         name: str | None = "",
         task_name: str | None = None,
         title: str | None = None,
+        fitted_to: PrefTask | Origin | None = None,
         like: "RankingViewer | None" = None,
         **options: Any,
     ) -> None:
@@ -85,6 +89,8 @@ class RankingViewer(FollowingWidget):
         }
         if task is not None:
             self._origins["task"] = Origin.of_argument(task, task_name, "task", 1, "task")
+        if fitted_to is not None:
+            self._origins["data"] = Origin.of_argument(fitted_to, None, "train", 9, "fitted_to")
         self._task_name = task_name or "task"
         self._page_types = dict(PAGES)
         settings = {n: trait for page in PAGES.values() for n, trait in page.settings.items()}
@@ -99,7 +105,8 @@ class RankingViewer(FollowingWidget):
         models, task = origins["models"].held, origins.get("task")
         if self._title and not isinstance(models, Mapping):
             models = {self._title: models}
-        return Subject(models, task.held if task else None)
+        data = origins.get("data")
+        return Subject(models, task.held if task else None, data.held if data else None)
 
     def _take_subject(self) -> None:
         self._subject: Any = self._subject_of(self._origins)
@@ -169,7 +176,7 @@ class RankingViewer(FollowingWidget):
     @traitlets.default("view")
     def _first_that_suits(self) -> str:
         settings = {n: getattr(self, n) for n in self.trait_names(input=True) if n != "view"}
-        return next(iter(self._pages(SimpleNamespace(**settings))))
+        return next(iter(self._pages(SimpleNamespace(**settings))[0]))
 
     @traitlets.default("model_name")
     def _first_with_strengths(self) -> str:
@@ -187,6 +194,8 @@ class RankingViewer(FollowingWidget):
     def model(self) -> Any:
         """The model on view."""
         self._wait(until=lambda: not self._refitting)
+        if self._changed_subject().changes:
+            return self._changed_subject().models[self.model_name]
         given = self._origins["models"].value
         if not self._origins["models"].changes():
             return given[self._subject.keys[self.model_name]] if self._several else given
@@ -199,7 +208,7 @@ class RankingViewer(FollowingWidget):
             return None
         self._wait()
         with quiet():
-            return Leaderboard(self._subject, self._settings()).table.copy()
+            return Leaderboard(self._changed_subject(), self._settings()).table.copy()
 
     @property
     def chart(self) -> Chart:
@@ -225,20 +234,59 @@ class RankingViewer(FollowingWidget):
     def _settings(self) -> SimpleNamespace:
         return SimpleNamespace(**self.trait_values(input=True))
 
-    def _pages(self, at: SimpleNamespace) -> dict[str, Page]:
-        pages = {name: kind(self._subject, at) for name, kind in self._page_types.items()}
-        return {name: page for name, page in pages.items() if page.suits()}
+    def _changed_subject(self) -> Subject:
+        """The models after the pages' changes to the task, once those are fitted."""
+        if self._pages(self._settings())[2]:
+            self._wait()
+        _, subject, unfitted = self._pages(self._settings())
+        if unfitted:
+            raise ValueError(self.error or CANCELLED)
+        return subject
+
+    def _pages(self, at: SimpleNamespace) -> tuple[dict[str, Page], Subject, TaskChange | None]:
+        """Also the models after the pages' changes, up to any change that is yet to be fitted."""
+        subject, before, unfitted = self._subject, {}, None
+        for name, kind in self._page_types.items():
+            if kind.changes_task and not unfitted:
+                before[name], page = subject, kind(subject, at)
+                if change := page.suits() and page.change():
+                    if subject.variant and subject.variant.changes[-1] == change:
+                        subject = subject.variant
+                    else:
+                        unfitted = change
+        pages = {
+            name: kind(before.get(name, subject), at) for name, kind in self._page_types.items()
+        }
+        return {name: page for name, page in pages.items() if page.suits()}, subject, unfitted
+
+    def _fit_changed(self, subject: Subject, change: TaskChange) -> None:
+        def work(job: Job) -> Subject:
+            def fit(label: str, task: PrefTask) -> Any:
+                return fit_copies({label: subject.models[label]}, task, job)[label]
+
+            return subject.changed(change, fit)
+
+        def finish(variant: Subject) -> None:
+            subject.variant = variant
+            self._refresh()
+
+        def show_progress(reports: list[Any]) -> None:
+            self._publish(_progress=reports[-1])
+
+        if not self._start_job(work, finish, show_progress).ends_quickly():
+            show_progress([{"label": "Fitting", "fraction": None}])
 
     def _refresh(self) -> None:
         self._refitting &= self._working
         if self._refitting:  # Its end takes up the settings.
             return
         self._stop_job()
-        pages, before, self._shown = self._pages(self._settings()), self._shown, None
+        pages, subject, unfitted = self._pages(self._settings())
+        before, self._shown = self._shown, None
         self._wanted = page = pages.get(self.view, next(iter(pages.values())))
         decisions = page.trained.decision_weights.sum()
         self._publish(
-            _subtitle=f"{len(page.trained.entities):,} entities · {decisions:,.0f} decisions",
+            _subtitle=f"{len(page.model.entities_):,} entities · {decisions:,.0f} decisions",
             _model_names=list(self._subject.models),
             _views=[[name, one.title] for name, one in pages.items()],
             _cancelled=False,
@@ -246,7 +294,11 @@ class RankingViewer(FollowingWidget):
         with quiet():
             # Selecting one of 10,000 rows sends its record, and not the leaderboard again.
             page._reuse(before.page if before else None)
-            self._publish(_controls=live_parts(page.controls()))
+            changes = [*subject.changes, *filter(None, [unfitted])]
+            undo = [link(change.undo_label, **change.undo) for change in changes]
+            self._publish(_controls=live_parts([*page.controls(), *undo]))
+        if unfitted:
+            return self._fit_changed(subject, unfitted)
 
         def work(job: Job) -> Shown:
             page.progress = lambda done, total: job.report(done / total)
@@ -272,28 +324,21 @@ class RankingViewer(FollowingWidget):
             show_progress([None])
 
     def _script_for(self, pages: list[Page]) -> str:
-        subject, given = self._subject, self._origins.get("task")
-        source, task = self._origins["models"].source, given.source if given else None
-        fit = ""
+        names = {role: origin.source for role, origin in self._origins.items()}
+        task, data = names.get("task"), names.get("data", names.get("task"))
+        sources = Sources(self._subject, self._several, names["models"], task, data)
         if self._includes_fit:
-            imports: set[str] = set()
-            data = task or codegen.theirs(self._task_name)
-            fits = {
-                subject.keys[label]: Code(f"{estimator_source(model, imports)}.fit_task({data})")
-                for label, model in subject.models.items()
-            }
-            source = Code("models" if self._several else "model")
-            made = codegen.literal(fits) if self._several else fits.popitem()[1]
-            fit = codegen.script(imports, f"{source} = {made}")
-        key = subject.keys[self.model_name]
-        model = Code(f"{source}[{codegen.literal(key)}]") if self._several else source
-        models = source if self._several else Code(codegen.literal({key: source}))
-        variables = Variables(model, models, task or Code(f"{model}.task_"))
+            fitted = sources.data or codegen.theirs(self._task_name)
+            sources = sources.fitted("model", dict.fromkeys(self._subject.models, fitted))
+        each = [sources.of(page.subject) for page in pages]
         with quiet():
-            scripts = [page.code(variables) for page in pages]
+            scripts = [
+                page.code(source.variables(self.model_name))
+                for page, source in zip(pages, each, strict=True)
+            ]
         if len(pages) > 1:
             scripts = [f"# {p.title}\n{one}" for p, one in zip(pages, scripts, strict=True)]
-        return codegen.joined(fit, *scripts)
+        return codegen.joined(max((source.script for source in each), key=len), *scripts)
 
     @action
     def _cancel(self) -> None:
@@ -327,17 +372,22 @@ class RankingViewer(FollowingWidget):
         at = self._settings()
         for name, trait in self.traits(least_in_report=bool).items():
             setattr(at, name, max(getattr(at, name), trait.metadata["least_in_report"]))
-        pages = list(self._pages(at).values())
+        self._changed_subject()
+        pages: list[Page] = []
         views: list[Snapshot] = []
         notices: dict[Html, None] = {}
-        for page in pages:
-            shown = Shown.computed(page)
+        for page in self._pages(at)[0].values():
             of = self._heading(page.shows_all_models) if len(self._subject.models) > 1 else ""
+            page.shows_record &= not any(one.shows_record for one in pages)  # Once is enough.
+            try:
+                shown = Shown.computed(page)
+            except ValueError as error:  # As on screen, where it keeps no other view from showing.
+                views.append(Snapshot(page.title, of, [notice(str(error), "error")]))
+                continue
+            pages.append(page)
             body = Html(joined([*shown.parts, shown.record]).html)
             views.append(Snapshot(page.title, of, [body]))
             notices |= dict.fromkeys(Html(note.html) for note in shown.notes)
-            if shown.record.html:
-                at.selected = None  # Once is enough.
         return Report(
             Snapshot(f"Rankings by {self._heading(True)}", self._subtitle, list(notices)),
             views,

@@ -31,7 +31,7 @@ class HeadToHead(Page):
 
     @cached_property
     def _ranked(self) -> list[Any]:
-        offered = set(self.task.entities.tolist())
+        offered = {*self.task.entities, *(self.task.teams.players if self.task.teams else ())}
         ranked = self.subject.best_first(self.at.model_name)
         return [entity for entity in ranked if entity in offered] or ranked
 

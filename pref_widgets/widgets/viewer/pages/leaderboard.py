@@ -15,6 +15,12 @@ from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import blocks, controls, spelling
 from pref_widgets.widgets.viewer.blocks import ROWS, Block
 from pref_widgets.widgets.viewer.page import MOST_ROWS, Page, Variables
+from pref_widgets.widgets.viewer.slice_menu import (
+    SLICE,
+    carried_slice,
+    slice_menu,
+    slice_option,
+)
 
 # The title of each order, and the call that gives it. js/src/viewer/Standings.tsx sorts likewise.
 SORTS = {
@@ -34,22 +40,26 @@ class Leaderboard(Page):
     name, title = "leaderboard", "Leaderboard"
     method = (
         "Each entity has one strength, fitted so that the recorded results are as likely as they "
-        "can be: the wider the gap between two, the surer the win. Where two intervals overlap "
-        "much, the data do not settle which of the two is stronger."
+        "can be: the wider the gap between two, the surer the win. A new tier opens at an entity "
+        "that is surely below one in the tier above, allowing for the number of pairs."
     )
     settings = {
         "scale": traitlets.Enum(list(SCALES), "strength"),
         "search": traitlets.Unicode().tag(in_browser=True),
         "sort": traitlets.Enum(list(SORTS), "rank").tag(in_browser=True),
         "top": traitlets.Int(20, min=1).tag(in_browser=True, least_in_report=100),
+        **SLICE,
     }
     shows_record = True
 
     def suits(self) -> bool:
         return self.model.tags.leaderboard and not self.model.tags.unlabelled
 
+    def carried(self) -> dict[str, Any]:
+        return super().carried() | carried_slice(self)
+
     def controls(self) -> list[Block]:
-        total, top = len(self.trained.entities), self.at.top
+        total, top = len(self.model.entities_), self.at.top
         tops = {n: f"Top {n}" for n in sorted({*TOPS, top}) if n < total}
         if total <= MOST_ROWS:
             tops[top if top >= total else next(n for n in TOPS if n >= total)] = "All"
@@ -59,13 +69,13 @@ class Leaderboard(Page):
         if self.model.tags.uncertainty:
             scale = controls.choice("scale", "Scale", scales, look="buttons")
             found = [scale, controls.choice("sort", "Sort", sorts), *found]
-        return [*found, controls.field("search", "Search entities", "search")]
+        return [slice_menu(self), *found, controls.field("search", "Search entities", "search")]
 
     @cached_property
     def _options(self) -> dict[str, Any]:
         """The arguments of `model.leaderboard` that are not at their defaults."""
         rescaled = self.at.scale != "strength" and self.model.tags.uncertainty
-        return {"scale": self.at.scale} if rescaled else {}
+        return ({"scale": self.at.scale} if rescaled else {}) | slice_option(self)
 
     @property
     def _scale(self) -> str:
@@ -99,6 +109,7 @@ class Leaderboard(Page):
         return rows.assign(
             name=[self.labels[entity] for entity in entities],
             comparisons=self.table.get("comparisons", np.nan),
+            tier=self.table.get("tier", 1),
             marks=["\n".join(found) for found in marks.values()],
         )
 
@@ -116,7 +127,7 @@ class Leaderboard(Page):
 
     def blocks(self) -> list[Block]:
         rows = self._rows.loc[self.download().index[: min(self.at.top, MOST_ROWS)]]
-        drawn = inline(rows.drop(columns=["comparisons", "marks"]))
+        drawn = inline(rows.drop(columns=["comparisons", "marks", "tier"]))
         still = blocks.chart(ranking.intervals(drawn, len(rows), self._scale), self._spelt(rows))
         searched = f", for the search “{self.at.search.strip()}”" if self._search else ""
         left_out = f"Showing {len(rows):,} of {len(self.table):,}{searched}."
@@ -138,6 +149,7 @@ class Leaderboard(Page):
             "95% interval": spelling.spans(rows["from"], rows["to"], digits),
             "Could rank": ["–".join(map(str, dict.fromkeys(ends))) for ends in places],
             "Comparisons": [spelling.tally(times) for times in rows["comparisons"]],
+            "Tier": rows["tier"].tolist(),
         }
         return blocks.table(pd.DataFrame(cells).iloc[:, : None if "lower" in self.table else 3], 2)
 
@@ -154,7 +166,12 @@ class Leaderboard(Page):
             return ""
         net = "These are net of what the features explain. " if self.trained.features else ""
         errors = self.model.describe_errors()
-        return f"{net}{SCALE_WORDS[self._scale][1]} Bars are 95% intervals. Errors: {errors}."
+        if "slice" in self._options:
+            net += f"These are for “{self._options['slice']}”, shrunk towards the overall ones. "
+            errors = "the posterior's"
+        tiers = " Within a tier, the data separate no two." if self._rows["tier"].max() > 1 else ""
+        centre = SCALE_WORDS[self._scale][1]
+        return f"{net}{centre} Bars are 95% intervals. Errors: {errors}.{tiers}"
 
     def download(self) -> pd.DataFrame:
         table = self.table
