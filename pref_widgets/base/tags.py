@@ -34,6 +34,8 @@ class Tags:
         Whether the fit's alternatives are only positions, so that their strengths mean little.
     segments : tuple of str, default=()
         The names that the argument `segment` takes.
+    over_time : bool, default=False
+        Whether its strengths move, so that it has `history`, `times_` and `leaderboard(at=)`.
     """
 
     title: str
@@ -46,6 +48,7 @@ class Tags:
     attributes: frozenset[Any] = frozenset()
     unlabelled: bool = False
     segments: tuple[str, ...] = ()
+    over_time: bool = False
 
 
 class Note(str):

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pref_widgets.random_utility.models import (
         BradleyTerry,
         ConditionalLogit,
+        DynamicBradleyTerry,
         LatentClassLogit,
         MaxDiff,
         MixedLogit,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BradleyTerry",
     "ConditionalLogit",
+    "DynamicBradleyTerry",
     "LatentClassLogit",
     "MaxDiff",
     "MixedLogit",

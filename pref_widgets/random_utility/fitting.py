@@ -51,13 +51,8 @@ def fit_family(
             f"This model takes up to {MAX_NONCONVEX_PARAMETERS:,} parameters, not "
             f"{likelihood.n_params:,}. Pass intercepts=False, or use fewer features."
         )
-    graph, components = None, np.zeros(len(design.truth.entities), np.intp)
-    if design.loadings is not None:
-        graph = _players_graph(design)
-    elif design.n_strengths:
-        graph = ComparisonGraph.of_decisions(design.truth)
-    if graph:
-        components = graph.components
+    graph = comparison_graph(design) if design.n_strengths else None
+    components = graph.components if graph else np.zeros(len(design.truth.entities), np.intp)
     start = np.zeros(likelihood.n_params)
     if options.initial_params is not None:
         family.scaling.write_scaled(options.initial_params, start)
@@ -93,8 +88,10 @@ def fit_family(
     return fit, graph
 
 
-def _players_graph(design: Design) -> ComparisonGraph:
-    """Who shared a game with whom, as if they had drawn."""
+def comparison_graph(design: Design) -> ComparisonGraph:
+    """Who beat whom. The players of teams count as having drawn with all who shared their game."""
+    if design.loadings is None:
+        return ComparisonGraph.of_decisions(design.truth)
     for n_games in (10 * design.n_strengths, len(design.truth)):  # A part mostly links them all.
         sides = design.loadings[design.truth.codes[: 2 * n_games]]
         starts = sides.indptr[::2]

@@ -32,7 +32,7 @@ def leaderboard(
         moves = results.centred(results.total_strengths(resamples.params)) - strengths[:, None]
     spread = root if moves is None else _as_root(moves)
     typical = float(np.median(degrees))
-    rank_best, rank_worst = inference.rank_ranges(strengths, spread, components, level, typical)
+    rank_best, rank_worst = results.rank_ranges(spread, level, typical)
     tiers = inference.tiers(strengths, spread, components, level, typical)
     if origin is not None:
         unlinked = np.where(components == components[origin], 0, np.nan)[:, None]
@@ -68,7 +68,8 @@ def leaderboard(
         "component": components,
         "tier": tiers,
     }
-    return pd.DataFrame({name: values[order] for name, values in table.items()})
+    ordered = pd.DataFrame({name: values[order] for name, values in table.items()})
+    return results.finished_leaderboard(ordered, order)
 
 
 def _as_root(moves: np.ndarray) -> np.ndarray:
@@ -97,8 +98,7 @@ def win_matrix(results: FitResults, entities: Sequence[Any] | None) -> pd.DataFr
             f"A win matrix takes up to {MAX_WIN_MATRIX_ENTITIES:,} entities, not "
             f"{len(codes):,}. Name those to compare, with entities=."
         )
-    gaps = results.family.gaps(strengths, codes, results.values)
-    chances = results.family.win_chances(gaps, results.values)
+    chances = results.family.win_chances(results.leads(codes), results.values)
     chances[components[codes, None] != components[codes]] = np.nan
     labels = results.entities[codes]
     return pd.DataFrame(chances, labels.rename("entity"), labels.rename("opponent"))

@@ -222,6 +222,7 @@ class UtilityModel(MarketModel):
         errors: str | None = None,
         bootstrap: int = 0,
         *,
+        at: Any = None,
         slice: Hashable = None,
         random_state: int = 0,
         n_jobs: int | None = None,
@@ -242,6 +243,8 @@ class UtilityModel(MarketModel):
             The kind of standard errors. See `error_kind` for the default.
         bootstrap : int, default=0
             With this many rounds, intervals come from refits on resampled decisions, or groups.
+        at : date, number or season, optional
+            For strengths that move, the time to show. By default the last.
         slice : label, optional
             One of the task's `slices`, whose strengths are shrunk towards the overall ones.
         random_state : int, default=0
@@ -257,8 +260,9 @@ class UtilityModel(MarketModel):
             `entity`, `strength`, `std_error`, `lower`, `upper`, `rank`, `rank_best`,
             `rank_worst`, `comparisons`, `component` and `tier`. Each component is ranked by itself.
             Within a tier the data separate no two entities, allowing for the number of pairs.
+            Strengths that move add `last_played`, and whether an entity is long `absent`.
         """
-        results = self._results_in(slice, errors, bootstrap)
+        results = self._results_in(slice, errors, bootstrap).as_of(at)
         scale, samples = option(scale, "scale", SCALES), None
         critical_value(level)
         if bootstrap:

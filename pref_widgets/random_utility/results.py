@@ -14,7 +14,12 @@ from pref_widgets._problems import listing
 from pref_widgets._ragged import chunks
 from pref_widgets.base import Note
 from pref_widgets.random_utility.family import Family
-from pref_widgets.random_utility.inference import Inference, Uncertainty, estimates_table
+from pref_widgets.random_utility.inference import (
+    Inference,
+    Uncertainty,
+    estimates_table,
+    rank_ranges,
+)
 from pref_widgets.random_utility.likelihoods import Design
 from pref_widgets.random_utility.position import position_p_value
 from pref_widgets.random_utility.solver import Estimate, centred
@@ -55,6 +60,28 @@ class FitResults:
     def standings(self) -> np.ndarray:
         """The strengths that a leaderboard shows."""
         return self.centred(self.total_strengths(self.estimate.params[:, None]))[:, 0]
+
+    def as_of(self, when: Any) -> "FitResults":
+        """The fit as it stood at a time, or with None at the last."""
+        if when is not None:
+            raise ValueError(
+                "These strengths are the same at all times. For at=, fit DynamicBradleyTerry."
+            )
+        return self
+
+    def leads(self, codes: np.ndarray) -> np.ndarray:
+        """The lead of each of these entities over each other, for `family.win_chances`."""
+        return self.family.gaps(self.standings, codes, self.values)
+
+    def rank_ranges(
+        self, root: np.ndarray, level: float, degrees: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each entity's best and worst rank. `root` is that of the covariance of `standings`."""
+        return rank_ranges(self.standings, root, self.estimate.components, level, degrees)
+
+    def finished_leaderboard(self, table: pd.DataFrame, order: np.ndarray) -> pd.DataFrame:
+        """`order` has the number of each row's entity."""
+        return table
 
     def centred(self, strengths: np.ndarray) -> np.ndarray:
         return self.inference.centre.subtracted_from(strengths)

@@ -18,6 +18,7 @@ from pref_widgets.random_utility.likelihoods.mixed import Mixing as Mixing
 from pref_widgets.random_utility.likelihoods.nested import NestedLikelihood as NestedLikelihood
 from pref_widgets.random_utility.likelihoods.nested import Nesting as Nesting
 from pref_widgets.random_utility.likelihoods.orders import OrdersLikelihood as OrdersLikelihood
+from pref_widgets.random_utility.likelihoods.pairs import Derivatives as Derivatives
 from pref_widgets.random_utility.likelihoods.pairs import PairLikelihood as PairLikelihood
 from pref_widgets.random_utility.likelihoods.pairs import Tally as Tally
 from pref_widgets.random_utility.likelihoods.pairs import davidson as davidson

@@ -134,7 +134,7 @@ class PairLikelihood(Likelihood):
         size = max(_GAMES_IN_CACHE, n) if self.incidence is None else len(self.first)
         for games in chunks(len(self.first), size):
             tally = Tally(*(results[games] for results in self.tally))
-            loss, slope, hessian, tie = self.derivatives(self._gaps(params, games), tally, extra)
+            loss, slope, hessian, tie = self.derivatives(self.gaps(params, games), tally, extra)
             by_terms, by_tie = self.features[:, games] @ slope, [tie[0].sum()] if tie else []
             gradient += np.concatenate([self._by_entity(slope, games), by_terms, by_tie])
             parts.append((games, loss, hessian, tie))
@@ -163,7 +163,7 @@ class PairLikelihood(Likelihood):
     def scores(self, params: np.ndarray) -> UnitScores:
         rows = slice(None) if self.row_of_game is None else self.row_of_game
         tally = Tally(self.share, 1 - self.share, self.share == 0.5)
-        _, slope, _, tie = self.derivatives(self._gaps(params)[rows], tally, self.split(params)[2])
+        _, slope, _, tie = self.derivatives(self.gaps(params)[rows], tally, self.split(params)[2])
         if self.incidence is None:
             entities = entity_scores(
                 np.repeat(np.arange(len(slope)), 2),
@@ -186,7 +186,7 @@ class PairLikelihood(Likelihood):
         split = self.weights[self.decision] * self.share * (1 - self.share)
         if self.row_of_game is not None:
             split = np.bincount(self.row_of_game, split, len(won))
-        gaps, ones = self._gaps(params), np.ones(len(won))
+        gaps, ones = self.gaps(params), np.ones(len(won))
         up, down = (
             self.derivatives(gaps, Tally(share, 1 - share, ones[:0]), params[n:]).slope
             for share in (ones, 0 * ones)
@@ -205,7 +205,7 @@ class PairLikelihood(Likelihood):
             parts = [np.bincount(self.row_of_game, part, len(self.first)) for part in parts]
         return Tally(parts[0], parts[1], parts[2] if self.n_extra else np.empty(0))
 
-    def _gaps(self, params: np.ndarray, games: slice = slice(None)) -> np.ndarray:
+    def gaps(self, params: np.ndarray, games: slice = slice(None)) -> np.ndarray:
         strengths, coefficients, _ = self.split(params)
         if self.incidence is None:
             gaps = strengths.take(self.first[games]) - strengths.take(self.second[games])

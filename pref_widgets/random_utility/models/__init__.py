@@ -4,6 +4,9 @@ from pref_widgets.random_utility.models.bradley_terry import BradleyTerry as Bra
 from pref_widgets.random_utility.models.conditional_logit import (
     ConditionalLogit as ConditionalLogit,
 )
+from pref_widgets.random_utility.models.dynamic_bradley_terry import (
+    DynamicBradleyTerry as DynamicBradleyTerry,
+)
 from pref_widgets.random_utility.models.latent_class_logit import (
     LatentClassLogit as LatentClassLogit,
 )

@@ -21,8 +21,45 @@ from pref_widgets.random_utility.terms import Term
 from pref_widgets.task import PrefTask
 
 
+class GamesModel(UtilityModel):
+    """A logistic model of games, whose `ties` says how it counts draws."""
+
+    ties: str
+
+    @property
+    def tags(self) -> Tags:
+        """What the model can do, as `Tags`."""
+        games = not self.__sklearn_is_fitted__() or self.task_.truth.paired
+        if games and str(self.ties).casefold() == "davidson":
+            return replace(super().tags, title="Davidson", draws=True)
+        return super().tags
+
+    def predict_draw_proba(self, task: PrefTask) -> np.ndarray:
+        """The probability that each game is drawn, with `ties="davidson"`.
+
+        Parameters
+        ----------
+        task : PairwiseComparisonTask
+            The games.
+
+        Returns
+        -------
+        ndarray
+            A probability for each game.
+        """
+        family = self._results.family
+        if not (isinstance(family, DavidsonFamily) and task.truth.paired):
+            raise ValueError("Predicting draws needs ties='davidson' and a pairwise task.")
+        scores = self.predict_scores(task)
+        return family.chances(scores[::2] - scores[1::2], self.results_.values)[2]
+
+    def _family(self, scaling: Scaling) -> Family:
+        ties = option(self.ties, "ties", ("half", "davidson"))
+        return DavidsonFamily(scaling) if ties == "davidson" else PairFamily(scaling)
+
+
 @dataclass(repr=False, eq=False)
-class BradleyTerry(UtilityModel):
+class BradleyTerry(GamesModel):
     """P(a beats b) = 1 / (1 + exp(u_b - u_a)).
 
     Other tasks are reduced to every pair that a decision placed apart. Subsets and tied rankings
@@ -61,42 +98,12 @@ class BradleyTerry(UtilityModel):
 
     _methods = ("Newton-CG", "BFGS", "EP")
 
-    @property
-    def tags(self) -> Tags:
-        """What the model can do, as `Tags`."""
-        games = not self.__sklearn_is_fitted__() or self.task_.truth.paired
-        if games and str(self.ties).casefold() == "davidson":
-            return replace(super().tags, title="Davidson", draws=True)
-        return super().tags
-
-    def predict_draw_proba(self, task: PrefTask) -> np.ndarray:
-        """The probability that each game is drawn, with `ties="davidson"`.
-
-        Parameters
-        ----------
-        task : PairwiseComparisonTask
-            The games.
-
-        Returns
-        -------
-        ndarray
-            A probability for each game.
-        """
-        family = self._results.family
-        if not (isinstance(family, DavidsonFamily) and task.truth.paired):
-            raise ValueError("Predicting draws needs ties='davidson' and a pairwise task.")
-        scores = self.predict_scores(task)
-        return family.chances(scores[::2] - scores[1::2], self.results_.values)[2]
-
     def _family(self, scaling: Scaling) -> Family:
-        ties = option(self.ties, "ties", ("half", "davidson"))
-        if ties == "davidson":
-            return DavidsonFamily(scaling)
+        family = super()._family(scaling)
         # Pairs taken from a tied set overstate its lead, so there Luce's whole model is fitted.
         by_pairs = self.method.casefold() == "ep" or isinstance(self.alpha, Real)
-        return (
-            PairFamily(scaling) if by_pairs or not has_ties(self.task_.truth) else Family(scaling)
-        )
+        is_exact = not (by_pairs or family.extra_terms) and has_ties(self.task_.truth)
+        return Family(scaling) if is_exact else family
 
 
 class DavidsonFamily(PairFamily):

@@ -7,6 +7,7 @@ from pref_widgets.random_utility.solver.learning import learn as learn
 from pref_widgets.random_utility.solver.linear import cholesky as cholesky
 from pref_widgets.random_utility.solver.linear import cholesky_solve as cholesky_solve
 from pref_widgets.random_utility.solver.linear import solver_for as solver_for
+from pref_widgets.random_utility.solver.newton import Solution as Solution
 from pref_widgets.random_utility.solver.newton import Steps as Steps
 from pref_widgets.random_utility.solver.newton import minimise as minimise
 from pref_widgets.random_utility.solver.penalty import WEAK_ALPHA as WEAK_ALPHA

@@ -36,6 +36,8 @@ def learn(
         solution = minimise(seen, penalty.with_prior(prior), start, steps.rough())
         curvature = penalty.with_prior(None).added_to(solution.curvature())
         start, before, prior = solution.params, prior, prior.updated(solution.params, curvature)
+        if steps.progress:
+            steps.progress(0.8 * min(_SETTLED / max(prior.distance(before), 1e-9), 1) ** 0.5)
         if prior.distance(before) < _SETTLED and (seen is not likelihood or not averaged):
             break
         if averaged:

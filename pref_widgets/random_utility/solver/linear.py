@@ -7,6 +7,7 @@ from scipy.linalg import lapack
 
 from pref_widgets.random_utility.likelihoods import Curvature
 from pref_widgets.random_utility.solver.preconditioners import (
+    Preconditioning,
     Solve,
     by_diagonal,
     by_links,
@@ -44,8 +45,7 @@ def cholesky_solve(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def _conjugate_gradients(matrix: Curvature, tolerance: float, right: np.ndarray) -> np.ndarray:
     """SciPy's takes one column at a time, and cannot change its preconditioner on the way."""
-    n, diagonal = len(matrix.cross), matrix.diagonal()
-    for_rest = by_diagonal(diagonal[n:])
+    n, for_rest = len(matrix.cross), by_diagonal(matrix.rest.diagonal())
 
     def run(for_entities: Solve, patience: int | None) -> np.ndarray | None:
         def precondition(columns: np.ndarray) -> np.ndarray:
@@ -55,10 +55,13 @@ def _conjugate_gradients(matrix: Curvature, tolerance: float, right: np.ndarray)
         return _iterate(matrix, precondition, right.reshape(len(right), -1), tolerance, patience)
 
     solution = None
-    if "order" not in matrix.structure:
-        solution = run(by_prior(matrix, diagonal[:n]), _PATIENCE)
+    if isinstance(matrix.prior, Preconditioning):
+        solution = run(matrix.prior.precondition, None)
+    elif "order" not in matrix.structure:
+        solution = run(by_prior(matrix, matrix.diagonal()[:n]), _PATIENCE)
     if solution is None:
-        solution = run(by_links(matrix, diagonal[:n]) or by_prior(matrix, diagonal[:n]), None)
+        diagonal = matrix.diagonal()[:n]
+        solution = run(by_links(matrix, diagonal) or by_prior(matrix, diagonal), None)
     assert solution is not None
     return solution.reshape(right.shape)
 

@@ -14,7 +14,6 @@ from pref_widgets.random_utility.solver.preconditioners import Solve
 
 _ROUNDING = 1e-14
 _NO_DESCENT = 1e-17  # As a share of the value: only rounding is left in the gradient.
-_STEP_ACCURACY = 1e-3
 _MEMORY = 30
 _NEAR = 0.1
 _MOST_STEPS = 500
@@ -28,11 +27,14 @@ class Steps:
     max_iter: int | None = None
     tol: float = 1e-5  # On the largest move of a scaled parameter.
     progress: Callable[[float], object] | None = None  # Told the share of the work that is done.
+    accuracy: float = 1e-3  # Of each step's linear solve.
 
     def rough(self) -> "Steps":
         """For a fit on the way to the real one. It reports no progress, but can be cancelled."""
         report = self.progress
-        return Steps(tol=0.1, max_iter=50, progress=report and (lambda _: report(0)))
+        return Steps(
+            tol=0.1, max_iter=50, progress=report and (lambda _: report(0)), accuracy=self.accuracy
+        )
 
 
 class Solution(NamedTuple):
@@ -74,7 +76,7 @@ def minimise(likelihood: Likelihood, penalty: Penalty, start: np.ndarray, steps:
         loss, gradient, curvature = point.evaluation
         # Near the optimum an approximate curvature hardly changes, and the history refines it.
         if newton or (not likelihood.convex and length > _NEAR) or iteration % _MEMORY == 1:
-            solve = solver_for(penalty.added_to(curvature()), _STEP_ACCURACY)
+            solve = solver_for(penalty.added_to(curvature()), steps.accuracy)
         step = -_inverse_times(point.gradient, solve, history)
         length, descent = np.abs(step).max(), -point.gradient @ step
         converged = length < tol or descent < least_descent * point.value

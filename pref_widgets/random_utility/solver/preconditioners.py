@@ -1,7 +1,7 @@
 """Approximate inverses of the entities' block, which let conjugate gradients finish early."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +14,13 @@ Solve = Callable[[np.ndarray], np.ndarray]
 
 _WIDEST_BAND, _MOST_BAND_CELLS = 400, 20_000_000
 _WIDEST_PRIOR_BAND = 64
+
+
+@runtime_checkable
+class Preconditioning(Protocol):
+    """A prior's block that knows enough of the data to do this itself."""
+
+    def precondition(self, columns: np.ndarray) -> np.ndarray: ...
 
 
 def by_diagonal(diagonal: np.ndarray) -> Solve:
