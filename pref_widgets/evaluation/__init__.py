@@ -1,5 +1,6 @@
 """How well models predict a task, and what they say about it, as tidy frames."""
 
+from pref_widgets.evaluation.backtesting import backtest
 from pref_widgets.evaluation.features import feature_power
 from pref_widgets.evaluation.fitted import fitted_task
 from pref_widgets.evaluation.holdout import hold_out
@@ -20,6 +21,7 @@ from pref_widgets.evaluation.terms import explained_coefficients
 
 __all__ = [
     "Record",
+    "backtest",
     "calibration",
     "compare",
     "explained_coefficients",

@@ -30,12 +30,10 @@ def compare(models: Mapping[Any, Any], task: PrefTask) -> pd.DataFrame:
     """
     task = task.answered()
     truth, weights = task.truth, task.decision_weights
-    decided = weights * (truth.first_share != 0.5) if truth.paired else weights
     rows, losses = {}, {}
     for name, model in models.items():
         order = model.predict_ranking_task(task)
-        accuracy = metrics.top_k_accuracy(truth, order, 1, decided) if decided.any() else np.nan
-        row = rows[name] = {"log_loss": np.nan, "accuracy": accuracy}
+        row = rows[name] = {"log_loss": np.nan, "accuracy": accuracy_of(order, task)}
         if model.tags.probabilities:
             losses[name] = metrics.decision_log_losses(truth, model.predict_proba_rows(task))
             row["log_loss"] = np.average(losses[name], weights=weights)
@@ -52,6 +50,13 @@ def compare(models: Mapping[Any, Any], task: PrefTask) -> pd.DataFrame:
     ]
     index = pd.Index(list(rows), name="model", tupleize_cols=False)
     return pd.DataFrame(list(rows.values()), index).assign(p_value=p_values)
+
+
+def accuracy_of(order: Any, task: PrefTask) -> float:
+    """The share of decisions, draws aside, that the first in a predicted `order` won."""
+    truth, weights = task.truth, task.decision_weights
+    decided = weights * (truth.first_share != 0.5) if truth.paired else weights
+    return metrics.top_k_accuracy(truth, order, 1, decided) if decided.any() else np.nan
 
 
 def blind_guess(task: PrefTask) -> dict[str, float]:
