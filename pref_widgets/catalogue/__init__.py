@@ -6,6 +6,7 @@ from pref_widgets.catalogue.controls import ModelControl as ModelControl
 from pref_widgets.catalogue.controls import ModelMenu, ModelSwitch
 from pref_widgets.catalogue.registry import MODELS as MODELS
 from pref_widgets.catalogue.registry import ModelEntry, register_model, unregister_model
+from pref_widgets.catalogue.registry import default_entry as default_entry
 from pref_widgets.catalogue.registry import usual_model as usual_model
 
 __all__ = ["ModelEntry", "ModelMenu", "ModelSwitch", "register_model", "unregister_model"]

@@ -17,6 +17,7 @@ from pref_widgets.catalogue.registry import ModelEntry, register_model
 from pref_widgets.task import PrefTask
 
 MOST_NESTED_ENTITIES = 60
+FEWEST_GAMES_OVER_TIME = 200
 
 POSITION = ModelSwitch(
     "position_effect",
@@ -71,6 +72,30 @@ def _utility(
 
     grid = {"alpha": [0.001, 0.01, 0.1, 1, 10]}
     register_model(ModelEntry(_key(title), title, hint, make, suits, (*controls, PRIOR), grid.copy))
+
+
+def _dynamic(title: str, hint: str, has_draws: bool) -> None:
+    def make(**options: Any) -> Any:
+        return random_utility.DynamicBradleyTerry("davidson" if has_draws else "half", **options)
+
+    def suits(task: PrefTask) -> bool:
+        return random_utility.DynamicBradleyTerry.suits(task) and (
+            not has_draws or _has_draws(task)
+        )
+
+    preferred = None if has_draws else _spans_enough_time
+    register_model(ModelEntry(_key(title), title, hint, make, suits, (POSITION,), None, preferred))
+
+
+def _spans_enough_time(task: PrefTask) -> bool:
+    """Games over more than a year, or three seasons, and enough of them to show a change."""
+    assert task.time is not None
+    if not task.truth.paired or task.slices is not None or len(task) < FEWEST_GAMES_OVER_TIME:
+        return False
+    if task.time.dtype.kind == "M":
+        early, late = np.quantile(task.time.astype("datetime64[D]").astype(int), [0.02, 0.98])
+        return bool(late - early > 365)
+    return len(np.unique(task.time)) >= 3
 
 
 def _classifier(title: str, classifier: Callable[[], Any], grid: Callable[[], Any]) -> None:
@@ -142,6 +167,8 @@ _utility("Bradley-Terry", _hint, "BradleyTerry", POSITION)
 _hint = "Bradley-Terry that also predicts draws"
 _utility("Davidson", _hint, "BradleyTerry", POSITION, only_if=_has_draws, ties="davidson")
 _utility("Thurstone", "Pairs, with normal noise in place of logistic", "Thurstone", POSITION)
+_dynamic("Dynamic Bradley-Terry", "Strengths that move through time: who is best now", False)
+_dynamic("Dynamic Davidson", "Strengths that move through time. It also predicts draws", True)
 _classifier("Logistic regression", _logistic, _logistic_grid)
 _classifier("Random forest", _forest, lambda: {"min_samples_leaf": [3, 10, 30]})
 _classifier("Gradient boosting", _boosting, lambda: {"learning_rate": [0.01, 0.03, 0.1, 0.3]})

@@ -1,6 +1,6 @@
 """The one list of models."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,8 @@ class ModelEntry:
         Shown while the model is chosen. Models may share one.
     grid : callable, optional
         Gives the parameter grid that the builder's `tune` searches. Without it, nothing is tuned.
+    preferred : callable, optional
+        From a task that it suits to whether the builder starts with it, before all other models.
     """
 
     name: str
@@ -38,6 +40,7 @@ class ModelEntry:
     suits: Callable[[PrefTask], bool] | None = None
     controls: Sequence[ModelControl] = ()
     grid: Callable[[], Mapping[str, list[Any]]] | None = None
+    preferred: Callable[[PrefTask], bool] | None = None
 
     def offered_for(self, task: PrefTask) -> bool:
         return self.suits is None or self.suits(task)
@@ -51,7 +54,6 @@ class ModelEntry:
         return model_selection.GridSearchCV(model, self.grid())
 
 
-# The first that suits a task is its default.
 MODELS: dict[str, ModelEntry] = {}
 
 
@@ -79,7 +81,12 @@ def unregister_model(name: str) -> None:
     del MODELS[name]
 
 
+def default_entry(suitable: Iterable[ModelEntry], task: PrefTask) -> ModelEntry:
+    """The first of these that is preferred for the task, or else the first."""
+    return max(suitable, key=lambda entry: bool(entry.preferred and entry.preferred(task)))
+
+
 def usual_model(task: PrefTask) -> Any:
     """The builder's default for a task, unfitted."""
-    entry = next(entry for entry in MODELS.values() if entry.offered_for(task))
+    entry = default_entry((one for one in MODELS.values() if one.offered_for(task)), task)
     return entry.made({one.name: one.resolve(None, task, KnownNames()) for one in entry.controls})

@@ -25,8 +25,7 @@ def difference(
     if scale == "elo":
         per_strength = np.diff(rescaled(results, np.arange(2.0), scale))[0]
         found[["estimate", "std_error", "lower", "upper"]] *= per_strength
-    gaps = results.family.gaps(results.standings, codes, results.values)
-    win, loss = results.family.win_chances(gaps, results.values)[[0, 1], [1, 0]]
+    win, loss = results.family.win_chances(results.leads(codes), results.values)[[0, 1], [1, 0]]
     found["win_probability"] = win
     found["more_comparisons"] = 0
     if not found["p_value"] < 1 - level:

@@ -277,6 +277,7 @@ class UtilityModel(MarketModel):
         *,
         scale: str = "strength",
         errors: str | None = None,
+        at: Any = None,
         slice: Hashable = None,
     ) -> pd.Series:
         """How much stronger `a` is than `b`, and whether that could be chance.
@@ -291,6 +292,8 @@ class UtilityModel(MarketModel):
             The unit of the difference.
         errors : {"classical", "robust", "clustered"}, optional
             The kind of standard errors. By default they are clustered by the task's groups.
+        at : date, number or season, optional
+            For strengths that move, the time at which to compare them. By default the last.
         slice : label, optional
             One of the task's `slices`, to compare them there.
 
@@ -302,7 +305,7 @@ class UtilityModel(MarketModel):
             two, in new groups, would bring the interval clear of 0 if the estimate held.
         """
         scale = option(scale, "scale", ("strength", "elo"))
-        return difference(self._results_in(slice, errors), a, b, level, scale, errors)
+        return difference(self._results_in(slice, errors).as_of(at), a, b, level, scale, errors)
 
     def slice_differences(self, level: float = 0.95) -> pd.DataFrame:
         """Each entity in each slice, and whether it really differs between them.

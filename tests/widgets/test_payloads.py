@@ -17,6 +17,7 @@ from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder
 from tests.widgets.pages import tabs
 from tests.widgets.support import mixed_table
 from tests.widgets.test_viewer import GAMES, LONG, fitted
+from tests.widgets.test_viewer_history import moving
 
 JS = Path(__file__).parents[2] / "js"
 READ = re.compile(r'useTrait<(.+?)>\("(\w+)"\)')
@@ -50,7 +51,7 @@ def builder_states():
 def viewer_states():
     viewer = RankingViewer({name: fitted(name) for name in ("search", "draws")})
     viewer.selected = viewer.leaderboard["entity"][0]
-    for one in (viewer, RankingViewer(fitted("nested"))):
+    for one in (viewer, RankingViewer(fitted("nested")), RankingViewer(moving())):
         for view in tabs(one):
             one.view = view
             yield one.get_state()

@@ -12,6 +12,7 @@ import {
 } from "../controls/inputs";
 import { useTrait } from "../runtime/model";
 import type { ControlBlock, Value } from "./state";
+import { Timeline } from "./Timeline";
 
 /** The leaderboard's search as it is being typed, which its rows follow before Python hears it. */
 export const SearchContext = createContext<Binding<string>>(["", () => {}]);
@@ -44,6 +45,8 @@ export function Control({ block }: { block: ControlBlock }) {
       return <Checkbox label={label} bind={[value as boolean, set]} />;
     case "number":
       return <NumberInput label={label} step="any" bind={[value as number | null, set]} />;
+    case "timeline":
+      return <Timeline block={block} bind={[value as Value | null, set]} />;
     case "search":
       return <SearchBox label={label} setting={setting} />;
   }

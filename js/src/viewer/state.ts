@@ -66,6 +66,7 @@ interface Controls {
   checkbox: Bound;
   number: Bound;
   search: Bound;
+  timeline: Bound & { stops: Options<Value>; calendar: boolean };
 }
 
 interface Contents extends Controls {

@@ -14,6 +14,9 @@ from pref_widgets.charts.ranking.models import calibration as calibration
 from pref_widgets.charts.ranking.models import grid_search as grid_search
 from pref_widgets.charts.ranking.models import rank_moves as rank_moves
 from pref_widgets.charts.ranking.slices import slice_differences as slice_differences
+from pref_widgets.charts.ranking.timelines import backtest as backtest
+from pref_widgets.charts.ranking.timelines import history as history
+from pref_widgets.charts.ranking.timelines import time_labels as time_labels
 from pref_widgets.charts.ranking.wins import DRAW as DRAW
 from pref_widgets.charts.ranking.wins import head_to_head as head_to_head
 from pref_widgets.charts.ranking.wins import head_to_head_rows as head_to_head_rows

@@ -7,7 +7,7 @@ from typing import Any
 import traitlets
 
 from pref_widgets._problems import listing
-from pref_widgets.catalogue import MODELS, KnownNames, ModelEntry
+from pref_widgets.catalogue import MODELS, KnownNames, ModelEntry, default_entry
 from pref_widgets.task import PrefTask
 from pref_widgets.widgets.traits import Mapped
 
@@ -61,7 +61,7 @@ class ModelInputs(traitlets.HasTraits):
         suitable = {key: one for key, one in self._known_models.items() if one.offered_for(task)}
         chosen = [suitable[key] for key in self.model_names or [] if key in suitable]
         if not chosen and self.model_names != []:
-            chosen = list(suitable.values())[:1]
+            chosen = [default_entry(suitable.values(), task)]
         controls = {control.name: control for entry in chosen for control in entry.controls}
         states = {
             name: control.resolve(getattr(self, name), task, self._known_names)

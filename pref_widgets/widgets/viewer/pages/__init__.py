@@ -5,6 +5,7 @@ from pref_widgets.widgets.viewer.pages.arena import Compare, Judges, NextPairs, 
 from pref_widgets.widgets.viewer.pages.coefficients import Coefficients
 from pref_widgets.widgets.viewer.pages.evaluation import EvaluationPage
 from pref_widgets.widgets.viewer.pages.head_to_head import HeadToHead
+from pref_widgets.widgets.viewer.pages.history import History
 from pref_widgets.widgets.viewer.pages.leaderboard import Leaderboard
 from pref_widgets.widgets.viewer.pages.part_worths import PartWorths
 from pref_widgets.widgets.viewer.pages.segments import SegmentsPage
@@ -12,6 +13,7 @@ from pref_widgets.widgets.viewer.pages.tuning import Tuning
 from pref_widgets.widgets.viewer.pages.what_if import WhatIf
 
 register_page(Leaderboard)
+register_page(History)
 register_page(Compare)
 register_page(HeadToHead)
 register_page(PartWorths)

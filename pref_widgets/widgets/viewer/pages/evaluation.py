@@ -3,11 +3,13 @@
 from functools import cached_property
 
 import pandas as pd
+import traitlets
 
 from pref_widgets import codegen, evaluation
 from pref_widgets.charts import ranking
 from pref_widgets.charts.spec import Spec
-from pref_widgets.widgets.viewer import blocks, spelling
+from pref_widgets.task import PrefTask
+from pref_widgets.widgets.viewer import blocks, controls, spelling
 from pref_widgets.widgets.viewer.blocks import Block
 from pref_widgets.widgets.viewer.page import IMPORT_EVALUATION, Page, Variables
 
@@ -25,6 +27,7 @@ OVERLAPS = {
     "some": "Not wholly held out: the fit saw some of these {}.",
     "unknown": "These {} may not be held out: each has a double among those that were fitted.",
 }
+BACKTEST = "Each of the last {} ({}) is forecast from a new fit to all that came before it."
 CALIBRATION = "On the diagonal, what is given 70% wins 70% of the time."
 
 
@@ -34,7 +37,27 @@ class EvaluationPage(Page):
         "Log loss measures how surprised a model is by the results, so lower is better. Accuracy "
         "is how often its favourite won. The blind guess gives every alternative the same chance."
     )
+    settings = {"backtest": traitlets.Bool(True)}
     shows_all_models = True
+
+    def controls(self) -> list[Block]:
+        return [controls.field("backtest", "Backtest", "checkbox")] if self._has_times else []
+
+    @cached_property
+    def _longest(self) -> PrefTask:
+        """What a backtest runs on: the viewer's task, unless that is the smaller, held-out part."""
+        if len(self.task) >= len(self.trained):
+            return self.task
+        return evaluation.fitted_task(self.model, self.subject.models)
+
+    @cached_property
+    def _has_times(self) -> bool:
+        times = self._longest.time
+        return times is not None and bool((times != times[0]).any())
+
+    @property
+    def _backtests(self) -> bool:
+        return self.at.backtest and self._has_times
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -54,6 +77,7 @@ class EvaluationPage(Page):
             blocks.notice(OVERLAPS[overlap].format(decisions), tone),
             self._metrics(),
             blocks.caption(self._caption()),
+            self._backtest(),
             blocks.columns(self._calibration(), self._rank_moves()),
         ]
 
@@ -86,6 +110,35 @@ class EvaluationPage(Page):
             verb = "counts" if unseen == 1 else "count"
             sentences.append(f"{entities} that the fit never saw {verb} as average.")
         return " ".join(sentences)
+
+    def _backtest(self) -> Block:
+        if not self._backtests:
+            return Block(None)
+        models, task = self.subject.models, self._longest
+        try:
+            periods = self.subject.cached(
+                ("backtest", id(task.truth)),
+                lambda: evaluation.backtest(models, task, progress=self.progress),
+            )
+        except ValueError as error:
+            return blocks.notice(f"There is no backtest. {error}")
+        count = periods["period"].max()
+        losses = periods["log_loss"].to_numpy().reshape(-1, count)
+        overall = periods["overall"].to_numpy()[::count]
+        wins = [f"{number} of {count}" for number in (losses < losses[-1]).sum(axis=1)]
+        cells = {
+            "Model": periods["model"].tolist()[::count],
+            "Log loss": spelling.each(overall, ".4f"),
+            "Against Elo": [*(f"{gap:+z.4f}" for gap in overall[:-1] - overall[-1]), ""],
+            "Periods ahead": [*wins[:-1], ""],
+        }
+        decisions = spelling.count(periods["decisions"].iloc[:count].sum(), "decision")
+        return blocks.section(
+            "Backtest",
+            blocks.table(pd.DataFrame(cells)),
+            blocks.chart(ranking.backtest(periods)),
+            blocks.caption(BACKTEST.format(spelling.count(count, "period"), decisions)),
+        )
 
     def _calibration(self) -> Block:
         if (points := self._points).empty:
@@ -120,4 +173,9 @@ class EvaluationPage(Page):
         if self.subject.task is None and self.task is not self.trained:
             task = codegen.call("evaluation.fitted_task", variables.model, variables.models)
         scores = codegen.call("evaluation.compare", variables.models, task)
-        return codegen.script([IMPORT_EVALUATION], f"{scores}.reset_index()")
+        steps = []
+        if self._backtests:
+            fitted = codegen.call("evaluation.fitted_task", variables.model, variables.models)
+            longest = task if self._longest is self.task else fitted
+            steps = [f"backtest = {codegen.call('evaluation.backtest', variables.models, longest)}"]
+        return codegen.script([IMPORT_EVALUATION], *steps, f"{scores}.reset_index()")

@@ -8,12 +8,14 @@ import pandas as pd
 import traitlets
 
 from pref_widgets import codegen
+from pref_widgets._problems import TaskError
 from pref_widgets.charts import ranking
 from pref_widgets.charts.ranking import SCALES
 from pref_widgets.charts.spec import inline
 from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import blocks, controls, spelling
 from pref_widgets.widgets.viewer.blocks import ROWS, Block
+from pref_widgets.widgets.viewer.moments import Moment, timeline
 from pref_widgets.widgets.viewer.page import MOST_ROWS, Page, Variables
 from pref_widgets.widgets.viewer.slice_menu import (
     SLICE,
@@ -36,6 +38,11 @@ SCALE_WORDS = {
 }
 
 
+def scale_buttons() -> Block:
+    scales = {"strength": "Strength", "elo": "Elo", "probability": "Win chance"}
+    return controls.choice("scale", "Scale", scales, look="buttons")
+
+
 class Leaderboard(Page):
     name, title = "leaderboard", "Leaderboard"
     method = (
@@ -45,6 +52,7 @@ class Leaderboard(Page):
     )
     settings = {
         "scale": traitlets.Enum(list(SCALES), "strength"),
+        "at": Moment(),
         "search": traitlets.Unicode().tag(in_browser=True),
         "sort": traitlets.Enum(list(SORTS), "rank").tag(in_browser=True),
         "top": traitlets.Int(20, min=1).tag(in_browser=True, least_in_report=100),
@@ -55,27 +63,27 @@ class Leaderboard(Page):
     def suits(self) -> bool:
         return self.model.tags.leaderboard and not self.model.tags.unlabelled
 
-    def carried(self) -> dict[str, Any]:
-        return super().carried() | carried_slice(self)
-
     def controls(self) -> list[Block]:
         total, top = len(self.model.entities_), self.at.top
         tops = {n: f"Top {n}" for n in sorted({*TOPS, top}) if n < total}
         if total <= MOST_ROWS:
             tops[top if top >= total else next(n for n in TOPS if n >= total)] = "All"
-        scales = {"strength": "Strength", "elo": "Elo", "probability": "Win chance"}
         sorts = {name: title for name, (title, _) in SORTS.items()}
         found = [controls.choice("top", "Show", tops)] if total > TOPS[0] else []
         if self.model.tags.uncertainty:
-            scale = controls.choice("scale", "Scale", scales, look="buttons")
-            found = [scale, controls.choice("sort", "Sort", sorts), *found]
+            found = [scale_buttons(), controls.choice("sort", "Sort", sorts), *found]
+        if self.model.tags.over_time:
+            found.append(timeline("at", "As of", self.model.times_))
         return [slice_menu(self), *found, controls.field("search", "Search entities", "search")]
 
     @cached_property
     def _options(self) -> dict[str, Any]:
         """The arguments of `model.leaderboard` that are not at their defaults."""
         rescaled = self.at.scale != "strength" and self.model.tags.uncertainty
-        return ({"scale": self.at.scale} if rescaled else {}) | slice_option(self)
+        options = {"scale": self.at.scale} if rescaled else {}
+        if self.at.at is not None and self.model.tags.over_time:
+            options["at"] = self.at.at
+        return options | slice_option(self)
 
     @property
     def _scale(self) -> str:
@@ -103,6 +111,12 @@ class Leaderboard(Page):
         for mark, marked in self.model.entity_marks().items():
             for entity in filter(marks.__contains__, marked):
                 marks[entity].append(" ".join(mark.split()))
+        if "absent" in self.table:
+            absent = self.table[self.table["absent"]]
+            for entity, last in zip(
+                absent["entity"].tolist(), ranking.time_labels(absent["last_played"]), strict=True
+            ):
+                marks[entity].append(f"absent since {last}")
         place = self.table["strength"].rank(method="min", ascending=False).astype("Int64")
         for field in ("rank", "rank_best", "rank_worst"):
             rows[field] = self.table.get(field, place)
@@ -166,12 +180,25 @@ class Leaderboard(Page):
             return ""
         net = "These are net of what the features explain. " if self.trained.features else ""
         errors = self.model.describe_errors()
+        if self.model.tags.over_time:
+            latest = ranking.time_labels(self.model.times_[[0, -1]])[1]
+            net = f"As of {self._options.get('at', latest)}, judged from all the results. {net}"
         if "slice" in self._options:
             net += f"These are for “{self._options['slice']}”, shrunk towards the overall ones. "
             errors = "the posterior's"
         tiers = " Within a tier, the data separate no two." if self._rows["tier"].max() > 1 else ""
         centre = SCALE_WORDS[self._scale][1]
         return f"{net}{centre} Bars are 95% intervals. Errors: {errors}.{tiers}"
+
+    def carried(self) -> dict[str, Any]:
+        kept = super().carried() | carried_slice(self)
+        if kept["at"] is not None:
+            try:
+                is_known = np.any(self.trained.time_of(kept["at"]) >= self.trained.time)
+            except TaskError:
+                is_known = np.False_
+            kept["at"] = kept["at"] if is_known else None
+        return kept
 
     def download(self) -> pd.DataFrame:
         table = self.table
