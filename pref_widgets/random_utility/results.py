@@ -35,6 +35,8 @@ class FitResults:
     Functions of the scaled parameters take one set per column, and return one per column.
     """
 
+    over_time = False  # Whether `estimate` holds only one moment of strengths that move.
+
     def __init__(
         self, task: PrefTask, family: Family, estimate: Estimate, check: DataCheck
     ) -> None:

@@ -84,5 +84,5 @@ def test_what_cannot_be_backtested_is_refused():
     with pytest.raises(TypeError, match="takes models"):
         backtest(BradleyTerry, task)
     for options in {"periods": 0}, {"length": 30}, {"length": "9999D"}:
-        with pytest.raises(ValueError, match="periods|length"):
+        with pytest.raises(ValueError, match=r"periods|length"):
             backtest(MODELS, task, **options)

@@ -111,6 +111,10 @@ def test_the_leaderboard_at_any_time_is_a_slice_of_the_history(model):
     then = strengths(model, at=2013).loc["player 3"]
     assert then["comparisons"] == (played < "2014").sum()
     assert then["last_played"] == played[played < "2014"].max()
+    lead = model.difference("player 3", "player 4", at=2013)["estimate"]
+    assert lead == pytest.approx(
+        then["strength"] - strengths(model, at=2013)["strength"]["player 4"]
+    )
     variances = np.diag(model.covariance())[: len(model.entities_)]
     assert_allclose(variances**0.5, strengths(model)["std_error"])
 
@@ -220,7 +224,7 @@ def test_a_few_games_give_finite_answers(rows, one_day):
 
 
 def test_bad_input_is_named(model):
-    with pytest.raises(TaskError, match="needs times.*time="):
+    with pytest.raises(TaskError, match=r"needs times.*time="):
         DynamicBradleyTerry().fit_task(task_of(GAMES, time=None))
     with pytest.raises(NotFittedError):
         DynamicBradleyTerry().history()
@@ -233,6 +237,9 @@ def test_bad_input_is_named(model):
         model.leaderboard(at="soon")
     with pytest.raises(ValueError, match="no entity 'player 33'"):
         model.history(["player 33"])
+    sliced = task_of(GAMES.assign(cup=GAMES.index % 2), slices="cup")
+    with pytest.raises(ValueError, match="does not fit strengths by slice"):
+        DynamicBradleyTerry().fit_task(sliced).leaderboard(slice=1)
     with pytest.raises(ValueError, match="take no bootstrap"):
         model.leaderboard(bootstrap=10)
     with pytest.raises(TaskError, match="times are dates, but these are numbers"):

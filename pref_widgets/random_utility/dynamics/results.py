@@ -64,6 +64,8 @@ class DynamicResults(FitResults, ForgetsCaches):
     The zero is the same at every moment: the mean of all entities at the last.
     """
 
+    over_time = True
+
     def __init__(
         self,
         task: PrefTask,

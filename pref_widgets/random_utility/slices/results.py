@@ -29,7 +29,7 @@ def why_no_slices(pooled: FitResults) -> str:
     likelihood = pooled.estimate.likelihood
     if pooled.task.slices is None:
         return "The task has no slices. Name their column with slices=."
-    if not likelihood.convex or likelihood.n_strengths != len(pooled.entities):
+    if pooled.over_time or not likelihood.convex or likelihood.n_strengths != len(pooled.entities):
         return "This model does not fit strengths by slice. Fit it to each slice on its own."
     return ""
 
