@@ -101,7 +101,10 @@ def _matched(rows: pd.Index, columns: pd.Index) -> np.ndarray:
 
 
 def _numbers(cells: np.ndarray, names: pd.Index) -> np.ndarray:
-    codes, labels = pd.factorize(cells.ravel())
+    try:
+        codes, labels = pd.factorize(cells.ravel())
+    except TypeError as error:
+        raise TaskError("A win matrix holds one number in each cell, not lists.") from error
     text = [str(label).strip().casefold().replace("½", ".5") for label in labels]
     numbers = as_numbers(np.array(["0" if it in _BLANKS else it for it in text], dtype=object))
     if np.isnan(numbers).any() and all(
