@@ -48,6 +48,13 @@ class Factor(NamedTuple):
             out[rows] = self.codes[rows] if is_identity else table.take(self.codes[rows])
         return out
 
+    def without(self, are_missing: list[bool]) -> "Factor":
+        """With the flagged labels as missing values."""
+        if not any(are_missing):
+            return self
+        kept = ~np.array(are_missing)
+        return Factor(self.lookup(np.where(kept, kept.cumsum() - 1, -1)), self.labels[kept])
+
 
 def factorize(values: pd.Series | np.ndarray) -> Factor:
     """Number the distinct values that occur, in no promised order."""

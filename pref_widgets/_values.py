@@ -139,7 +139,11 @@ def _parsers(text: pd.Series, dates_only: bool) -> Iterator[tuple[Parser, Parser
 
 def _dates(values: Any, layout: str, day_first: bool = False) -> np.ndarray:
     text = _as_text(values)
-    dates = pd.to_datetime(text, format=layout, dayfirst=day_first, errors="coerce", utc=True)
+    read = partial(pd.to_datetime, format=layout, errors="coerce", utc=True)
+    with ignoring_warnings("Parsing .* as a quarterly string"):
+        dates = read(text, dayfirst=day_first)
+        if day_first:  # pandas would also swap those of 2020-01-05.
+            dates = dates.mask(text.str.match(r"\d{4}"), read(text))
     return dates.dt.tz_localize(None).to_numpy("datetime64[us]")
 
 

@@ -35,10 +35,10 @@ def hold_out(
         The decisions.
     share : float, default=0.2
         About how many of them to test on.
-    groups : column of values, optional
-        Other groups to keep whole: a column of the table that was read, such as ``df["judge"]``.
-    time : column of values, optional
-        Other times to split by, as with ``time=df["date"]``.
+    groups : column name or column of values, optional
+        Other groups to keep whole: ``"judge"``, or a value for each row of the table that was read.
+    time : column name or column of values, optional
+        Other times to split by.
     day_first : bool, optional
         Needed only for text such as 01/02/2020, where no date shows which comes first.
     shuffle : bool, default=False
@@ -80,11 +80,16 @@ def hold_out(
 
 def _column(values: Any, task: PrefTask) -> tuple[TableReader, Hashable]:
     """A value for each decision, from a column of the table that was read."""
+    table = task.whole_table
     if isinstance(values, str):
-        raise TaskError(f"Pass the column's values, as in df[{values!r}].", "split")
+        if table is None:
+            raise TaskError(f"Pass the column's values, as in df[{values!r}].", "split")
+        values = TableReader(table, []).column(values, "split")
+    elif table is not None and isinstance(values, pd.Series):
+        values = _in_order_of(table, values)
     column = pd.Series(values)
-    if len(column) <= task.table_rows.max():
-        message = f"A split needs a value for each row of the table, and got only {len(column):,}."
+    if len(column) <= task.table_rows.max() or (table is not None and len(column) != len(table)):
+        message = f"A split needs a value for each row of the table, and got {len(column):,}."
         raise TaskError(message, "split")
     column = column.iloc[task.table_rows]
     if column.isna().any():
@@ -93,6 +98,15 @@ def _column(values: Any, task: PrefTask) -> tuple[TableReader, Hashable]:
         raise TaskError(f"{message} It cannot split.", "split", column.name, rows)
     name = "split" if column.name is None else column.name
     return TableReader(pd.DataFrame({name: column}), []), name
+
+
+def _in_order_of(table: pd.DataFrame, column: pd.Series) -> pd.Series:
+    """A column of the frame from which the table was sorted or filtered goes by its index."""
+    is_numbered = table.index.equals(pd.RangeIndex(len(table))) and len(column) == len(table)
+    if is_numbered or column.name not in table.columns or not column.index.is_unique:
+        return column
+    positions = column.index.get_indexer(table.index)
+    return column.iloc[positions] if (positions >= 0).all() else column
 
 
 def _time_order(table: TableReader, name: Hashable, day_first: bool | None) -> np.ndarray:

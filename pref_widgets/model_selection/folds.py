@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import GroupKFold, KFold, check_cv
+from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit, check_cv
 
 from pref_widgets._problems import ignoring_warnings
 from pref_widgets.task import PrefTask
@@ -30,6 +30,11 @@ def _tested_where(masks: Iterable[np.ndarray]) -> Folds:
 def _folds_of(task: PrefTask, cv: Any) -> Folds:
     """The decisions to fit and to test on in each fold. `cv` is None, a number, or a splitter."""
     units, times = task.units, task.time_order
+    if times is not None and isinstance(cv, TimeSeriesSplit):  # It takes the rows as sorted.
+        order = np.argsort(times, kind="stable")
+        folds = [(order[fitted], order[tested]) for fitted, tested in cv.split(order)]
+        folds = [(fitted[times[fitted] < times[tested[0]]], tested) for fitted, tested in folds]
+        return [fold for fold in folds if len(fold[0])]
     if cv is not None and not isinstance(cv, int | np.integer):
         truth = task.truth
         winners = truth.segments.argmax(truth.chosen)  # For a splitter that stratifies.

@@ -3,10 +3,16 @@
 import inspect
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from pref_widgets._labels import as_list
+from pref_widgets._names import did_you_mean
+from pref_widgets.task.sources import TableFile, is_path
 
 Constructor = TypeVar("Constructor", bound=Callable[..., Any])
 
+_KEYS = ("decision", "groups", "slices")
 _DESCRIPTIONS = """\
 features_to_use : column name, list of names, "secondary", "all" or None, default="secondary"
     The features. By default, the columns of `secondary_table`, if there is one. "all" adds each
@@ -57,4 +63,27 @@ def takes_shared_arguments(constructor: Constructor) -> Constructor:
     constructor.__doc__ = inspect.cleandoc(constructor.__doc__ or "").replace(
         "{shared}", _DESCRIPTIONS
     )
+    if function is constructor:
+        return cast(Constructor, _checked(function))
+    constructor.__init__ = _checked(function)  # type: ignore[method-assign]
     return constructor
+
+
+def _checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Refuse unknown keywords, and tell a file which of its columns are keys and not numbers."""
+    signature = inspect.signature(function)
+    table = list(signature.parameters)[1]
+
+    @wraps(function)
+    def construct(*args: Any, **options: Any) -> Any:
+        for name in options.keys() - signature.parameters.keys():
+            hint = did_you_mean(name, signature.parameters)
+            raise TypeError(f"{function.__qualname__} has no argument {name!r}.{hint}")
+        call = signature.bind(*args, **options)
+        given = call.arguments
+        if is_path(file := given[table]):
+            given[table] = file = file if isinstance(file, TableFile) else TableFile(file)
+            file.keys = [name for role in _KEYS for name in as_list(given.get(role))]
+        return function(*call.args, **call.kwargs)
+
+    return construct

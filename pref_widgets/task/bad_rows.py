@@ -1,6 +1,8 @@
 """A task from the rows of a table that can be read."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
 from inspect import signature
 from typing import Any, TypeVar
 
@@ -10,7 +12,7 @@ import pandas as pd
 from pref_widgets._labels import as_list
 from pref_widgets._problems import TaskError
 from pref_widgets.task.core import PrefTask
-from pref_widgets.task.sources import as_frame
+from pref_widgets.task.sources import TableFile, as_frame, heading_for, is_path
 
 Task = TypeVar("Task", bound=PrefTask)
 
@@ -37,26 +39,32 @@ def without_bad_rows(read: Callable[..., Task], table: Any, *args: Any, **option
     """
     call = signature(read).bind(table, *args, **options)
     given, table_argument = call.arguments, next(iter(call.arguments))
-    whole = given[table_argument] = as_frame(table, "table", [])
-    if given.get("secondary_table") is not None:
-        given["secondary_table"] = as_frame(given["secondary_table"], "secondary_table", [])
-    kept = np.arange(len(whole))
+    for argument, role in ((table_argument, "table"), ("secondary_table", "secondary_table")):
+        if (source := given.get(argument)) is not None:
+            # Only the constructor knows which columns of a file hold labels.
+            given[argument] = TableFile(source) if is_path(source) else as_frame(source, role, [])
+    first = given[table_argument]
+    gone: list[np.ndarray] = []
     notes: list[str] = []
     while True:
         try:
             task = read(*call.args, **call.kwargs)
             task.require_outcomes()
+            whole = as_frame(first, "table", [])
+            kept = reduce(np.delete, gone, np.arange(len(whole)))
             return task.among(whole, kept).replace(left_out=notes)
         except TaskError as error:
             if (found := error.bad_rows) is None:
                 raise
             argument = "secondary_table" if found.in_secondary else table_argument
             keys = [] if found.in_secondary else as_list(given.get("decision"))
-            bad = _with_their_decisions(given[argument], found.positions, keys)
+            source = given[argument]
+            frame = as_frame(source, "table", [])
+            bad = _with_their_decisions(frame, found.positions, keys)
             if bad.all():
                 raise
-        given[argument] = given[argument][~bad]
-        kept = kept if found.in_secondary else kept[~bad]
+        given[argument] = replace(source, frame=frame[~bad]) if is_path(source) else frame[~bad]
+        gone += [] if found.in_secondary else [bad]
         count = int(bad.sum())
         rows = "1 row" if count == 1 else f"{count:,} rows"
         whose = " of the secondary table" if found.in_secondary else ""
@@ -72,5 +80,5 @@ def _with_their_decisions(
     bad[positions] = True
     if not keys:
         return bad
-    columns = [table[key].to_numpy() for key in keys]
+    columns = [table[heading_for(key, table.columns)].to_numpy() for key in keys]
     return pd.Series(bad).groupby(columns, dropna=False, sort=False).transform("any").to_numpy()

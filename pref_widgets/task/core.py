@@ -318,6 +318,11 @@ class PrefTask(ForgetsCaches):
         """The names in `primary_table`, without the cost of taking its rows."""
         return [] if self._table is None else self._table.columns.tolist()
 
+    @property
+    def whole_table(self) -> pd.DataFrame | None:
+        """The table that was read, which `table_rows` refers to."""
+        return self._table
+
     @cached_property
     def constant_winner(self) -> bool:
         """Whether one column holds the winner of every decided game, as a winner column does."""

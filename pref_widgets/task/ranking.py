@@ -57,7 +57,7 @@ class RankingTask(PrefTask):
             shared["weights"] = "voters"
         if ranking is None and alternatives is None:
             raise TaskError("Name the column of rankings.", "target")
-        names: list[Any] = ranking if isinstance(ranking, list) and ranking else [ranking]
+        names = (list(ranking) if isinstance(ranking, list | pd.Index) else []) or [ranking]
         source = TableReader(table, [*names, alternatives])
         if ranking is None:
             offers, ranks = reading.offers_in_lists(source, alternatives), None
@@ -111,7 +111,8 @@ class RankingTask(PrefTask):
             By default the column's name and the values tell, or it is an error.
         unranked_last : bool, optional
             Whether a blank comes last. If False, that alternative did not take part. By default a
-            missing rank comes last, and a missing mark did not take part.
+            missing rank comes last, and a missing mark did not take part. In a table with no
+            blanks, it concerns the alternatives that have no row in a decision.
         zero_is_unranked : bool, optional
             Whether 0 is a blank and not the first rank. By default the values tell.
         {shared}
@@ -128,7 +129,7 @@ class RankingTask(PrefTask):
         if rank is not None:
             values = offers.table.numbers(rank, "target")[offers.table_rows()]
             offers, ranks = _of_numbers(
-                offers, values, rank, ascending, unranked_last, zero_is_unranked
+                offers, values, rank, ascending, unranked_last, zero_is_unranked, as_list(decision)
             )
         return cls.__new__(cls)._read(
             offers, _rankings(offers, ranks), rank, features_to_use, shared
@@ -263,6 +264,7 @@ def _of_numbers(
     ascending: bool | None,
     unranked_last: bool | None,
     zero_is_unranked: bool | None,
+    decision: Sequence[Hashable] = (),
 ) -> tuple[Offers, np.ndarray]:
     """The offers and their ranks, from ranks or marks. What is None, the table must tell."""
     if ascending is None:
@@ -273,13 +275,25 @@ def _of_numbers(
         values = np.where(values == 0, np.nan, values)
     ranks, blank = values if ascending else -values, np.isnan(values)
     if not (blank & offers.segments.spread(offers.segments.max(~blank))).any():
-        return offers, ranks
+        if blank.all() or offers.segments.sizes.min() == len(offers.entities):
+            return offers, ranks
+        if unranked_last is None and ascending:
+            unranked_last = reading.absent_come_last(offers, ranks, decision)
+            offers.notes += [_UNRANKED_NOTES[True]] if unranked_last else []
+        return _with_absent_last(offers, ranks) if unranked_last else (offers, ranks)
     if unranked_last is None:
         unranked_last = ascending or reading.are_points(offers, values, name)
         if unranked_last and offers.long_rows is None:
             unranked_last = reading.blanks_come_last(offers, ranks)
         offers.notes.append(_UNRANKED_NOTES[unranked_last])
     return (offers, ranks) if unranked_last else _without_unranked(offers, ranks)
+
+
+def _with_absent_last(offers: Offers, ranks: np.ndarray) -> tuple[Offers, np.ndarray]:
+    offers, places = offers.completed()
+    all_ranks = np.full(len(offers.codes), np.nan)
+    all_ranks[places] = ranks
+    return offers, all_ranks
 
 
 def _without_unranked(offers: Offers, ranks: np.ndarray) -> tuple[Offers, np.ndarray]:

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.model_selection import TimeSeriesSplit
 
 from pref_widgets.evaluation import compare, hold_out, overlap
 from pref_widgets.model_selection import GridSearchCV
+from pref_widgets.model_selection.folds import split_into_folds
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import (
     ChoiceTask,
@@ -196,3 +198,44 @@ def test_a_tally_is_split_as_its_games_would_be():
     assert (overlap(model.task_, test), overlap(model.task_, train.take([0]))) == ("none", "all")
     search = GridSearchCV(BradleyTerry(), {"alpha": [0.1, 1000]}).fit_task(task)
     assert (search.best_params_, len(search.task_)) == ({"alpha": 0.1}, 6)
+
+
+def dated(values):
+    table = pd.DataFrame({"a": "x", "b": "y", "when": values})
+    return PairwiseComparisonTask(table, ["a", "b"], "a", time="when")
+
+
+@pytest.mark.parametrize(
+    ("values", "days"),
+    [
+        ([datetime.datetime(2020, 1, 5), "13/01/2020"], ["2020-01-05", "2020-01-13"]),
+        (["24/08/63", "14/03/05"], ["1963-08-24", "2005-03-14"]),
+        (["2019Q4", "2020Q1"], ["2019-10-01", "2020-01-01"]),
+    ],
+)
+def test_dates_of_spreadsheets_and_of_the_last_century(values, days):
+    assert dated(values).time.astype("datetime64[D]").astype(str).tolist() == days
+
+
+@pytest.mark.parametrize(
+    "values", [[20200105, 0, 20200301], [20200105, 20200230, 20200301], ["1 May 2020", "March"]]
+)
+def test_what_only_looks_like_a_date_is_named(values):
+    with pytest.raises(TaskError, match="in row 1"):
+        dated(values)
+
+
+def test_a_time_series_split_follows_the_times_and_not_the_rows():
+    task = dated(np.random.default_rng(0).integers(20, size=90))
+    folds = split_into_folds(task, TimeSeriesSplit(3))[1]
+    assert [task.time[fit].max() < task.time[test].min() for fit, test in folds] == [True] * 3
+
+
+def test_a_hold_out_finds_each_rows_time_after_sorting_or_filtering():
+    table = pd.DataFrame({"a": "x", "b": "y", "day": np.random.default_rng(0).permutation(50)})
+    for part in (table.sort_values("day"), table[table.day >= 25]):
+        task = PairwiseComparisonTask(part, ["a", "b"], "a")
+        for time in ("day", table.day, part.day, part.day.tolist()):
+            assert hold_out(task, time=time)[1].primary_table.day.min() == 50 - len(part) // 5
+    with pytest.raises(TaskError, match="a value for each row"):
+        hold_out(task, time=table.day.tolist())

@@ -174,3 +174,13 @@ def test_an_ordered_categoricals_baseline_is_its_first_level():
     )
     model = ConditionalLogit().fit_task(choice_task(table, ["size"]))
     assert list(model.coefficients().index) == ["size=medium", "size=large"]
+
+
+def test_all_leaves_out_a_second_name_for_a_side():
+    rng = np.random.default_rng(0)
+    first = rng.integers(10, size=200)
+    table = pd.DataFrame({"a": first, "b": (first + rng.integers(1, 10, size=200)) % 10})
+    table = table.assign(code=first + 90, short=table.b.map("t{}".format), budget=first * 1000)
+    with pytest.warns(DataWarning, match="'code' is an id of one side.*'short' is an id"):
+        task = PairwiseComparisonTask(table, ["a", "b"], "a", features_to_use="all")
+    assert task.features.names == ["budget"]

@@ -5,7 +5,13 @@ import polars as pl
 import pytest
 from scipy.io import arff
 
-from pref_widgets.task import ChoiceTask, PairwiseComparisonTask, TaskError
+from pref_widgets.task import (
+    ChoiceTask,
+    PairwiseComparisonTask,
+    RankingTask,
+    TaskError,
+    without_bad_rows,
+)
 
 CLEAN = "home,away,won,km\nKöln,NA,1,2.5\nNA,01,0,3\n01,Köln,1,4\n"
 
@@ -184,3 +190,43 @@ def test_long_ids_beside_a_null_stay_whole(tmp_path, library):
     assert task.truth.top_input_data.tolist() == [1, 2, big + 2]
     with pytest.raises(TaskError, match="lost their last digits"):
         ChoiceTask(table.to_pandas(), ["p", "q", "s"], "c")
+
+
+def test_keys_stay_as_written(tmp_path):
+    rows = ["q,item,y,judge,region", "1.1,a,1,01,NA", "1.1,b,0,01,NA", "1.10,a,0,1,EU"]
+    (tmp_path / "long.csv").write_text("\n".join([*rows, "1.10,b,1,1,EU"]))
+    task = ChoiceTask.from_long(
+        tmp_path / "long.csv", "q", "item", "y", groups="judge", slices="region"
+    )
+    assert task.group_labels.tolist() == ["01", "1"]
+    assert task.slices.tolist() == ["NA", "EU"]
+
+
+@pytest.mark.parametrize("text", ["1,2,3\n3,1,NA", "1,2,3.0\n3,1,"])
+def test_integer_ids_beside_a_gap_as_r_and_pandas_write_it(tmp_path, text):
+    (tmp_path / "places.csv").write_text(f"a,b,c\n{text}\n")
+    task = RankingTask(tmp_path / "places.csv", list("abc"), unranked_last=False)
+    assert task.truth.labels.tolist() == [1, 2, 3, 1, 3]
+
+
+def test_a_file_is_read_alike_when_bad_rows_are_left_out(tmp_path):
+    path = tmp_path / "games.csv"
+    path.write_text(CLEAN.replace("home", "HOME") + "a,a,1,2\n,b,1,2\n", encoding="utf-8")
+    task = without_bad_rows(
+        PairwiseComparisonTask, path, ["home", "away"], "won", "home", features_to_use="km"
+    )
+    assert content(task) == EXPECTED
+    assert (len(task.left_out), len(task.whole_table)) == (2, 5)
+    (tmp_path / "votes.soc").write_text("3: 1,2\n1: 2,1\n")
+    assert without_bad_rows(RankingTask, tmp_path / "votes.soc").weights.tolist() == [3, 1]
+
+
+def test_a_parquet_index_is_a_column_and_an_archive_is_named(tmp_path):
+    table = pd.DataFrame({"home": ["a"], "away": ["b"]})
+    table.set_index("home").to_parquet(tmp_path / "games.parquet")
+    table.to_feather(tmp_path / "games.feather")
+    for name in ("games.parquet", "games.feather"):
+        assert len(PairwiseComparisonTask(tmp_path / name, ["home", "away"], "home")) == 1
+    table.to_csv(tmp_path / "games.csv.zip")
+    with pytest.raises(TaskError, match="Unpack it"):
+        PairwiseComparisonTask(tmp_path / "games.csv.zip", ["home", "away"], "home")

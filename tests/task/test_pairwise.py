@@ -308,3 +308,37 @@ def test_ids_in_which_case_matters_stay_apart(ids):
     table = pd.DataFrame({"a": ids[:2], "b": ids[2]})
     with pytest.warns(UserWarning, match="differ only in letter case"):
         assert len(PairwiseComparisonTask(table, ["a", "b"], "a").entities) == 3
+
+
+@pytest.mark.parametrize(
+    ("labels", "sides", "shares"),
+    [
+        (["1-0", "*", "1/2-1/2"], ("white", "black"), [1, 0.5]),
+        (["1-0", "0-1"], ("black", "white"), [0, 1]),
+        (["H", "Postponed", "A", ""], ("home", "away"), [1, 0]),
+        (["elm", "no result", "ash"], ("home", "away"), [0, 1]),
+        (["W", "L", "D"], ("team", "opponent"), [1, 0, 0.5]),
+    ],
+)
+def test_labels_of_chess_and_of_fixture_lists(labels, sides, shares):
+    assert shares_of(labels, sides) == shares
+
+
+def test_a_score_is_not_read_against_the_order_of_the_table():
+    table = pd.DataFrame({"home": ["ash"], "away": ["elm"], "result": ["2-1"]})
+    with pytest.raises(TaskError, match="outcomes="):
+        PairwiseComparisonTask(table, ["away", "home"], "result")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "message"),
+    [([" ", 3, 1], "'b'.*no value in row 0"), (["2", "3", "1"], "both as numbers and as text")],
+)
+def test_blanks_and_ids_of_two_types_make_no_entities(seconds, message):
+    with pytest.raises(TaskError, match=message):
+        PairwiseComparisonTask(pd.DataFrame({"a": [1, 2, 3], "b": seconds}), ["a", "b"], "a")
+
+
+def test_a_misspelt_argument_is_named():
+    with pytest.raises(TypeError, match=r"no argument 'group'.* Did you mean 'groups'"):
+        PairwiseComparisonTask.from_matrix([[0, 1], [1, 0]], group="judge")

@@ -220,3 +220,66 @@ def test_a_broken_preflib_line_is_named(tmp_path, line, message):
     (tmp_path / "fruit.soi").write_text(NAMES + line)
     with pytest.raises(TaskError, match=message):
         RankingTask(tmp_path / "fruit.soi")
+
+
+def long_ballots(decision):
+    lists = TALLY.order.repeat(TALLY.n)
+    rows = [(at, it, rank) for at, order in enumerate(lists) for rank, it in enumerate(order, 1)]
+    return pd.DataFrame(rows, columns=[decision, "fruit", "rank"]), from_lists(*lists)
+
+
+@pytest.mark.parametrize(("decision", "last"), [("voter", None), ("id", True)])
+def test_on_a_long_tables_ballots_what_has_no_row_comes_last(decision, last):
+    table, as_lists = long_ballots(decision)
+    task = RankingTask.from_long(
+        table.assign(age=table[decision] % 7), decision, "fruit", "rank", "age", unranked_last=last
+    )
+    assert places(task) == places(as_lists)
+    assert task.features.decision["age"].tolist() == [at % 7 for at in range(100)]
+
+
+def test_a_long_table_that_could_hold_ballots_or_races_must_say_which():
+    table, _ = long_ballots("id")
+    with pytest.raises(TaskError, match="Set unranked_last"):
+        RankingTask.from_long(table, "id", "fruit", "rank")
+    races = RankingTask.from_long(long_ballots("race")[0], "race", "fruit", "rank")
+    assert places(races)[0] == {"fig": 0}
+    priced = table.assign(price=table.fruit.str.len())
+    with pytest.raises(TaskError, match="'price' has no value for what a ranking leaves out"):
+        RankingTask.from_long(priced, "id", "fruit", "rank", "price", unranked_last=True)
+
+
+def test_beside_blank_ranks_what_has_no_row_did_not_start():
+    table = pd.DataFrame({"id": [1, 1, 2, 2], "car": list("abbc"), "rank": [1, None, 2, 1]})
+    task = RankingTask.from_long(table, "id", "car", "rank", unranked_last=True)
+    assert places(task) == [{"a": 0, "b": 1}, {"b": 1, "c": 0}]
+
+
+@pytest.mark.parametrize("mark", [" -> ", " >> ", "→", " ≻ ", " ", "-", "/", ""])
+def test_other_marks_between_places(mark):
+    orders = [list("abc"), list("bca"), list("cab")]
+    assert places(from_lists(*map(mark.join, orders))) == places(from_lists(*orders))
+
+
+def test_single_names_are_not_taken_apart():
+    names = ["Mary Ann Lee", "Lee Ann Fox", "Jean-Luc-Paul", "Amy", "May"]
+    assert from_lists(*names).entities.tolist() == sorted(names)
+
+
+@pytest.mark.parametrize("filler", ["", " ", "NA", "-", "skipped", "Undervote"])
+def test_a_word_for_an_empty_place_is_no_candidate(filler):
+    table = pd.DataFrame([["fig", "plum", "pear"], ["pear", "fig", None], ["plum", "fig", None]])
+    filled = RankingTask(table.fillna(filler), table.columns, unranked_last=True)
+    assert places(filled) == places(RankingTask(table, [0, 1, 2], unranked_last=True))
+
+
+@pytest.mark.parametrize("names", [["DE", "NA"], ["NA", "Asia"], ["Bo", "Nan"]])
+def test_a_name_that_looks_like_a_filler_stays(names):
+    assert RankingTask(pd.DataFrame([names]), [0, 1]).entities.tolist() == sorted(names)
+
+
+@pytest.mark.parametrize("name", ["ranking_points", "position_score"])
+def test_a_name_that_says_both_rank_and_mark_does_not_tell(name):
+    table = pd.DataFrame({"event": [1, 1], "who": ["a", "b"], name: [250, 90]})
+    with pytest.raises(TaskError, match="Set ascending"):
+        RankingTask.from_long(table, "event", "who", name)

@@ -65,6 +65,7 @@ def test_a_crosstab_lacks_those_who_never_won_or_never_lost():
         (WINS.set_axis(list("xyz")), "must name the same entities"),
         (WINS.assign(points=[9, 6, 3]), "'points'"),
         (WINS * 0, "no wins"),
+        (WINS.map(lambda wins: [wins]), "not lists"),
     ],
 )
 def test_bad_matrices(source, message):

@@ -33,6 +33,7 @@ from pref_widgets.task.reading.outcome_labels import TIE_LABELS as TIE_LABELS
 from pref_widgets.task.reading.outcome_labels import SideTags as SideTags
 from pref_widgets.task.reading.outcome_labels import read_meanings as read_meanings
 from pref_widgets.task.reading.outcome_labels import side_tags as side_tags
+from pref_widgets.task.reading.ranks import absent_come_last as absent_come_last
 from pref_widgets.task.reading.ranks import are_points as are_points
 from pref_widgets.task.reading.ranks import blanks_come_last as blanks_come_last
 from pref_widgets.task.reading.ranks import dense_levels as dense_levels

@@ -13,7 +13,7 @@ from pref_widgets._ragged import Segments
 from pref_widgets._values import column_kind, looks_like_numbers
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.task.features import Features, Values, as_array
-from pref_widgets.task.reading.leaks import is_id, leaking_features
+from pref_widgets.task.reading.leaks import is_id, leaking_features, renames_a_side
 from pref_widgets.task.reading.linking import Link
 from pref_widgets.task.reading.offers import Offers
 from pref_widgets.task.reading.table import TableReader
@@ -54,6 +54,13 @@ def read_features(offers: Offers, truth: PosetVector, link: Link | None, wanted:
             if per_alternative and not truth.paired:
                 values, blanks[name] = _with_blanks_as_nothing(offers, values)
             _require_values(table, name, values, rows)
+            if not asked and table is offers.table and renames_a_side(truth, values):
+                raise TaskError(f"Column {name!r} is an id of one side.", "features", name)
+            is_borrowed = offers.has_added and table is offers.table
+            if is_borrowed and not _constant_within_decisions(offers, values):
+                message = f"Column {name!r} has no value for what a ranking leaves out."
+                advice = "Give it in a secondary table, or set unranked_last=False."
+                raise TaskError(message, "features", name, in_code=advice)
             if per_alternative and offers.teams:
                 values = _team_totals(offers, name, values)
         except TaskError as error:

@@ -6,14 +6,22 @@ from typing import Any
 import numpy as np
 
 from pref_widgets._labels import Factor, as_index, as_list, positions_in
-from pref_widgets._names import did_you_mean, folded, words
+from pref_widgets._names import did_you_mean, folded, says, words
 from pref_widgets._problems import TaskError, listing
 from pref_widgets._values import as_numbers
 from pref_widgets.task.reading.offers import Offers
-from pref_widgets.task.reading.outcome_labels import SHARES, TIE_LABELS, read_meanings, side_tags
+from pref_widgets.task.reading.outcome_labels import (
+    SHARES,
+    TIE_LABELS,
+    are_scores,
+    read_meanings,
+    side_tags,
+)
 
 _MOST_LABELS = 500
 _COUNTED_SIDES = {("1", "2"), ("a", "b"), ("first", "second"), ("left", "right"), ("home", "away")}
+_OPPONENTS = {"opponent", "opp"}
+_UNPLAYED = {"*", "postponed", "cancelled", "canceled", "abandoned", "void", "no result", "tbd"}
 
 
 def read_game_outcomes(
@@ -30,6 +38,7 @@ def read_game_outcomes(
     target = table.labels(name, "target", missing_ok=True)
     if outcomes is not None:
         return _as_declared(offers, name, target, outcomes)
+    target = _without_unplayed(offers, target)
     numbers, ties = as_numbers(target.labels), as_list(tie_labels)
     as_flags = flagged is not None and not np.isnan(numbers).all()
     result = Factor(
@@ -67,6 +76,14 @@ def read_game_outcomes(
         "share of each, as in outcomes={'H': 1, 'D': 0.5, 'A': 0}."
     )
     raise table.bad_values("target", name, bad, advice, in_code=in_code)
+
+
+def _without_unplayed(offers: Offers, target: Factor) -> Factor:
+    if target.labels.dtype != object:
+        return target
+    unplayed = [folded(it) in _UNPLAYED and it not in offers.entities for it in target.labels]
+    offers.skips_unanswered |= any(unplayed)
+    return target.without(unplayed)
 
 
 def _plain_shares(labels: np.ndarray, sides: list[Hashable], flagged: Hashable) -> np.ndarray:
@@ -111,12 +128,15 @@ def _from_labels(
             return None
     if len(numbers) > _MOST_LABELS or _mention_entities(offers, target.labels):
         return None
-    labels = target.labels.tolist()
+    labels, tags = target.labels.tolist(), side_tags(first, second)
+    if offers.teams is None and are_scores(labels) and not {"home", "white"} & {tags[0]}:
+        headings = offers.table.frame.columns.tolist()
+        if headings.index(first) > headings.index(second) and tags[1] != "white":
+            return None  # The scores may follow the table's order, or the one that was given.
     meanings = read_meanings(labels, name if flagged is None else flagged, first, second)
-    if flagged is None and meanings != read_meanings(labels, second, first, second):
-        tags = side_tags(first, second)
-        if not any(tag in words(name) for tag in tags):  # As with W and L: whose are they?
-            return None
+    has_subject = flagged is not None or tags[1] in _OPPONENTS or says(name, tags)
+    if not has_subject and meanings != read_meanings(labels, second, first, second):
+        return None  # As with W and L: whose are they?
     return np.array([SHARES.get(meanings.get(label) or "", np.nan) for label in labels])
 
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from pref_widgets._labels import joint_codes
 from pref_widgets._names import says, words
 from pref_widgets.data_processing import PosetVector
 from pref_widgets.task.features import Features, Values, as_array
@@ -30,6 +31,7 @@ _AFTER_A_GAME = {
 # football-data.co.uk's other match statistics, which are too short to tell without those.
 _BESIDE_THOSE = {side + code for side in "HA" for code in ("S", "ST", "F", "C", "Y", "R")}
 _FEWEST_DECISIONS = 30
+_FEWEST_NAMES = 8
 _EXAMINED_DECISIONS = 2000
 _MOST_MISSES = 0.05
 _NEIGHBOURS = 60  # How far apart two sides' columns of the same thing may stand.
@@ -44,6 +46,19 @@ def is_id(name: Hashable, column: pd.Series, by_values: bool) -> bool:
     if len(column) < _FEWEST_DECISIONS or column.hasnans:
         return False
     return int(column.max()) - int(column.min()) < 1.2 * len(column) and column.is_unique
+
+
+def renames_a_side(truth: PosetVector, values: Values) -> bool:
+    """Whether a game's feature is just a code or a second name for one of its sides."""
+    array = as_array(values)
+    count = len(pd.unique(array)) if truth.paired else 0
+    if not _FEWEST_NAMES <= count <= len(array) / 3:
+        return False
+    if isinstance(values, np.ndarray) and ((array % 1).any() or np.ptp(array) > 3 * count):
+        return False
+    codes = pd.factorize(array)[0]
+    sides = [truth.codes[::2], truth.codes[1::2]]
+    return any(len(pd.unique(it)) == count == joint_codes([it, codes]).max() + 1 for it in sides)
 
 
 def leaking_features(truth: PosetVector, features: Features) -> list[Hashable]:

@@ -64,7 +64,7 @@ def _player_grid(table: TableReader, sides: list[list[Hashable]]) -> tuple[pd.In
 def _side(table: TableReader, columns: Sequence[Hashable]) -> list[Factor]:
     """The player in each place."""
     if len(columns) > 1:
-        return [table.labels(name, "alternatives", missing_ok=True) for name in columns]
+        return table.places(columns, "alternatives")
     sizes, items = _split(table.cells(columns[0], "alternatives"))
     sizes = sizes.clip(0)
     width = max(1, sizes.max())

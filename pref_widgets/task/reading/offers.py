@@ -45,6 +45,7 @@ class Offers:
     unlabelled: bool = False  # Whether the entities are only positions.
     no_choice: Any = None  # The entity that stands for choosing nothing.
     teams: Teams | None = None
+    has_added: bool = False  # Whether some alternatives have no row, and borrow their decision's.
     members: "Offers | None" = None  # Of teams: each game's players, as if they were on offer.
 
     def __post_init__(self) -> None:
@@ -55,9 +56,20 @@ class Offers:
         if len(repeats := repeated_rows(self.segments, self.codes)):
             names = listing(self.entities[pd.unique(self.codes[repeats])])
             problem = f"repeats {names} within one decision"
-            raise self.table.error(
-                "alternatives", self.columns[-1], problem, self.table_rows()[repeats]
-            )
+            rows, advice = self.table_rows()[repeats], ""
+            if self.long_rows is not None and len(pd.unique(self.long_rows)) > self.segments.count:
+                advice = "If another column tells such rows apart, pass a list as decision."
+            raise self.table.error("alternatives", self.columns[-1], problem, rows, in_code=advice)
+        if self.entities.dtype == object and self.entities.inferred_type == "mixed-integer":
+            self._require_one_type()
+
+    def _require_one_type(self) -> None:
+        """Ids that are 7 in one column and "7" in another would be two entities each."""
+        texts = self.entities.astype(str)
+        if len(twice := texts[texts.duplicated()]) > 1:
+            message = f"The ids {listing(twice)} occur both as numbers and as text."
+            advice = f"Give {listing(self.columns)} one type, as with astype(str)."
+            raise TaskError(message, "alternatives", self.columns[-1], in_code=advice)
 
     def table_rows(self) -> np.ndarray:
         """The table's row for each offered alternative."""
@@ -88,6 +100,22 @@ class Offers:
             long_rows=None if self.long_rows is None else self.long_rows[kept],
             slots=self.row_slots()[kept],
         )
+
+    def completed(self) -> tuple["Offers", np.ndarray]:
+        """A long table in which every decision offers every entity, and where its own rows went."""
+        count, width = self.segments.count, len(self.entities)
+        require_cells(count, width, "unranked_last")
+        places = self.segments.owner * width + self.codes
+        rows = np.repeat(self.table_rows()[self.segments.starts], width)
+        rows[places] = self.table_rows()
+        whole = replace(
+            self,
+            segments=Segments(count, width),
+            codes=np.tile(np.arange(width), count),
+            long_rows=rows,
+            has_added=True,
+        )
+        return whole, places
 
     def marked(self, name: Hashable) -> tuple[np.ndarray, np.ndarray]:
         """In a long table: the rows that a column of flags or names picks, and those left blank."""
@@ -171,7 +199,10 @@ def offers_in_columns(
     table: TableReader, names: Sequence[Hashable], gaps_ok: bool = False
 ) -> Offers:
     """One alternative per column. With `gaps_ok`, an empty cell offers nothing."""
-    columns = [table.labels(name, "alternatives", missing_ok=gaps_ok) for name in names]
+    if gaps_ok:
+        columns = table.places(names, "alternatives")
+    else:
+        columns = [table.labels(name, "alternatives") for name in names]
     entities = sorted_union([column.labels for column in columns])
     codes = np.empty((len(table), len(names)), dtype=np.int32)
     for slot, column in enumerate(columns):

@@ -1,6 +1,7 @@
 """Rankings that list their alternatives in order: in lists, in text, or in a column per place."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from pref_widgets.task.reading.table import TableReader
 _MARKS = ">|;,"  # Names hold commas more often than the others.
 _ENCLOSED = r"""\{[^{}]*\}|\[[^\[\]]*\]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _OUTER = re.compile(r"\[(.*)\]|\((.*)\)", re.DOTALL)
+_BEFORE = re.compile(r"-*>+|[→≻»]")
 _TIE = re.compile(r"\s*[=~]\s*")
 
 
@@ -37,7 +39,7 @@ class Orders(NamedTuple):
 
 def orders_in_places(table: TableReader, names: Sequence[Hashable]) -> Orders:
     """The first column holds the best. An empty cell is passed over."""
-    columns = [table.labels(name, "target", missing_ok=True) for name in names]
+    columns = table.places(names, "target")
     labels = sorted_union([column.labels for column in columns])
     grid = np.column_stack(
         [column.lookup(positions_in(labels, column.labels)) for column in columns]
@@ -98,8 +100,9 @@ def _in_text(table: TableReader, name: Hashable) -> Orders:
         cells = flatten(table.frame[name])
         return Orders(cells, np.zeros(len(cells.items.codes)))
     texts = [str(label).strip() for label in labels]
-    everything = "\n".join(texts)
     are_lists = all(map(_OUTER.fullmatch, filter(None, texts)))
+    texts = texts if are_lists else _with_plain_marks(texts)
+    everything = "\n".join(texts)
     if not are_lists and ">" not in everything and "<" in everything:
         rows = Factor(codes, labels).lookup(np.array(["<" in text for text in texts]), False)
         advice = "Write the best first, as in 'a > b'."
@@ -124,6 +127,21 @@ def _in_text(table: TableReader, name: Hashable) -> Orders:
     )
     orders.cells.sizes[orders.cells.sizes == 0] = -1
     return orders
+
+
+def _with_plain_marks(texts: list[str]) -> list[str]:
+    """Arrows become ">". So do spaces or dashes, if texts have the same parts in other orders."""
+    everything = "\0".join(texts)
+    if re.search("->|>>|[→≻»]", everything):
+        return [_BEFORE.sub(">", text) for text in texts]
+    if any(mark in everything for mark in _MARKS + "<=~{["):
+        return texts
+    for pattern in (r"\S+", "[^-]+", "[^/]+", r"\d+|."):
+        parts = [re.findall(pattern, text) for text in texts]
+        offers = Counter(frozenset(it) for it in set(map(tuple, parts)) if len(it) > 2)
+        if sum(count for count in offers.values() if count > 1) > 0.5 * len(texts):
+            return [">".join(it) for it in parts]
+    return texts
 
 
 def _without_brackets(text: str) -> str:

@@ -93,6 +93,11 @@ def read_meanings(
     }
 
 
+def are_scores(labels: Sequence[Any]) -> bool:
+    """Whether there are labels such as 2-1, which follow the order of the sides."""
+    return any(_SCORE.fullmatch(folded(label)) for label in labels)
+
+
 def _is_about_second(outcome: Hashable, tags: SideTags) -> bool:
     """As in away_win and home_lost. In a_beats_b, the side named first is the subject."""
     named = [word for word in words(outcome) if word in tags]
@@ -104,7 +109,9 @@ def _is_about_second(outcome: Hashable, tags: SideTags) -> bool:
 def _named(label: Any, first: Hashable, second: Hashable) -> str | None:
     text, spoken = folded(label), words(label)
     if score := _SCORE.fullmatch(text):
-        return (DRAW, FIRST, SECOND)[np.sign(int(score[1]) - int(score[2]))]
+        lead = np.sign(int(score[1]) - int(score[2]))
+        is_reversed = side_tags(first, second) == ("black", "white")  # Chess puts White's first.
+        return (DRAW, FIRST, SECOND)[-lead if is_reversed else lead]
     if verdict := _VERDICT.fullmatch(text):
         left, right = _named(verdict[1], first, second), _named(verdict[3], first, second)
         if {left, right} != {FIRST, SECOND}:

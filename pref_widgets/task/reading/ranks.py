@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pref_widgets._names import says
+from pref_widgets._names import says, words
 from pref_widgets._problems import TaskError
 from pref_widgets._ragged import Segments, ranges
 from pref_widgets.data_processing import UNKNOWN
@@ -19,10 +19,13 @@ _LOWER_IS_BETTER = {
 _POINTS = {"points", "pts", "votes"}
 _HIGHER_IS_BETTER = _POINTS | {
     *("score", "scores", "mark", "marks", "rating", "stars", "accuracy", "acc", "reward", "elo"),
-    *("utility", "quality", "wins", "goals", "correct", "f1", "auc", "bleu", "liking"),
+    *("utility", "quality", "win", "wins", "goals", "correct", "f1", "auc", "bleu", "liking"),
 }
 _BALLOTS = {"ballot", "ballots", "vote", "votes", "voters", "choice", "favourite", "favorite"}
 _RACES = {"race", "finish", "finishers", "finishing", "result", "results", "heat", "podium"}
+_VOTERS = {"ballot", "ballots", "vote", "voter", "voters", "elector"}
+_CONTESTS = _RACES | {"game", "match", "event", "tournament", "stage", "regatta"}
+_COULD_BE_EITHER = "On a ballot the unlisted come last; in a race they did not take part."
 _SET_UNRANKED_LAST = "Set unranked_last=True for ballots, or unranked_last=False for races."
 _LARGE_FIELD = 20
 _ENOUGH_DECISIONS = 10
@@ -71,11 +74,13 @@ class _Pattern:
 
 def lower_is_better(offers: Offers, values: np.ndarray, name: Hashable) -> bool:
     """Ranks and times ascend; marks do not. `name` is None if the columns name alternatives."""
-    lower, higher = says(name, _LOWER_IS_BETTER), says(name, _HIGHER_IS_BETTER)
-    if says(name, _RANKS) or lower != higher:
-        if higher and not says(name, _RANKS):
+    if not _RANKS.isdisjoint(words(name)[-1:]):
+        return True
+    lower, higher = says(name, _RANKS | _LOWER_IS_BETTER), says(name, _HIGHER_IS_BETTER)
+    if lower != higher:  # "ranking_points" says both, so its values must tell.
+        if higher:
             offers.notes.append(f"A higher {name!r} is taken to be better.")
-        return says(name, _RANKS) or lower
+        return lower
     pattern = _Pattern(offers.segments, values)
     known = pattern.values
     if len(known) == 0:
@@ -197,10 +202,25 @@ def unlisted_come_last(
         return follows is not False and voters >= len(offers.entities)
     if follows:
         raise TaskError(
-            "These rankings leave alternatives out, and mostly those that rank low. On a ballot "
-            "the unlisted come last; in a race they did not take part.",
+            "These rankings leave alternatives out, and mostly those that rank low. "
+            + _COULD_BE_EITHER,
             "unranked_last",
             names[0],
             in_code=_SET_UNRANKED_LAST,
         )
+    return False
+
+
+def absent_come_last(offers: Offers, ranks: np.ndarray, decision: Sequence[Hashable]) -> bool:
+    """Whether a long table holds ballots, on which what has no row comes last."""
+    are_ballots = any(says(name, _VOTERS) for name in decision)
+    if not are_ballots and any(says(name, _CONTESTS) for name in decision):
+        return False
+    follows = listing_follows_rank(offers, ranks, None)
+    if are_ballots or follows is False:
+        return follows is not False
+    singles = offers.segments.sizes == 1
+    if follows or (singles.mean() >= 0.1 and len(singles) >= _ENOUGH_DECISIONS):
+        message = f"Not every decision has a row for each alternative. {_COULD_BE_EITHER}"
+        raise TaskError(message, "unranked_last", decision[0], in_code=_SET_UNRANKED_LAST)
     return False

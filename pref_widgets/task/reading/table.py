@@ -7,10 +7,14 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import Factor, LabelLists, factorize, flatten, parse_list
-from pref_widgets._names import did_you_mean
+from pref_widgets._names import a_kind, did_you_mean, folded
 from pref_widgets._problems import BadRows, TaskError, listing
 from pref_widgets._values import as_numbers
 from pref_widgets.task.sources import as_frame, heading_for, is_path, is_preflib
+
+# What exports write for an empty place. The first kind could also be a name.
+_FILLERS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "-"}
+_UNMARKED = {"skipped", "undervote", "overvote"}
 
 
 class TableReader:
@@ -38,7 +42,9 @@ class TableReader:
         return name in self.frame.columns
 
     def column(self, name: Hashable, role: str) -> pd.Series:
-        if not isinstance(name, Hashable) or not self.has(name):
+        if not isinstance(name, Hashable):
+            raise TaskError(f"Name one column for the {role}, not {a_kind(name)}.", role)
+        if not self.has(name):
             known = self.frame.columns
             hint = did_you_mean(str(name), known) or f" Its columns are {listing(known, 12)}."
             raise TaskError(f"There is no column {name!r} in {self.title}.{hint}", role, name)
@@ -95,9 +101,22 @@ class TableReader:
                 f"Column {name!r} holds long ids as floats, which have lost their last digits."
             )
             raise TaskError(message, role, name, in_code="Read it as text, or as 'Int64'.")
+        if coded.labels.dtype == object and role != "features":
+            blanks = [type(it) is str and not it.strip() for it in coded.labels.tolist()]
+            coded = coded.without(blanks)
         if not missing_ok and coded.codes.min() < 0:
             raise self.error(role, name, "has no value", coded.codes < 0)
         return coded
+
+    def places(self, names: Sequence[Hashable], role: str) -> list[Factor]:
+        """Columns of one label each, of which some may be empty, or filled with a word for that."""
+        columns = [self.labels(name, role, missing_ok=True) for name in names]
+        texts = {it for c in columns if c.labels.dtype == object for it in c.labels.tolist()}
+        empty = {it for it in texts if folded(it) in _UNMARKED}
+        empty |= {it for it in texts & _FILLERS if _only_pads(it, columns)}
+        if not empty:
+            return columns
+        return [column.without([it in empty for it in column.labels]) for column in columns]
 
     def cells(self, name: Hashable, role: str, known: pd.Index | None = None) -> LabelLists:
         """A column with any number of labels per cell. Text may spell a list, unless `known`."""
@@ -134,3 +153,10 @@ class TableReader:
         if (bad := (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)).any():
             raise self.bad_values(role, name, bad, "It must hold 1 and 0, or True and False.")
         return numbers
+
+
+def _only_pads(word: str, columns: list[Factor]) -> bool:
+    """A name stands once in a row, and at times first. Among codes of two letters, NA is one."""
+    found = [it.lookup(np.array([label == word for label in it.labels], bool), 0) for it in columns]
+    is_code = word == "NA" and all(len(str(label)) == 2 for label in columns[0].labels)
+    return bool(np.sum(found, axis=0).max() > 1 or not (found[0].any() or is_code))

@@ -1,6 +1,7 @@
 """When each decision was made: dates, numbers, or ordered seasons."""
 
 import contextlib
+import datetime
 import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from pref_widgets._values import as_numbers, best_notation, column_kind
 from pref_widgets.task.reading.table import TableReader
 
 _EXAMPLES = 500
+_MOST_YEARS_AHEAD = 5
+_SHORT_DATE = r"\w+[ ./-]+\w+[ ./,-]+\d\d"
 _SEASON = r"^(\d{4})\s*[-/–_]\s*(?:\d{2})?(\d{2})$"
 _NUMBERED = r"^([^\W\d_]+)[\s._#-]*(\d+)$"  # As in "Week 12".
 _MONTHS = r"(?i)jan|feb|mar(?:ch)?$|apr|may$|jun|jul|aug|sep|oct|nov|dec"
@@ -88,16 +91,27 @@ def _times_of(values: pd.Series, name: Hashable, day_first: bool | None) -> Time
     if np.isfinite(_season_numbers(examples)).mean() > 0.5:
         numbers = _season_numbers(text)
         return Times(numbers, dict(sorted(zip(numbers.tolist(), text, strict=True))))
-    return Times(_dates(text, examples, name, day_first))
+    return Times(_with_their_years(_dates(text, examples, name, day_first), text))
+
+
+def _with_their_years(dates: np.ndarray, text: pd.Series) -> np.ndarray:
+    """A year of two digits is not decades ahead, and "March" or "10:30" has no year to go by."""
+    if dates.dtype.kind != "M" or (short := ~text.str.contains(r"\d{4}").to_numpy(bool)).sum() == 0:
+        return dates
+    moments = pd.Series(dates).mask(short & ~text.str.contains(_SHORT_DATE).to_numpy(bool))
+    is_ahead = short & (moments.dt.year > datetime.date.today().year + _MOST_YEARS_AHEAD)
+    moments[is_ahead] -= pd.DateOffset(years=100)
+    return moments.to_numpy("datetime64[us]")
 
 
 def _numbers_or_dates(numbers: np.ndarray) -> np.ndarray:
     """Whole numbers such as 20240131 are dates: as numbers, a year's end would be a leap."""
     known = numbers[~np.isnan(numbers)]
-    if len(known) and known.min() > 1700e4 and known.max() < 2200e4 and not (known % 1).any():
-        digits = pd.Series(numbers).astype("Int64").astype(str)
+    are_dates = (numbers > 1700e4) & (numbers < 2200e4) & (numbers == numbers.round())
+    if 2 * are_dates.sum() > len(known):
+        digits = pd.Series(numbers).where(are_dates).astype("Int64").astype(str)
         dates = pd.to_datetime(digits, format="%Y%m%d", errors="coerce")
-        if dates.count() > 0.9 * len(known):
+        if dates.count() > 0.6 * len(known):
             return dates.to_numpy("datetime64[us]")
     return numbers
 

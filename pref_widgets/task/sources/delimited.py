@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from itertools import islice
@@ -15,6 +16,7 @@ from pref_widgets._names import folded
 from pref_widgets._values import numbers_in_text
 
 _HEADER_SEARCH_LINES = 30
+_INTEGER = re.compile(r"-?[1-9]\d{0,17}|0")
 _MISSING_NUMBERS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
 
@@ -29,32 +31,54 @@ def opened(path: Path) -> Any:
     return opener(path, "rt", encoding="utf-8-sig")
 
 
-def read_delimited(path: Path, label_columns: Sequence[Hashable]) -> pd.DataFrame:
+def read_delimited(
+    path: Path, label_columns: Sequence[Hashable], key_columns: Sequence[Hashable] = ()
+) -> pd.DataFrame:
+    """Labels and keys stay as written. Labels share one type, and each key has its own."""
     line, separator, header = _find_header(path, set(map(folded, label_columns)))
     wanted = [heading_for(name, header) for name in label_columns]
     labels = [name for name in header if name in wanted]
+    wanted += [heading_for(name, header) for name in key_columns]
+    texts = [name for name in header if name in wanted]
     frame = pd.read_csv(
         path,
         sep=separator,
         skiprows=line,
         skipinitialspace=True,
         encoding="utf-8-sig",
-        dtype=dict.fromkeys(labels, str),
+        dtype=dict.fromkeys(texts, str),
         keep_default_na=False,
-        na_values={name: [""] if name in labels else _MISSING_NUMBERS for name in header},
+        na_values={name: [""] if name in texts else _MISSING_NUMBERS for name in header},
         low_memory=False,
     )
     if not isinstance(frame.index, pd.RangeIndex):
         raise ValueError("its rows have more fields than its header.")
     frame = frame.dropna(how="all")
     # Labels are integers only if all of them are, or the same id would differ between columns.
-    spellings = [pd.Series(frame[name].dropna().unique(), dtype=object) for name in labels]
-    if all(text.str.fullmatch(r"-?[1-9]\d{0,17}|0").all() for text in spellings):
-        frame = frame.astype(dict.fromkeys(labels, "Int64"))
+    for names in [labels, *([name] for name in texts if name not in labels)]:
+        if _are_integers([frame[name] for name in names]):
+            for name in names:
+                frame[name] = _as_integers(frame[name])
     if separator != ",":
-        for name in _with_decimal_commas(frame.drop(columns=labels)):
-            frame[name] = frame[name].str.replace(",", ".").astype(float)
+        for amount in _with_decimal_commas(frame.drop(columns=texts)):
+            frame[amount] = frame[amount].str.replace(",", ".").astype(float)
     return frame
+
+
+def _are_integers(columns: list[pd.Series]) -> bool:
+    """Among integers, NA is a missing one; and pandas writes 7.0 in a column that has those."""
+    texts: set[str] = set()
+    for column in columns:
+        ending = ".0" if column.hasnans else ""
+        texts.update(text.removesuffix(ending) for text in column.dropna().unique())
+    known = texts.difference(_MISSING_NUMBERS)
+    return bool(known or not texts) and all(map(_INTEGER.fullmatch, known))
+
+
+def _as_integers(column: pd.Series) -> pd.Series:
+    codes, texts = pd.factorize(column)
+    numbers = [None if it in _MISSING_NUMBERS else int(it.removesuffix(".0")) for it in texts]
+    return pd.Series(pd.array(numbers, dtype="Int64").take(codes, allow_fill=True), column.index)
 
 
 def _with_decimal_commas(frame: pd.DataFrame) -> list[Hashable]:

@@ -5,6 +5,7 @@ import gzip
 import os
 import zipfile
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,18 @@ from pref_widgets._names import findable
 from pref_widgets._problems import TaskError, ignoring_warnings
 from pref_widgets.task.sources.delimited import opened, read_delimited
 from pref_widgets.task.sources.preflib import PREFLIB_SUFFIXES, read_preflib
+
+
+@dataclass
+class TableFile:
+    """A path that is read once. `keys` are further columns to keep as they are written."""
+
+    path: str | PathLike[str]
+    keys: Sequence[Hashable] = ()
+    frame: pd.DataFrame | None = None
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
 
 
 def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
@@ -39,7 +52,10 @@ def as_frame(source: Any, role: str, label_columns: Sequence[Hashable]) -> pd.Da
         gaps = source.columns.nlevels == 1 and source.columns.hasnans
         return source.rename(columns=findable) if gaps else source
     if is_path(source):
-        return _read_file(Path(source), role, label_columns)
+        file = source if isinstance(source, TableFile) else TableFile(source)
+        if file.frame is None:
+            file.frame = _read_file(Path(file), role, label_columns, file.keys)
+        return file.frame
     records = source[0] if isinstance(source, tuple) and source else source
     if isinstance(records, np.ndarray) and records.dtype.names:
         return _from_arff(records)
@@ -108,13 +124,21 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.DataFrame:
+def _read_file(
+    path: Path, role: str, label_columns: Sequence[Hashable], keys: Sequence[Hashable]
+) -> pd.DataFrame:
     suffix = _suffix(path)
     try:
         if suffix in (".jsonl", ".ndjson", ".json"):
             return _read_json(path, lines=suffix != ".json")
         if suffix in (".parquet", ".pq"):
-            return pd.read_parquet(path, dtype_backend="numpy_nullable")
+            frame = pd.read_parquet(path, dtype_backend="numpy_nullable")
+            named = [it for it in frame.index.names if it is not None and it not in frame]
+            return frame.reset_index(named) if named else frame
+        if suffix in (".feather", ".arrow"):
+            return pd.read_feather(path, dtype_backend="numpy_nullable")
+        if suffix in (".zip", ".bz2", ".xz", ".zst", ".7z", ".tar"):
+            raise ValueError("it is an archive. Unpack it first.")
         if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):  # As objects, so that "01" and "NA" stay.
             cells = pd.read_excel(path, dtype=object, keep_default_na=False, na_values=[""])
             return cells.dropna(how="all").infer_objects()
@@ -122,7 +146,7 @@ def _read_file(path: Path, role: str, label_columns: Sequence[Hashable]) -> pd.D
             with opened(path) as file:
                 return read_preflib(file.read())
         if suffix != ".arff":
-            return read_delimited(path, label_columns)
+            return read_delimited(path, label_columns, keys)
         from scipy.io import arff
 
         with opened(path) as file:
