@@ -63,7 +63,11 @@ PEERS = {"evalica": by_evalica, "arena_rank": by_arena_rank}
 def peer_coverage(name: str, peer: str, runs: int) -> float:
     """NaN where the peer cannot take such data."""
     situation, model = SITUATIONS[name], BRADLEY_TERRY
-    if model not in situation.models or situation.entities > _MOST_ENTITIES:
+    if (
+        model not in situation.models
+        or situation.entities > _MOST_ENTITIES
+        or situation.team_size > 1
+    ):
         return np.nan
     with warnings.catch_warnings(action="ignore"):
         studies = [

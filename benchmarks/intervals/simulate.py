@@ -31,14 +31,15 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
         strengths = rng.normal(0, situation.spread, n)
     if contestant.process == "probit games":
         strengths = strengths / 1.7
-    offers = _offers(situation, 2 if games else situation.offered, rng)
+    offers = _offers(situation, 2 * situation.team_size if games else situation.offered, rng)
     groups = [_groups(situation, count, len(offers), rng) for count in situation.groups]
     watched = slice(n)
     if situation.visits:
         offers, groups[0] = _with_visitors(situation, offers, groups[0], rng)
         strengths, watched = np.append(strengths, strengths / 2), slice(n, None)
-    # People whose tastes for price differ have no other tastes in a mixed logit.
-    taste = 0 if "sd:price" in contestant.terms else situation.taste
+    # People whose tastes for price differ have no other tastes in a mixture.
+    mixture = "sd:price" in contestant.terms or contestant.process.endswith("classes")
+    taste = 0 if mixture else situation.taste
     noise = rng.normal(size=offers.shape) * np.sqrt(1 - taste * len(groups))
     for codes in groups:
         tastes = rng.normal(size=(codes.max() + 1, len(strengths)))
@@ -46,7 +47,7 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
     columns = {f"group {way}": codes for way, codes in enumerate(groups)}
     shared: dict[str, Any] = {"groups": list(columns)} if groups else {}
     if situation.weight_total:
-        weights = rng.lognormal(0, 0.7, len(offers))
+        weights = rng.lognormal(0, situation.weight_spread, len(offers))
         weights = weights[groups[0]] if groups else weights
         columns["weight"] = weights * situation.weight_total / weights.sum()
         shared["sampling_weights"] = "weight"
@@ -56,17 +57,23 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
             roles = {"decision": "decision", "alternative": "entity", "best": "chosen"}
             shared |= {"worst": "worst", "features_to_use": ["price"]}
             task: PrefTask = RankingTask.from_best_worst(table, **roles, **shared)
-        elif contestant.process == "rankings" and not situation.subset:
+        elif contestant.process.endswith("rankings") and not situation.subset:
             task = RankingTask.from_long(table, "decision", "entity", "rank", ["price"], **shared)
         else:
             task = ChoiceTask.from_long(table, "decision", "entity", "chosen", ["price"], **shared)
         return Study(table, task, strengths, watched)
-    gaps = strengths[offers] @ [1, -1] + contestant.terms.get("position", 0)
-    luck = noise @ [1, -1] / np.sqrt(2)
+    signs = np.repeat([1, -1], situation.team_size)
+    gaps = strengths[offers] @ signs + contestant.terms.get("position", 0)
+    luck = noise @ signs / np.sqrt(len(signs))
     if groups and "position" in contestant.terms:  # Judges also differ in their bias to one side.
         biases = rng.normal(size=groups[-1].max() + 1)[groups[-1]]
         luck = np.sqrt(1 - taste / 3) * luck + np.sqrt(taste / 3) * biases
     shares = _shares(situation, contestant, gaps, ndtr(luck), rng)
+    if situation.team_size > 1:
+        table = pd.DataFrame(offers).add_prefix("player ")
+        sides = np.reshape(table.columns, (2, -1)).tolist()
+        task = PairwiseComparisonTask.from_teams(table.assign(share=shares), sides, "share")
+        return Study(table, task, strengths, watched)
     table = pd.DataFrame({"a": offers[:, 0], "b": offers[:, 1], "share": shares, **columns})
     if situation.newcomer:
         table.loc[len(table)] = {"a": n, "b": n // 2, "share": 1.0}
@@ -74,7 +81,10 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
     if situation.twins:
         twins = table.assign(a=table.b, b=table.a, share=1 - table.share)
         table = pd.concat([table, twins], ignore_index=True).sample(frac=0.99, random_state=rng)
-    task = PairwiseComparisonTask(table, ["a", "b"], "share", "a", features_to_use=None, **shared)
+    rows = table
+    if situation.tallied:
+        rows, shared["weights"] = table.value_counts().reset_index(), "count"
+    task = PairwiseComparisonTask(rows, ["a", "b"], "share", "a", **shared)
     return Study(table, task, strengths, watched)
 
 
@@ -136,12 +146,16 @@ def _long_table(
     prices, slopes = rng.normal(size=offers.shape), np.full(count, terms["price"])
     if "sd:price" in terms:
         slopes += terms["sd:price"] * rng.normal(size=count)[columns["group 0"]]
+    if contestant.process.endswith("classes"):
+        slopes += rng.choice([-1.2, 0.8], count, p=[0.4, 0.6])[columns["group 0"]]
     utilities = strengths[offers] + slopes[:, None] * prices
     if spread := terms.get("nest:near"):  # These become the log odds of a nested logit.
         nested = np.isin(offers, NEST)
         total = (np.exp(utilities / spread) * nested).sum(axis=1, keepdims=True).clip(1e-300)
         utilities = np.where(nested, utilities / spread + (spread - 1) * np.log(total), utilities)
-    places = np.argsort(np.log(-log_ndtr(noise)) - utilities, axis=1).argsort(axis=1).ravel()
+    normal = contestant.process == "normal rankings"
+    luck = noise / np.sqrt(2) if normal else -np.log(-log_ndtr(noise))
+    places = np.argsort(-utilities - luck, axis=1).argsort(axis=1).ravel()
     # The worst is picked from the rest, with fresh noise and the utilities' signs turned.
     dislikes = np.where(
         places.reshape(count, size), rng.gumbel(size=offers.shape) - utilities, -np.inf

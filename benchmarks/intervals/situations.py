@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,
+    LatentClassLogit,
     MaxDiff,
     MixedLogit,
     NestedLogit,
@@ -25,6 +26,10 @@ class Contestant(NamedTuple):
     process: str
     terms: dict[str, float]  # Their true values.
     effort: float = 1.0  # The share of the usual number of runs.
+
+    def on_neutral_ground(self) -> "Contestant":
+        terms = {name: value for name, value in self.terms.items() if name != "position"}
+        return self._replace(make=partial(self.make, position_effect=False), terms=terms)
 
 
 CONTESTANTS = {
@@ -47,10 +52,15 @@ CONTESTANTS = {
     "Mixed logit": Contestant(
         partial(MixedLogit, {"price": "normal"}), "choices", {"price": -0.5, "sd:price": 0.8}, 0.5
     ),
+    "Latent class logit": Contestant(
+        LatentClassLogit, "choices of two classes", {"price": -0.5}, 0.5
+    ),
+    "Thurstone on pairs of a decision": Contestant(Thurstone, "normal rankings", {"price": -0.5}),
 }
-BRADLEY_TERRY, THURSTONE, DAVIDSON, LOGIT, PLACKETT_LUCE, PAIRED, MAXDIFF, NESTED, MIXED = (
+BRADLEY_TERRY, THURSTONE, DAVIDSON, LOGIT, PLACKETT_LUCE, PAIRED, MAXDIFF, NESTED, *_OTHERS = (
     CONTESTANTS
 )
+MIXED, CLASSES, NORMAL_PAIRED = _OTHERS
 GAMES = BRADLEY_TERRY, THURSTONE, DAVIDSON
 USUAL = *GAMES, LOGIT, PLACKETT_LUCE, PAIRED, MAXDIFF, NESTED
 
@@ -72,7 +82,10 @@ class Situation:
     tiers: tuple[int, ...] = ()  # The places at which a ranking's tiers end.
     subset: int = 0
     weight_total: float = 0.0
+    weight_spread: float = 0.7  # Of the weights' logarithms.
     twins: bool = False
+    tallied: bool = False  # Whether equal games are one row, with a count.
+    team_size: int = 1
     groups: tuple[int, ...] = ()
     taste: float = 0.15  # The share of the noise that each grouping's groups keep for themselves.
     unequal: bool = False
@@ -92,7 +105,10 @@ _JUDGED: dict[str, Any] = {"groups": (200,), "decisions": 2000}
 _PANELS: dict[str, Any] = {"groups": (200,), "decisions": 1200}
 _THIN: dict[str, Any] = {"models": GAMES, "normal_strengths": True}
 SITUATIONS = {
-    "plain": Situation("Independent decisions"),
+    "plain": Situation("Independent decisions", (*USUAL, NORMAL_PAIRED)),
+    "small": Situation("150 decisions", decisions=150),
+    "lopsided": Situation("Odds of up to 400 to 1", GAMES, spread=3),
+    "tally": Situation("A tally of games", GAMES, tallied=True),
     "draws-30": Situation("30% draws", _HALVES, spread=0.5, draws=0.3),
     "draws-60": Situation("60% draws", _HALVES, spread=0.2, draws=0.6),
     "draws-season": Situation("30% draws, 34 games each", _HALVES, 18, 306, 0.5, draws=0.3),
@@ -100,13 +116,22 @@ SITUATIONS = {
     "weights-1": Situation("Survey weights that sum to 1", weight_total=1),
     "weights-mean": Situation("Survey weights that average 1", weight_total=1000),
     "weights-5m": Situation("Survey weights that sum to 5 million", weight_total=5e6),
-    "twins": Situation("Each game from both sides, 1% of rows lost", (BRADLEY_TERRY,), twins=True),
+    "weights-uneven": Situation(
+        "Survey weights 100 times apart",
+        (*GAMES, LOGIT, MAXDIFF),
+        weight_total=1,
+        weight_spread=1.2,
+    ),
+    "twins": Situation("Each game from both sides, 1% of rows lost", GAMES, twins=True),
     **{f"groups-{n}": Situation(f"{n} groups", groups=(n,)) for n in (2, 3, 5, 10, 30)},
     "groups-alike": Situation("10 groups that do not differ", groups=(10,), taste=0),
     "groups-unequal": Situation("30 groups, the largest a quarter", groups=(30,), unequal=True),
-    "panels": Situation("200 groups", (*USUAL, MIXED), **_PANELS),
+    "panels": Situation("200 groups", (*USUAL, MIXED, CLASSES, NORMAL_PAIRED), **_PANELS),
     "panels-weights": Situation(
-        "200 groups, with survey weights", (*USUAL, MIXED), weight_total=1, **_PANELS
+        "200 groups, with survey weights", (*USUAL, MIXED, CLASSES), weight_total=1, **_PANELS
+    ),
+    "panels-few": Situation(
+        "20 people with 30 choices each", (MIXED, CLASSES), decisions=600, groups=(20,)
     ),
     **{
         f"seen-{n}": Situation(f"Entities seen in {n} of 200 groups", visits=n, **_JUDGED)
@@ -132,6 +157,19 @@ SITUATIONS = {
     "newcomer": Situation("A newcomer with one win", GAMES, newcomer=True),
     "league": Situation(
         "Five rounds of a league of 20", entities=20, decisions=50, schedule="rounds", **_THIN
+    ),
+    "league-draws": Situation(
+        "The same, with 25% draws",
+        _HALVES,
+        20,
+        50,
+        0.6,
+        "rounds",
+        normal_strengths=True,
+        draws=0.25,
+    ),
+    "teams": Situation(
+        "300 doubles among 30 players", _HALVES, 30, 300, 0.6, normal_strengths=True, team_size=2
     ),
     "sparse": Situation(
         "1,000 entities with five games each", entities=1000, decisions=2500, effort=0.05, **_THIN
