@@ -77,7 +77,11 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
     table = pd.DataFrame({"a": offers[:, 0], "b": offers[:, 1], "share": shares, **columns})
     if situation.newcomer:
         table.loc[len(table)] = {"a": n, "b": n // 2, "share": 1.0}
-        strengths = np.append(strengths, strengths[n // 2] + 0.5 * situation.spread / n)
+        # It is like one of those whom its opponent meets, and more likely like a strong one.
+        peers = strengths[np.unique(offers[(offers == n // 2).any(axis=1)])]
+        chances = expit(peers - strengths[n // 2])
+        like = rng.choice(peers, p=chances / chances.sum())
+        strengths = np.append(strengths, like + 0.5 * situation.spread / n)
     if situation.twins:
         twins = table.assign(a=table.b, b=table.a, share=1 - table.share)
         table = pd.concat([table, twins], ignore_index=True).sample(frac=0.99, random_state=rng)

@@ -68,16 +68,19 @@ def fit_family(
         alpha = float(options.alpha)
         penalty = solver.Penalty(alpha, shift, family.penalised_units(), alpha)
     likelihood, start = family.search(design, likelihood, penalty, start, steps)
+    unit = family.log_odds_per_strength
     if options.automatic and graph and design.loadings is None:
         has_estimate = graph.has_estimate()
         # An entity's own features could stand in for a strength that alone had a prior.
         alike = options.method == "EP" or family.scaling.profiles.any()
         for_all = options.alpha is not None or bool(alike and not has_estimate.all())
-        prior = strength_prior(design, likelihood, components, has_estimate, for_all, start, steps)
+        prior = strength_prior(
+            design, likelihood, components, has_estimate, for_all, start, steps, unit
+        )
     elif options.automatic and graph:
         # Players who always play together, or never swap places, have no estimates of their own.
         nobody = np.zeros(design.n_strengths, dtype=bool)
-        prior = strength_prior(design, likelihood, components, nobody, True, start, steps)
+        prior = strength_prior(design, likelihood, components, nobody, True, start, steps, unit)
     if prior:
         penalty, start = prior.penalty, prior.start
     fit = solver.estimate(design, likelihood, penalty, options.automatic, components, start, steps)

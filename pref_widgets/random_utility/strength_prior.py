@@ -31,13 +31,18 @@ class StrengthPrior(NamedTuple):
     entities: np.ndarray  # Whether each is under the prior.
     variance: float
     doubt: np.ndarray | None = None
+    dispersion: float = 1.0
 
     def described(self, fit: solver.Estimate) -> solver.Estimate:
         doubt = self.doubt
         if doubt is not None:  # `start` is then the posterior mean, which the mode falls short of.
             doubt = np.column_stack([doubt, self.start - fit.params])
         return replace(
-            fit, prior_entities=self.entities, prior_variance=self.variance, prior_doubt=doubt
+            fit,
+            prior_entities=self.entities,
+            prior_variance=self.variance,
+            prior_doubt=doubt,
+            dispersion=self.dispersion,
         )
 
 
@@ -59,6 +64,7 @@ def strength_prior(
     for_all: bool,
     start: np.ndarray,
     steps: solver.Steps,
+    log_odds_per_strength: float,
 ) -> StrengthPrior | None:
     """None where maximum likelihood is sound, unless a prior is wanted `for_all`."""
     n, all_exist = design.n_strengths, has_estimate.all()
@@ -83,8 +89,9 @@ def strength_prior(
     if ladder and all_exist:
         return None
     if for_all and not ladder:
-        learn = _from_plenty if np.median(games) >= _PLENTY else _from_few
-        return learn(design, likelihood, cautious, start, steps)
+        if np.median(games) >= _PLENTY:
+            return _from_plenty(design, likelihood, cautious, start, steps)
+        return _from_few(design, likelihood, cautious, start, steps, log_odds_per_strength)
 
     entities, links = ~has_estimate, even.entities.sparse() if ladder else None
     if links is None:
@@ -126,10 +133,11 @@ def _from_few(
     penalty: solver.Penalty,
     start: np.ndarray,
     steps: solver.Steps,
+    log_odds_per_strength: float,
 ) -> StrengthPrior:
     n, everyone = design.n_strengths, np.ones(design.n_strengths, dtype=bool)
     # A handful teach nothing of their spread, so among few the prior starts wide.
-    prior = _on_all(n, 1.0, guess=_USUAL + (4 / n) ** 2)
+    prior = _on_all(n, 1.0, guess=(_USUAL + (4 / n) ** 2) / log_odds_per_strength**2)
     # Games that can end between a win and a loss vary less than the likelihood expects.
     dispersion = 1.0
     if design.truth.paired and not likelihood.n_extra:
@@ -140,7 +148,9 @@ def _from_few(
     curvature = penalty.added_to(tempered.evaluate(start).curvature())
     doubt, (block,) = penalty.prior.doubt(start, curvature), penalty.prior.blocks
     prior = _on_all(n, block.variance / dispersion)
-    return StrengthPrior(penalty.with_prior(prior), start, everyone, block.variance, doubt)
+    return StrengthPrior(
+        penalty.with_prior(prior), start, everyone, block.variance, doubt, dispersion
+    )
 
 
 def _is_ladder(strengths: np.ndarray, even: EntityBlock, games: float) -> bool:

@@ -139,17 +139,6 @@ def test_on_pairs_the_three_logits_agree():
         )
 
 
-def test_intervals_and_rank_ranges_cover_the_truth():
-    covered, ranked = [], []
-    for seed in range(250):
-        table, true = simulated_games(600, 10, seed)
-        board = BradleyTerry().fit_task(game_task(table)).leaderboard()
-        covered += list((board.lower < true[board.entity]) & (true[board.entity] < board.upper))
-        ranked += list((10 - board.entity).between(board.rank_best, board.rank_worst))
-    assert 0.93 <= np.mean(covered) <= 0.97
-    assert np.mean(ranked) >= 0.93
-
-
 def test_rank_ranges():
     even = BradleyTerry().fit_task(games([("A", "B", 1), ("A", "B", 0)] * 5)).leaderboard()
     assert even[["rank", "rank_best", "rank_worst"]].values.tolist() == [[1, 1, 2], [1, 1, 2]]

@@ -22,7 +22,7 @@ from pref_widgets.random_utility.inference.sandwich import (
     of_ample_games,
     score_variance,
 )
-from pref_widgets.random_utility.likelihoods import Curvature
+from pref_widgets.random_utility.likelihoods import BlockSum, Curvature
 from pref_widgets.random_utility.solver import Estimate, single_threaded
 from pref_widgets.task import PrefTask
 
@@ -72,7 +72,7 @@ class Inference(ForgetsCaches):
             middle, degrees, tastes = None, np.full(len(fit.params), np.inf), np.empty(0)
             if kind in ("robust", "clustered") and len(fit.params):
                 variance = self._score_variance(kind)
-                middle = fit.penalty.added_to(variance.matrix)
+                middle = self._with_prior(variance.matrix)
                 degrees, tastes = variance.degrees, variance.tastes
             if kind != "posterior":
                 fit = replace(fit, posterior_root=None)
@@ -108,6 +108,14 @@ class Inference(ForgetsCaches):
         formula, variance = self.uncertainty(errors), self._score_variance(kind)
         options = rounds, seed, n_jobs, progress
         return resamples(formula, self._curvature, variance, self._sample(kind), *options)
+
+    def _with_prior(self, score_variance: Curvature) -> Curvature:
+        """A prior that was weakened to suit draws pulls with that much less variance, too."""
+        penalty, dispersion = self.fit.penalty, self.fit.dispersion
+        if dispersion == 1:
+            return penalty.added_to(score_variance)
+        pull = BlockSum([penalty.prior.block], dispersion)
+        return penalty.with_prior(None).added_to(score_variance).plus(pull)
 
     def _doubt_of_prior(self) -> np.ndarray:
         """One over the degrees of freedom that each parameter's variance owes to a learnt prior."""

@@ -34,6 +34,7 @@ class Estimate:
     prior_entities: np.ndarray | None = None  # Whether each strength is under a learnt prior,
     prior_variance: float = np.inf  # and how wide that is.
     prior_doubt: np.ndarray | None = None  # What not knowing that width adds to a covariance root.
+    dispersion: float = 1.0  # The games' variance over the likelihood's, by which it was weakened.
 
     @property
     def alpha(self) -> float:
