@@ -56,7 +56,8 @@ TOTALS = _vocabulary("total overall final average avg mean sum")
 ENTITIES = _vocabulary(
     "team player model item option alt alternative alternatives product brand mode candidate "
     "driver horse athlete fighter club name system competitor contestant opponent stimulus "
-    "generator llm bot agent engine algorithm method classifier concept profile runner rider"
+    "generator llm bot agent engine algorithm method classifier concept profile runner rider "
+    "config configuration variant strategy checkpoint solver optimizer"
 )
 CONTESTS = _vocabulary("game match race heat event contest round tournament fixture bout gameid")
 IDS = _vocabulary("id ids no nr")
@@ -69,6 +70,8 @@ PEOPLE = JUDGES | _vocabulary(
     "voter ballot participant"
 )
 PROMPTS = _vocabulary("prompt question instruction query")
+# What is judged on prompts. Beside one of these, any other id that repeats is a prompt's.
+SYSTEMS = _vocabulary("model system llm generator response config configuration variant checkpoint")
 BENCHMARKS = _vocabulary("dataset benchmark problem instance")
 TASKS = _vocabulary("task set situation question ques scenario card screen choiceset qes")
 DECISIONS = IDS | BENCHMARKS | PEOPLE | CONTESTS | TASKS | PROMPTS

@@ -54,6 +54,7 @@ for _layout in (
     games.WinnerAndLoser,
     games.GamesWithScores,
     games.WinCounts,
+    games.Fixtures,
     games.TeamGames,
     games.WinMatrix,
     rows.ListedChoices,
@@ -68,6 +69,7 @@ for _layout in (
     rows.PrefLibLines,
     rows.Entrants,
     long.LongBestWorst,
+    long.CodedBestWorst,
     rows.BestWorstColumns,
     rows.BestWorstMarks,
 ):

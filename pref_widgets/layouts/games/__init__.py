@@ -1,5 +1,6 @@
 """Tables with a game in each row."""
 
+from pref_widgets.layouts.games.fixtures import Fixtures as Fixtures
 from pref_widgets.layouts.games.guess import side_pairs as side_pairs
 from pref_widgets.layouts.games.layouts import GamesWithOutcome as GamesWithOutcome
 from pref_widgets.layouts.games.layouts import GamesWithScores as GamesWithScores

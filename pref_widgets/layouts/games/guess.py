@@ -17,6 +17,7 @@ MOST_OUTCOME_LABELS = 150
 # Logs of model battles hold some games of a model against itself; more, if the names are clear.
 MOST_SELF_PLAY = 0.03
 MOST_SIDE_COLUMNS = 30
+MOST_DRAWS = 0.7
 _MARKS_FOR_UNKNOWN = {"", " ", "?", "*", "-", "."}
 
 
@@ -101,7 +102,7 @@ def decided(
     rivals: bool,
 ) -> Iterator[Guess]:
     """Each way in which the games could be decided, the surest first."""
-    tallies = list(_scores(sample, sides))
+    tallies = [*_scores(sample, sides), *_records(sides, others)]
     # Of home_win and away_win, either alone would count the draws as losses.
     paired = {name for tally in tallies for name in tally.values.values()}
     named = [
@@ -126,6 +127,8 @@ def decided(
     if second := [c for c in best[1:] if _is_another_outcome(c, best[0], sides)]:
         question = f"“{best[0].name}” and “{second[0].name}” both say who won, and they differ."
         found[0].asking(question, *by(second[:2]))
+    elif best is numeric and numeric and _is_mostly_undecided(numeric[0], sides):
+        found[0].asking(f"By “{numeric[0].name}”, nearly every game is a draw.")
     yield from _results_in_words(sample, sides)
     yield from found
     yield from by(_last_resorts(others, sides) if rivals else [])
@@ -137,6 +140,12 @@ def _is_another_outcome(column: SampledColumn, outcome: SampledColumn, sides: Si
         return False
     ours, theirs = (_winning_sides(one, sides) for one in (outcome, column))
     return bool(np.mean(ours * theirs < 0) > 0.02)
+
+
+def _is_mostly_undecided(column: SampledColumn, sides: Sides) -> bool:
+    """As a count of something rare would be, if its 0, 1 and 2 were taken for results."""
+    undecided = _winning_sides(column, sides)[column.codes >= 0] == 0
+    return column.is_whole and bool(undecided.mean() > MOST_DRAWS)
 
 
 def _winning_sides(column: SampledColumn, sides: Sides) -> np.ndarray:
@@ -163,7 +172,9 @@ def _results_in_words(sample: Sample, sides: Sides) -> Iterator[Guess]:
 
 
 def _marks_draws(column: SampledColumn) -> bool:
-    """Such as winner_tie, which is all 0 in a table with no draws."""
+    """Such as winner_tie, which is all 0 in a table with no draws; or no_result."""
+    if column.words[:1] == ("no",) and not column.is_text:
+        return True
     return column.says(names.DRAWS) and (column.is_flag or len(column.labels) < 2)
 
 
@@ -245,6 +256,7 @@ def _likelihood(sides: Sides) -> tuple[object, ...]:
     return (
         sides.are_winner_and_loser or not derived,
         bool(first.labels & second.labels),
+        len(first.words) == len(second.words) or (sides.are_named_apart and not derived),
         sides.sound_like_rivals,
         first.is_text,
         not first.same_as(second).any(),
@@ -321,6 +333,27 @@ def _scores(sample: Sample, sides: Sides) -> Iterator[Guess]:
             yield Guess("counts", **found.values, draws=next(draws, None))
         elif names.says(stem, names.SCORES):
             yield found
+
+
+def _records(sides: Sides, others: list[SampledColumn]) -> Iterator[Guess]:
+    """The first side's record against the second: how many it won, lost and drew."""
+    counts = [c for c in others if c.is_whole and min(c.labels) >= 0]
+
+    def named(*spellings: str) -> Iterator[SampledColumn]:
+        return (
+            c
+            for c in counts
+            if set(c.words) - {"n", "games", "matches"} in [{s} for s in spellings]
+        )
+
+    for won in named("won", "win", "wins", "w"):
+        for lost in named("lost", "loss", "losses", "l"):
+            pairs = set(zip(sides.first.codes, sides.second.codes, strict=True))
+            if max(won.labels) > 1 and len(pairs) == len(won.codes):
+                draws = next((c.name for c in named(*names.DRAWS)), None)
+                yield sides.guess(
+                    "counts", first_score=won.name, second_score=lost.name, draws=draws
+                )
 
 
 def _meet_once(sides: Sides) -> bool:

@@ -1,9 +1,11 @@
 """Games between two sides, by what decides them."""
 
+from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pref_widgets._names import folded
 from pref_widgets._problems import BadRows, TaskError, listing
@@ -142,7 +144,11 @@ class WinCounts(GameLayout):
 
     def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
         """A row for each kind of result, weighted by how often it happened."""
-        reading, table = recipe.reading, steps.frame
+        reading = recipe.reading
+        if _lists_both_sides(steps.table.value, reading.columns):
+            first, second = (steps.frame[name].astype("str") for name in reading.entity_columns)
+            steps.keep(steps.frame[first.lt(second)], "that repeat a count from the other side")
+        table = steps.frame
         shares = dict(zip(reading.columns[2:], (1.0, 0.0, 0.5), strict=False))
         for role in self.shared_roles:
             for name in shares.keys() & reading.columns_of(role.name):
@@ -152,6 +158,18 @@ class WinCounts(GameLayout):
         kept = table.columns.drop(list(shares))
         steps.replace(table.melt(kept, var_name=result, value_name=games))
         return _games(reading, result, outcomes=shares, weights=games, **options)
+
+
+def _lists_both_sides(table: pd.DataFrame, columns: list[Hashable]) -> bool:
+    """Whether each row has a twin with the sides, and their wins, the other way round."""
+    first, second, won, lost, *draws = columns
+    if table[won].dtype.kind not in "iuf" or table[won].sum() != table[lost].sum():
+        return False
+    ours, theirs = (
+        Counter(table[order].itertuples(index=False, name=None))
+        for order in (columns, [second, first, lost, won, *draws])
+    )
+    return ours == theirs
 
 
 def _games(reading: Reading, outcome: Hashable, **options: Any) -> Call:

@@ -8,7 +8,12 @@ import pandas as pd
 
 from pref_widgets.layouts import names
 from pref_widgets.layouts.long.grouping import FEWEST_UNNAMED_DECISIONS, Grouping
-from pref_widgets.layouts.positions import are_interchangeable, is_none, look_like_positions
+from pref_widgets.layouts.positions import (
+    MOST_POSITIONS,
+    are_interchangeable,
+    is_none,
+    look_like_positions,
+)
 from pref_widgets.layouts.roles import Guess
 from pref_widgets.layouts.sample import SampledColumn
 
@@ -74,9 +79,12 @@ def _alternatives(decisions: Grouping, outcome: SampledColumn) -> list[SampledCo
 
 
 def _holds_positions(column: SampledColumn, outcome: SampledColumn, decisions: Grouping) -> bool:
-    if not (outcome.is_flag and look_like_positions(column.labels)):
+    if not outcome.is_flag or len(column.labels) > MOST_POSITIONS + 1:
         return False
     is_product = ~column.coded.lookup(np.array([*map(is_none, column.coded.labels)]), True)
+    is_product &= ~_blank_option(column, decisions)
+    if not look_like_positions(set(column.cells[is_product])):
+        return False
     picks = pd.Series(outcome.numbers == 1)[is_product].groupby(column.codes[is_product]).sum()
     attributes = (
         pd.DataFrame({"position": column.codes, "value": other.numbered})[is_product]
@@ -86,6 +94,15 @@ def _holds_positions(column: SampledColumn, outcome: SampledColumn, decisions: G
         and decisions.varies(other)
     )
     return are_interchangeable(picks.to_numpy(), attributes)
+
+
+def _blank_option(position: SampledColumn, decisions: Grouping) -> np.ndarray:
+    """The rows of a none option that is only numbered: the one position with no attributes."""
+    for other in decisions.others:
+        blank = other.codes < 0
+        if blank.any() and (blank == (position.codes == position.codes[blank.argmax()])).all():
+            return blank
+    return np.zeros(len(position.codes), dtype=bool)
 
 
 def _with_rivals(
@@ -165,6 +182,19 @@ def best_worst(decisions: Grouping) -> Iterator[Guess]:
             if named and single and apart and alternative is not other:
                 picks = {"best": one, "worst": None if one is other else other}
                 yield decisions.guess("best_worst", alternative=alternative, **picks)
+
+
+def coded_best_worst(decisions: Grouping) -> Iterator[Guess]:
+    """Each row has one item's column filled. In effects coding, -1 would fill them all."""
+    coded = [c for c in decisions.others if c.is_whole and {0} < c.labels <= {-1, 0, 1}]
+    for best in _picks(decisions) if len(coded) > 3 else ():
+        items = [c for c in coded if c is not best and decisions.varies(c)]
+        if best.is_flag and len(items) > 2:
+            codes = np.column_stack([column.numbers for column in items])
+            worst = codes.min(axis=1) == -1
+            if (np.abs(codes).sum(axis=1) == 1).all() and decisions.marks_one(worst, named=True):
+                alternatives = tuple(column.name for column in items)
+                yield decisions.guess("best_worst_coded", alternatives=alternatives, best=best)
 
 
 def _marked(pick: SampledColumn, alternative: SampledColumn) -> np.ndarray:

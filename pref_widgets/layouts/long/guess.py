@@ -5,7 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pref_widgets.layouts import names
-from pref_widgets.layouts.long.choices import best_worst, choices, subsets, unlabelled_choices
+from pref_widgets.layouts.long.choices import (
+    best_worst,
+    choices,
+    coded_best_worst,
+    subsets,
+    unlabelled_choices,
+)
 from pref_widgets.layouts.long.grouping import groupings
 from pref_widgets.layouts.long.rankings import marks, rankings
 from pref_widgets.layouts.roles import Guess
@@ -30,6 +36,7 @@ def _guesses(rows: pd.DataFrame) -> Iterator[Guess]:
     for grouping in groupings(Sample(rows, most_rows=len(rows))):
         found.append(grouping)
         yield from best_worst(grouping)
+        yield from coded_best_worst(grouping)
         yield from choices(grouping)
     for rule in (unlabelled_choices, rankings, subsets, marks):
         for grouping in found:

@@ -126,6 +126,44 @@ class LongBestWorst(LongLayout):
         return Call(RankingTask.from_best_worst, **_keys(reading), **picks, **options)
 
 
+class CodedBestWorst(LongLayout):
+    name = "best_worst_coded"
+    title = "Best and worst, as a design matrix"
+    sentence = (
+        "within each {decision}, each row's item is marked in {alternatives}, with -1 for the "
+        "worst, and {best} marks the best"
+    )
+    roles = (
+        DECISION,
+        Role("alternatives", "Columns of items", many=True, entities=True),
+        Role("best", "Best"),
+    )
+    is_survey = True
+
+    def entities(self, sample: Sample, reading: Reading) -> set[Any]:
+        return set(reading["alternatives"])
+
+    def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
+        reading = recipe.reading
+        columns = list(reading["alternatives"])
+        codes = steps.frame[columns]
+        is_numeric = all(recipe.sample[name].is_number for name in columns)
+        if not (is_numeric and codes.value.abs().sum(axis=1).eq(1).all()):
+            raise TaskError("Each row needs one 1 or -1 among these columns.", "alternatives")
+        item = steps.add("item", codes.abs().idxmax(axis=1))
+        worst = steps.add("worst", steps.frame[columns].min(axis=1).eq(-1))
+        link = options.get("secondary_to_primary_link", {})
+        link |= {key: item for key, primary in link.items() if primary == columns}
+        return Call(
+            RankingTask.from_best_worst,
+            decision=reading.argument("decision"),
+            alternative=item,
+            best=reading["best"],
+            worst=worst,
+            **options,
+        )
+
+
 def _decision_columns(reading: Reading) -> list[Hashable]:
     shared = (
         name for role in reading.layout.shared_roles for name in reading.columns_of(role.name)

@@ -97,10 +97,13 @@ def _some_do_better(alternative: SampledColumn, rank: SampledColumn) -> bool:
 
 def marks(decisions: Grouping) -> Iterator[Guess]:
     """Each entrant's points or time in a contest, or each model's mark for a prompt."""
-    if not decisions.key_says(
-        names.CONTESTS | names.PROMPTS | names.TASKS | names.JUDGES | names.BENCHMARKS
-    ):
-        return
+    occasions = names.CONTESTS | names.PROMPTS | names.TASKS | names.JUDGES | names.BENCHMARKS
+    if not decisions.key_says(occasions):
+        of_systems = any(c.says(names.SYSTEMS) for c in decisions.others if c.is_text)
+        if not (
+            of_systems and decisions.key_says(names.IDS) and not decisions.key_says(names.SYSTEMS)
+        ):
+            return
     lower = names.COSTS if decisions.key_says(names.CONTESTS) else names.COSTS - {"time", "seconds"}
     results = [c for c in decisions.others if c.is_number and c.says(names.MARKS | lower)]
     results = [c for c in results if not c.says(names.IDS) and decisions.varies(c)]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Recipe
@@ -27,8 +27,11 @@ def _guess_sheet(sample: Sample) -> Iterator[Guess]:
 
 
 def _is_a_ranking(column: SampledColumn) -> bool:
-    ranks = np.sort(column.numbers[column.numbers > 0])
-    return len(ranks) >= FEWEST and bool((ranks == np.arange(1, len(ranks) + 1)).all())
+    """Ties may be written as 1, 1, 2, as 1, 1, 3 or as 1.5, 1.5, 3."""
+    ranks = pd.Series(column.numbers[column.numbers > 0])
+    if len(ranks) < FEWEST or ranks.nunique() < 0.6 * len(ranks):
+        return False
+    return any(ranks.rank(method=way).eq(ranks).all() for way in ("min", "dense", "average"))
 
 
 class JudgesSheet(Layout):

@@ -31,6 +31,7 @@ def _guess_columns(sample: Sample) -> Iterator[Guess]:
     fitting = [
         [one for one in offers if _offers(one, best) and _offers(one, worst)]
         or [one for one in offers if _numbers_places(one, best, worst)]
+        or [one for one in by_stem.values() if len(picks) == 1 and _are_the_rest(one, best, worst)]
         for best, worst in picks
     ]
     questions = [(found, pair) for found, pair in zip(fitting, picks, strict=True) if found]
@@ -76,6 +77,18 @@ def _offers(offer: Columns, pick: SampledColumn) -> bool:
     else:
         found = list(np.any([one.same_as(pick) for one in offer], axis=0)[pick.codes >= 0])
     return bool(found and np.mean(found) >= MOSTLY)
+
+
+def _are_the_rest(offer: Columns, best: SampledColumn, worst: SampledColumn) -> bool:
+    """The items that were neither best nor worst."""
+    named = offer[0].says(frozenset({"option", "item", "other", "middle", "unchosen"}))
+    alike = offer[0].is_text and best.is_text and len(offer[0].labels) > 2
+    return (
+        named
+        and alike
+        and rarely_alike([*offer, best, worst])
+        and len(best.labels) > len(offer) + 2
+    )
 
 
 def _text(label: Any) -> str:
@@ -131,6 +144,9 @@ class BestWorstColumns(Layout):
         picks = zip(reading["best_columns"], reading["worst_columns"], strict=True)
         for block, pair in zip(blocks, picks, strict=True):
             offer = [sample[name] for name in block]
+            if not offer[0].lists and _are_the_rest(offer, sample[pair[0]], sample[pair[1]]):
+                block += [steps.add(f"{name} item", steps.frame[name]) for name in pair]
+                continue
             if len(offer) == 1 and offer[0].separator:
                 steps.split(block[0], offer[0].separator)
             places = {end: at for at, end in enumerate(_ends(offer), 1) if end.isalpha()}

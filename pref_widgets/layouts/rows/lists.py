@@ -16,6 +16,8 @@ from pref_widgets.task import ChoiceTask, RankingTask
 
 MOSTLY = 0.9
 MOST_UNNAMED_PICKS = 20
+# Among more, one may lie within another for many reasons.
+FEW_COLUMNS = 6
 
 
 def _guess_offers(sample: Sample) -> Iterator[Guess]:
@@ -30,7 +32,10 @@ def _guess_offers(sample: Sample) -> Iterator[Guess]:
                 if pick.lists and (pick.says(names.RANKINGS) or _same_sizes(pick, offer)):
                     yield Guess("ranking_lists", outcome=pick.name, alternative=offer.name)
                 else:
-                    yield Guess("lists", alternatives=(offer.name,), outcome=pick.name)
+                    found = Guess("lists", alternatives=(offer.name,), outcome=pick.name)
+                    if len(sample.columns) > FEW_COLUMNS and not pick.says(names.OUTCOMES):
+                        found.asking(f"“{pick.name}” is always in “{offer.name}”. Was it chosen?")
+                    yield found
     for pick in picks:
         if pick.is_text or (pick.is_whole and pick.says(names.CHOICES)):
             columns = _offered_in_columns(pick, sample)
@@ -43,10 +48,13 @@ def _picks_from(pick: SampledColumn, offer: SampledColumn) -> bool:
     picked = pick.lists or [[cell] if cell == cell else [] for cell in pick.cells[: len(offers)]]
     rows = [(chosen, offered) for chosen, offered in zip(picked, offers, strict=True) if chosen]
     inside = [set(map(str, chosen)) <= set(map(str, offered)) for chosen, offered in rows]
-    # A film's main genre is always the first of its genres.
-    first = all(chosen == offered[:1] for chosen, offered in rows)
+    # A film's main genre is the first of its genres, and a final score the last of the scores.
+    fixed = any(
+        sum(chosen == offered[end] for chosen, offered in rows) >= MOSTLY * len(rows)
+        for end in (slice(1), slice(-1, None))
+    )
     # An address also has commas, and its town a column of its own.
-    telling = pick.says(names.OUTCOMES | names.RANKINGS) or not (first or offer.separator)
+    telling = pick.says(names.OUTCOMES | names.RANKINGS) or not (fixed or offer.separator)
     return bool(rows) and sum(inside) >= MOSTLY * len(rows) and telling
 
 
@@ -84,7 +92,7 @@ def _guess_rankings(sample: Sample) -> Iterator[Guess]:
             last = names.unlisted_come_last(sample.table.columns)
             found = Guess("ranking_lists", outcome=column.name, unranked_last=last)
             plainly = column.says(names.RANKS | {"ballot", "rankings"}) or len(column.lists) < 10
-            if plainly or _change_order(column.lists):
+            if plainly or change_order(column.lists):
                 yield found
 
 
@@ -92,12 +100,12 @@ def _are_orderings(column: SampledColumn) -> bool:
     """Joined by ">", or the same few things in every row."""
     lists = column.lists or []
     if ">" in (column.separator or ""):
-        return len(column.items) > 2 and _change_order(lists)
+        return len(column.items) > 2 and change_order(lists)
     same_items = len(set(map(frozenset, lists))) == 1 and len(set(lists[0])) == len(lists[0]) > 2
-    return same_items and _change_order(lists)
+    return same_items and change_order(lists)
 
 
-def _change_order(lists: list[list[Any]]) -> bool:
+def change_order(lists: list[list[Any]]) -> bool:
     """The ticked boxes of a form, and the steps of a path, always come in the same order."""
     pairs = {pair for items in lists for pair in combinations(items[:10], 2)}
     return any(pair[::-1] in pairs for pair in pairs if pair[0] != pair[1])

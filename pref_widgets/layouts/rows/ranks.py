@@ -13,11 +13,13 @@ from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Guess, Role, first_of
+from pref_widgets.layouts.rows.lists import change_order
 from pref_widgets.layouts.rows.unlisted import require_said
 from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
 from pref_widgets.task import RankingTask
 
 _SEVERAL = "The table holds several rankings in each row, and one is fitted at a time."
+_NO_NAME = {"v", "x", "col", "column", "c", "r", "unnamed"}
 _ORDINAL = re.compile(r"(?:rank\s*|choice\s*|#)?(\d+)(?:st|nd|rd|th)?(?:\s.*)?", re.IGNORECASE)
 # What an election's count writes where a ballot names nobody.
 _NO_VOTE = {"skipped", "undervote", "overvote", "blank", "$undervote", "$overvote", "-", ""}
@@ -27,6 +29,7 @@ def _guess_columns(sample: Sample) -> Iterator[Guess]:
     yield from first_of(_SEVERAL, _apart(_places(sample)))
     yield from first_of(_SEVERAL, _apart(_rank_columns(sample)))
     yield from _marks(sample)
+    yield from _nameless_places(sample)
 
 
 def _apart(guesses: Iterator[Guess]) -> list[Guess]:
@@ -119,7 +122,7 @@ def _are_ranks(ranks: np.ndarray, named: bool) -> bool:
 def _could_be_places(group: list[SampledColumn], ranks: np.ndarray) -> bool:
     """Only names tell an order from its inverse, unless gaps do: those of places come last."""
     stems = {column.stem for column in group}
-    nameless = len(stems) == 1 and set(*stems) <= {"v", "x", "col", "column", "c", "r", "unnamed"}
+    nameless = len(stems) == 1 and set(*stems) <= _NO_NAME
     gaps = np.isnan(ranks) | ((ranks == 0) & ((ranks == 0).sum(axis=1).max() > 1))
     return nameless and not (gaps[:, :-1] & ~gaps[:, 1:]).any()
 
@@ -141,6 +144,19 @@ def _places(sample: Sample) -> Iterator[Guess]:
             last = bool(blank) or names.unlisted_come_last(sample.table.columns)
             if not _has_gaps_within(places):
                 yield Guess("ranking_places", alternatives=_names(places), unranked_last=last)
+
+
+def _nameless_places(sample: Sample) -> Iterator[Guess]:
+    """A file with no headings and a ballot on each line looks just like one of shopping baskets."""
+    filled = [column for column in sample.columns if column.labels]
+    if len(filled) < 3 or not all(c.is_text and set(c.stem) <= _NO_NAME for c in filled):
+        return
+    first, second = filled[:2]
+    if 2 * len(first.labels & second.labels) >= len(first.labels) and rarely_alike(filled, 0.1):
+        lists = [list(row[row == row]) for row in np.column_stack([c.cells for c in filled])]
+        if change_order(lists[:200]):
+            found = Guess("ranking_places", alternatives=_names(filled))
+            yield found.asking("The columns have no names. Is each row in order, best first?")
 
 
 def _has_gaps_within(places: list[SampledColumn]) -> bool:
