@@ -256,7 +256,7 @@ def _likelihood(sides: Sides) -> tuple[object, ...]:
     return (
         sides.are_winner_and_loser or not derived,
         bool(first.labels & second.labels),
-        len(first.words) == len(second.words) or (sides.are_named_apart and not derived),
+        not derived or len(first.words) == len(second.words),
         sides.sound_like_rivals,
         first.is_text,
         not first.same_as(second).any(),

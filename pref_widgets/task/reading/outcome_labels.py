@@ -24,7 +24,7 @@ def _tags(text: str) -> tuple[SideTags, ...]:
 NAMED_SIDES = _tags(
     "home/away home/visitor home/visiting home/road host/guest heim/gast local/visitante "
     "white/black red/blue left/right winner/loser team/opponent player/opponent team/opp "
-    "/opponent /opp for/against"
+    "/opponent /opp for/against my/opp my/opponent our/their"
 )
 NUMBERED_SIDES = _tags("1/2 0/1 a/b i/j first/second one/two")
 
@@ -51,6 +51,7 @@ _DRAWS = {
 _SIDE_WORDS = {word for tags in NAMED_SIDES for word in tags}
 _WINS = {"w", "win", "won", "wins", "winner"}
 _LOSSES = {"l", "loss", "lose", "lost", "loses", "loser"}
+_RESULTS_OF_BOTH = {"w/l": FIRST, "l/w": SECOND, "d/d": DRAW}
 
 
 def side_tags(first: Hashable, second: Hashable) -> SideTags:
@@ -119,6 +120,8 @@ def _named(label: Any, first: Hashable, second: Hashable) -> str | None:
         return left if ">" in verdict[2] else right if "<" in verdict[2] else DRAW
     if text in _DRAWS or says(label, ("tie", "draw", "both")):
         return DRAW
+    if text in _RESULTS_OF_BOTH:
+        return _RESULTS_OF_BOTH[text]
     if says(label, _LOSSES):
         return None
     tags = side_tags(first, second)
