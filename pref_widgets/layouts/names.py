@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Hashable, Iterable
 from itertools import count
 
+from pref_widgets._names import folded, words
 from pref_widgets._names import says as says
-from pref_widgets._names import words
 from pref_widgets.task import NAMED_SIDES as NAMED_SIDES
 from pref_widgets.task import NUMBERED_SIDES as NUMBERED_SIDES
 from pref_widgets.task import SideTags as SideTags
@@ -94,7 +94,13 @@ SAMPLING_WEIGHTS = _vocabulary(
     "sampleweight sampleweights samplingweight samplingweights surveyweight surveyweights "
     "pweight sampwt wgt respondentweight"
 )
+# What an election's count writes where a ballot names nobody.
+_NO_VOTES = _vocabulary("skipped undervote overvote blank $undervote $overvote -") | {""}
 AVAILABILITY = _vocabulary("av avail available availability offered")
+
+
+def is_no_vote(label: object) -> bool:
+    return isinstance(label, str) and folded(label) in _NO_VOTES
 
 
 def is_numbering(name: Hashable) -> bool:

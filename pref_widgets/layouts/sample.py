@@ -24,6 +24,10 @@ _MOST_AMOUNTS = 15
 Result = TypeVar("Result")
 
 
+def is_numeral(word: str) -> bool:
+    return word.isdecimal() or word in ("one", "two", "three", "four")
+
+
 class SampledColumn:
     """One column's values in the rows at hand."""
 
@@ -31,7 +35,7 @@ class SampledColumn:
         self.name, self.values = name, values
         self.words = words(name)
         self.text = "".join(self.words)
-        self.stem = tuple(word for word in self.words if not word.isdecimal())
+        self.stem = tuple(word for word in self.words if not is_numeral(word))
         self.kind = column_kind(values)
         self.is_number = self.kind == "numeric"
 

@@ -88,7 +88,20 @@ VOTERS = pd.Series([",".join(map(str, row + 1)) for row in ORDERS]).value_counts
 PREFLIB = "".join(f"{voters}: {order}\n" for order, voters in VOTERS.items())
 TALLY = pd.Series([" > ".join(ballot) for ballot in BALLOTS]).value_counts()
 WINNERS_FIRST = np.where(WON[:, None], SHOWN, SHOWN[:, ::-1])
-PLACES = pd.DataFrame(BALLOTS, columns=[f"rank{at}" for at in range(1, 6)])
+PLACES = pd.DataFrame(
+    np.where(np.arange(5) < LENGTHS[:, None], FRUIT[ORDERS[:, :5]], None),
+    columns=[f"rank{at}" for at in range(1, 6)],
+)
+BY_RANK = pd.DataFrame(
+    [(voter, *place) for voter, ballot in enumerate(BALLOTS) for place in enumerate(ballot, 1)],
+    columns=["voter", "rank", "candidate"],
+)
+RECORDS = (
+    pd.DataFrame({"won": WINS.stack(), "lost": WINS.T.stack()})
+    .rename_axis(["team", "opponent"])
+    .reset_index()
+    .query("team != opponent")
+)
 
 # Each table, its layout, and what the entities are called if not by their names.
 LETTERS = np.array(list("ABCD"))
@@ -150,12 +163,54 @@ TABLES = {
         ),
         "best_worst_wide",
     ),
-    "ballots by rank": (
-        PLACES.stack()
-        .dropna()
-        .rename_axis(["voter", "rank"])
-        .reset_index(name="candidate")
-        .assign(rank=lambda table: table["rank"].str[-1].astype(int)),
+    "ballots by rank": (BY_RANK, "ranking_long"),
+    "spoilt ballots by rank": (
+        pd.concat(
+            [BY_RANK, BY_RANK.tail(2).assign(rank=6), BY_RANK.tail(2).assign(candidate="$OVERVOTE")]
+        ),
+        "ranking_long",
+    ),
+    "teams numbered in words": (
+        players(
+            "team_one_player_one, team_one_player_two, team_two_player_one, team_two_player_two"
+        ).assign(winner=2 - WON, score="21-9", rallies=[["0-0", "1-0", "21-9"]] * N),
+        "teams",
+    ),
+    "both sides in a cell": (
+        pd.DataFrame(
+            {
+                "event": "Night 1: fig vs. lime",
+                "bout": map(" vs. ".join, FRUIT[SHOWN[:, :2]]),
+                "outcome": np.where(DUEL_WON, "W/L", "L/W"),
+            }
+        ),
+        "fixtures",
+    ),
+    "a player's own log": (
+        players("my_deck, opp_deck", np.vstack([SHOWN[:, :2], SHOWN[:20, [0, 0]]])).assign(
+            result=np.where([*DUEL_WON, *DUEL_WON[:20]], "W", "L")
+        ),
+        "pairs",
+    ),
+    "records from both sides": (RECORDS.assign(no_result=RECORDS.index % 20 // 9), "counts"),
+    "a design matrix": (
+        KEYS.drop(columns="item")
+        .assign(choice=LONG["best"])
+        .join(pd.get_dummies(LONG["item"]).mul(1 - 2 * LONG["worst"], axis=0)),
+        "best_worst_coded",
+    ),
+    "best, worst and the rest": (
+        players(
+            "best, option1, option2, worst", np.take_along_axis(SHOWN, (-UTILITY).argsort(), 1)
+        ),
+        "best_worst_wide",
+    ),
+    "a sheet with ties": (
+        pd.DataFrame(np.minimum(RANKS, 5).T, FRUIT).add_prefix("J").reset_index(),
+        "ranking_sheet",
+    ),
+    "marks of configurations": (
+        pd.DataFrame({"qa_id": ROW.repeat(4), "config": LONG["item"], "score": UTILITY.ravel()}),
         "ranking_long",
     ),
     "colours": (

@@ -75,8 +75,9 @@ def test_a_candidate_who_is_first_on_most_ballots_wins(shape):
     ballots = [["fig"]] * 60 + [["plum", "pear", "fig"]] * 20
     ballots += [["pear", "plum", "fig"]] * 10 + [["fig", "plum", "pear"]] * 10
     rows = [(n, *place) for n, ballot in enumerate(ballots) for place in enumerate(ballot, 1)]
+    places = ["first", "second", "third"]
     table = {
-        "places": pd.DataFrame(ballots, columns=["first", "second", "third"]),
+        "places": pd.DataFrame([dict(zip(places, one, strict=False)) for one in ballots]),
         "text": pd.DataFrame({"order": map(" > ".join, ballots)}),
         "long": pd.DataFrame(rows, columns=["voter", "rank", "candidate"]),
     }[shape]
@@ -142,6 +143,14 @@ def test_which_mark_is_the_best_is_asked():
             TABLES["most and least"][0].assign(ripe_most=tables.WORST, ripe_least=tables.BEST),
             "several respects",
         ),
+        (tables.PLACES.set_axis(range(5), axis=1), "no names"),
+        (DUELS.assign(winner=np.where(ROW % 10, 0, 1 + DUEL_WON)), "nearly every game is a draw"),
+        (
+            DUELS.set_axis(["side1_player1", "side2_player1", "winner"], axis=1).assign(
+                winner=2 - DUEL_WON, side1_player2=[f"coach {n}" for n in PERSON]
+            ),
+            "side1_player2",
+        ),
         (TABLES["marks"][0].rename(columns={"score": "score_gap"}), "more better"),
     ],
 )
@@ -167,6 +176,7 @@ def test_a_column_that_a_reading_does_not_explain_is_asked_about(table, named):
         ),
         (DUELS.assign(question_id=PERSON), "question_id"),
         (DUELS.assign(question_id=ROW), None),
+        (DUELS.assign(battle_id=ROW // 2, brief_id=PERSON), "brief_id"),
         (DUELS.assign(prompt=[f"Why {n}?" for n in PERSON], worker=ROW % 20), ["worker", "prompt"]),
         (DUELS.assign(judge_age=20 + ROW % 20), None),
     ],
@@ -182,6 +192,32 @@ def test_a_column_is_counts_only_in_a_tally(name):
     tally = DUELS.value_counts().rename(name).reset_index()
     assert TaskBuilder(tally).task.decision_weights.sum() == N
     assert TaskBuilder(DUELS.assign(**{name: 1 + ROW % 7})).task.weights is None
+
+
+@pytest.mark.parametrize("rows", ["team != opponent", "team < opponent"])
+def test_a_record_counts_once_from_however_many_sides_it_is_listed(rows):
+    assert TaskBuilder(tables.RECORDS.query(rows)).task.decision_weights.sum() == N
+
+
+def test_a_matrix_of_rates_says_what_it_lacks():
+    builder = TaskBuilder((tables.WINS + 1) / (tables.WINS + tables.WINS.T + 2))
+    assert "rates of winning" in builder.problems["table_layout"]
+
+
+def test_a_judge_who_slips_still_counts():
+    sheet = TABLES["a judges' sheet"][0].assign(late=[2, 2, 3, 5, 6, 6])
+    assert len(TaskBuilder(sheet).task) == N + 1
+
+
+def test_the_winner_overrules_the_total_of_points():
+    points = np.where(DUEL_WON ^ (ROW % 25 == 0), 50, 30)
+    table = DUELS.assign(winner=2 - DUEL_WON, points_a=points, points_b=40)
+    assert np.array_equal(TaskBuilder(table).task.truth.first_share, DUEL_WON)
+
+
+def test_a_number_that_each_alternative_always_has_is_no_mark():
+    table = TABLES["marks"][0].assign(score=SHOWN.ravel())
+    assert TaskBuilder(table).table_layout is None
 
 
 def test_survey_weights_are_sampling_weights():
@@ -252,6 +288,7 @@ def test_places_on_a_screen_are_told_from_numbered_things():
     wide = table[table["alt"] != "none"].pivot(index="obsID", columns="alt", values="price")
     wide = wide.add_prefix("price_").assign(choice=table["alt"][table["choice"]].to_numpy())
     assert TaskBuilder(table).task.unlabelled and TaskBuilder(wide).task.unlabelled
+    assert TaskBuilder(table.assign(alt=np.tile([1, 2, 0], 2000))).task.unlabelled
     dearer = table.assign(price=table["price"] + 3 * (table["alt"] == "1"))
     assert not TaskBuilder(dearer).task.unlabelled
     liked = wide.assign(choice=wide["choice"].mask(wide.index % 2 == 0, "1"))

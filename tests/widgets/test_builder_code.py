@@ -55,6 +55,8 @@ OTHER_EXAMPLES = {
     "blocks": "blocks of rows",
     "ranking_sheet": "a judges' sheet",
     "matrix": "matrix",
+    "fixtures": "both sides in a cell",
+    "best_worst_coded": "a design matrix",
     "preflib": "PrefLib by lines",
     "best_worst": "best and worst flags",
     "best_worst_wide": "several questions",
@@ -83,7 +85,7 @@ SPECIAL = [
     ("wide", {"unlabelled": True, "model_names": ["conditional_logit", "bradley_terry"]}),
     ("preflib", {"split": "random"}),
     *((layout, EVERYTHING) for layout in ("teams", "entrants", "best_worst", "best_worst_wide")),
-    ("best_worst_marks", EVERYTHING),
+    *((layout, EVERYTHING) for layout in ("best_worst_marks", "best_worst_coded", "fixtures")),
     ("best_worst", {"model_names": ["maxdiff", "plackett_luce"], "learn_prior": True}),
 ]
 

@@ -117,6 +117,7 @@ def decided(
     scores = [tally for tally in tallies if "draws" not in tally.values]
     if numeric:
         scores = [tally for tally in scores if _agree(sample, tally, numeric[0])]
+        scores = [tally for tally in scores if not _is_overruled(sample, tally, numeric[0], sides)]
 
     def by(columns: list[SampledColumn]) -> list[Guess]:
         return [sides.guess("pairs", outcome=column.name) for column in columns]
@@ -185,6 +186,16 @@ def _agree(sample: Sample, scores: Guess, outcome: SampledColumn) -> bool:
     known = ~np.isnan(lead) & (outcome.codes >= 0)
     net = np.abs(np.bincount(outcome.codes[known], lead[known])).sum()
     return bool(net >= 0.8 * np.count_nonzero(lead[known]))
+
+
+def _is_overruled(sample: Sample, scores: Guess, outcome: SampledColumn, sides: Sides) -> bool:
+    """Where sets decide a match, the side with fewer points in all sometimes wins it."""
+    ours, theirs = (sample[scores.values[role]] for role in ("first_score", "second_score"))
+    lead = np.sign(ours.numbers - theirs.numbers)
+    # A flag would count the draws as losses.
+    if outcome.is_flag and np.mean(lead == 0) > 0.05:
+        return False
+    return bool(0.005 < np.mean(lead * _winning_sides(outcome, sides) < 0) < 0.5)
 
 
 def _last_resorts(others: list[SampledColumn], sides: Sides) -> list[SampledColumn]:

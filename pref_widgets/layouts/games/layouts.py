@@ -55,6 +55,14 @@ class GameLayout(Layout):
             options["paired_features"] = paired
         return self.decide(recipe, steps, options)
 
+    def unexplained(self, sample: Sample, reading: Reading) -> list[Hashable]:
+        """Also a column named like a side but for a number: partners may keep their places."""
+        sides = [sample[name] for name in reading.entity_columns]
+        stems = {side.stem for side in sides if side.is_text and side.says(names.ENTITIES)}
+        alike = (c.name for c in sample.columns if c.is_text and c.stem in stems)
+        partners = [name for name in alike if name not in reading.columns]
+        return list(dict.fromkeys([*super().unexplained(sample, reading), *partners]))
+
     def tidy(self, reading: Reading, steps: Preparation) -> None:
         super().tidy(reading, steps)
         first, second = reading.entity_columns

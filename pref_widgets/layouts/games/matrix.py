@@ -60,10 +60,11 @@ def _holds_wins(square: pd.DataFrame) -> bool:
     """Distances and correlations are symmetric, and a confusion matrix has a diagonal."""
     wins = square.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
     unread = np.isnan(wins) & square.notna().to_numpy() & ~np.eye(len(wins), dtype=bool)
-    both_ways = (wins + wins.T)[~np.eye(len(wins), dtype=bool)]
     wins = np.nan_to_num(wins)
+    both_ways = (wins + wins.T)[np.triu(wins + wins.T, 1) > 0]
     # Rates are recognised, so that the task can say what it needs instead.
-    if (wins % 0.5).any() and any(np.allclose(both_ways, whole, 0.02) for whole in (1, 100)):
+    add_up = any(np.allclose(both_ways, whole, 0.1) for whole in (1, 100))
+    if add_up and (wins % 0.5).any() and not np.allclose(wins, wins.T):
         return True
     counts = wins.min() >= 0 and not (wins % 0.5).any() and unread.mean() < 0.1
     return bool(counts and not wins.diagonal().any() and (wins != wins.T).any())

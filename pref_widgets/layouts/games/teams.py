@@ -16,7 +16,7 @@ from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.meanings import Meanings
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import Guess, Role
-from pref_widgets.layouts.sample import Sample, SampledColumn, rarely_alike
+from pref_widgets.layouts.sample import Sample, SampledColumn, is_numeral, rarely_alike
 from pref_widgets.task import SHARES, PairwiseComparisonTask, TaskError
 
 MOST_PLAYERS = 30
@@ -82,8 +82,8 @@ def _opposite_columns(
         for spelt, column in by_words.items():
             for at in (at for at, word in enumerate(spelt) if word == ours):
                 if twin := by_words.get((*spelt[:at], theirs, *spelt[at + 1 :])):
-                    before = spelt[at - 1] if at and ours.isdecimal() else ""
-                    is_plain = ours.isdecimal() and before not in _TEAM_WORDS
+                    before = spelt[at - 1] if at and is_numeral(ours) else ""
+                    is_plain = is_numeral(ours) and before not in _TEAM_WORDS
                     found[is_plain, rank, at if is_plain else 0, before].append(Sides(column, twin))
     return [found[key] for key in sorted(found)]
 
@@ -118,7 +118,7 @@ def _pools(pairs: list[Sides]) -> Iterator[tuple[Team, Team]]:
         first, second = [pair.first for pair in pool], [pair.second for pair in pool]
         # One who plays alone may fill both of a team's places.
         apart = all(rarely_alike([*first[:1], other]) for other in second)
-        if len(pool) > 1 and apart and rarely_alike([*first, *second], 0.5):
+        if len(pool) > 1 and apart and (rarely_alike(first, 0.5) or rarely_alike(second, 0.5)):
             yield first, second
 
 

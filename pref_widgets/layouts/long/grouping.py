@@ -51,13 +51,14 @@ class Grouping:
 
     @cached_property
     def alternatives(self) -> list[SampledColumn]:
-        """Columns whose values recur between decisions, but never within one."""
+        """Columns whose values recur between decisions, but never within one, bar a slip."""
+        fewest = len(self.codes) * (0.99 if self.key_says(names.DECISIONS) else 1)
         found = [
             column
             for column in self.others
             if column.is_label
             and self.sizes.max() <= len(column.labels) <= 0.75 * len(self.codes)
-            and self.distinct(column) == len(self.codes)
+            and self.distinct(column) >= fewest
         ]
         return sorted(found, key=lambda c: (not c.is_text, not c.says(names.ENTITIES)))
 

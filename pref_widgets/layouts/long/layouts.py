@@ -86,9 +86,20 @@ class LongRankings(LongLayout):
         order = {None: "", True: ", lowest first", False: ", highest first"}[reading["ascending"]]
         return super().describe(reading) + order
 
+    def tidy(self, reading: Reading, steps: Preparation) -> None:
+        """On a ballot, a candidate who is named twice keeps the higher place."""
+        super().tidy(reading, steps)
+        key = [*reading["decision"], reading["alternative"]]
+        if reading["unranked_last"] and reading["ascending"]:
+            best_first = steps.frame.sort_values(reading["outcome"], kind="stable")
+            steps.keep(best_first.drop_duplicates(key).sort_index(), "that name a candidate again")
+
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         reading = recipe.reading
-        rank = reading["outcome"]
+        rank, alternative = reading["outcome"], reading["alternative"]
+        if reading["unranked_last"] and recipe.sample[alternative].is_text:
+            labels = recipe.sample.all_labels(alternative)
+            steps.drop_labels(alternative, [*filter(names.is_no_vote, labels)])
         if recipe.sample[rank].is_numbers_as_text:
             steps.read_as_numbers(rank)
         elif _leaves_some_out(recipe):

@@ -109,7 +109,9 @@ def marks(decisions: Grouping) -> Iterator[Guess]:
     results = [c for c in results if not c.says(names.IDS) and decisions.varies(c)]
     results.sort(key=lambda c: (not c.says(names.TOTALS), c.says(lower), len(c.words)))
     for alternative in decisions.alternatives if results else ():
-        if alternative.is_text and alternative.says(names.ENTITIES):
+        # A number that each alternative always has describes it, and judges nothing.
+        judged = Grouping((alternative,), []).varies(results[0])
+        if judged and alternative.is_text and alternative.says(names.ENTITIES):
             plainest = [c for c in results if len(c.words) == len(results[0].words) > 1]
             if results[0].says(names.TOTALS) or len(plainest) < 2:
                 plainest = results[:1]

@@ -21,8 +21,11 @@ def _guess_sheet(sample: Sample) -> Iterator[Guess]:
     if not sample.holds_all or (alternative := next(named, None)) is None:
         return
     numbers = [c for c in sample.columns if c.is_number and not c.says(names.IDS)]
-    judges = tuple(column.name for column in numbers if _is_a_ranking(column))
-    if len(judges) >= max(FEWEST, 0.75 * len(numbers)):
+    if sum(map(_is_a_ranking, numbers)) >= max(FEWEST, 0.75 * len(numbers)):
+        # A judge who slips still has an order.
+        within = (c for c in numbers if c.is_whole and 0 <= min(c.labels) < max(c.labels) <= rows)
+        kept = {*within, *filter(_is_a_ranking, numbers)}
+        judges = tuple(c.name for c in numbers if c in kept and not c.says(names.TOTALS))
         yield Guess("ranking_sheet", alternative=alternative, judges=judges, ascending=True)
 
 

@@ -67,7 +67,9 @@ def _picks(sample: Sample) -> list[tuple[SampledColumn, SampledColumn]]:
         for own, other in ((best_words, worst_words), (worst_words, best_words))
     )
     pairs = [(best[stem], worst[stem]) for stem in best if stem in worst]
-    return [pair for pair in pairs if rarely_alike(list(pair), 0.1)]
+    # A column that never varies only tells the respondent what best means.
+    varying = [pair for pair in pairs if len(pair[0].labels) > 1 or len(pair[1].labels) > 1]
+    return [pair for pair in varying if rarely_alike(list(pair), 0.1)]
 
 
 def _offers(offer: Columns, pick: SampledColumn) -> bool:
@@ -145,7 +147,7 @@ class BestWorstColumns(Layout):
         for block, pair in zip(blocks, picks, strict=True):
             offer = [sample[name] for name in block]
             if not offer[0].lists and _are_the_rest(offer, sample[pair[0]], sample[pair[1]]):
-                block += [steps.add(f"{name} item", steps.frame[name]) for name in pair]
+                block += [steps.add("pick", steps.frame[name]) for name in pair]
                 continue
             if len(offer) == 1 and offer[0].separator:
                 steps.split(block[0], offer[0].separator)

@@ -21,8 +21,6 @@ from pref_widgets.task import RankingTask
 _SEVERAL = "The table holds several rankings in each row, and one is fitted at a time."
 _NO_NAME = {"v", "x", "col", "column", "c", "r", "unnamed"}
 _ORDINAL = re.compile(r"(?:rank\s*|choice\s*|#)?(\d+)(?:st|nd|rd|th)?(?:\s.*)?", re.IGNORECASE)
-# What an election's count writes where a ballot names nobody.
-_NO_VOTE = {"skipped", "undervote", "overvote", "blank", "$undervote", "$overvote", "-", ""}
 
 
 def _guess_columns(sample: Sample) -> Iterator[Guess]:
@@ -138,7 +136,7 @@ def _places(sample: Sample) -> Iterator[Guess]:
         places = sorted(found, key=_place)
         if len(places) < 3 or [*map(_place, places)] != [*range(1, len(places) + 1)]:
             continue
-        blank = {label for column in places for label in column.labels if _is_no_vote(label)}
+        blank = {label for column in places for label in column.labels if names.is_no_vote(label)}
         shared = not places[1].labels.isdisjoint(places[2].labels)
         if shared and rarely_alike(places, 0.25 if blank else 0.1, ignoring=blank | {0}):
             last = bool(blank) or names.unlisted_come_last(sample.table.columns)
@@ -163,10 +161,6 @@ def _has_gaps_within(places: list[SampledColumn]) -> bool:
     """Then rank_3 is the rank of item 3: a list of places does not often skip one."""
     gaps = np.column_stack([(column.codes < 0) | (column.numbers == 0) for column in places])
     return not places[0].is_text and (gaps[:, :-1] & ~gaps[:, 1:]).any(axis=1).mean() > 0.1
-
-
-def _is_no_vote(label: Any) -> bool:
-    return isinstance(label, str) and folded(label) in _NO_VOTE
 
 
 def _is_place_word(word: str) -> bool:
@@ -266,7 +260,7 @@ class PlaceColumns(RankingInColumns):
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         reading = recipe.reading
         labels = {label for name in reading.columns for label in recipe.sample.all_labels(name)}
-        if blank := sorted(filter(_is_no_vote, labels)):
+        if blank := sorted(filter(names.is_no_vote, labels)):
             steps.blank(reading.columns, blank)
             self.tidy(reading, steps)
         columns = [recipe.sample[name] for name in reading.columns]

@@ -19,7 +19,7 @@ def games_in_matrix(wins: Any) -> pd.DataFrame:
     names, counts = _read_matrix(wins)
     whole, parts = np.floor(counts), counts % 1
     totals = (counts + counts.T)[counts + counts.T > 0]
-    if (parts % 0.5).any() and (np.allclose(totals, 1, 0.02) or np.allclose(totals, 100, 0.02)):
+    if (parts % 0.5).any() and (np.allclose(totals, 1, 0.1) or np.allclose(totals, 100, 0.1)):
         message = "The matrix holds rates of winning. Multiply each by its number of games."
         raise TaskError(message, "table")
     if len(odd := np.argwhere(~np.isclose(parts + parts.T, (parts + parts.T > 0) * 1.0))):
