@@ -1,7 +1,13 @@
 """How often the 95% intervals on shares and elasticities hold a simulated truth.
 
 Run `python -m benchmarks.market_coverage [MODEL ...]`. Each run has 300 people with 15 choices.
+Terms is the coverage of the classes' sizes and tastes, or of the spreads and correlations.
+Correlation is the lowest between a column of individual coefficients and the truth. Loss is the
+log loss on three more choices by the same people, and Pooled is that of conditional logit.
 """
+
+from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -20,10 +26,17 @@ POPULATIONS = {
         panels.normal_tastes,
     ),
 }
+CHOICES, HELD_OUT = 15, 3
+COLUMNS = {
+    **dict.fromkeys(["Shares", "Elasticities", "Terms"], ".1%"),
+    **dict.fromkeys(["Correlation", "Loss", "Pooled"], ".2f"),
+}
 MARKET = survey(np.zeros((1, 3)), 5, seed=10_000)
 
 
-def _truth(tastes: np.ndarray) -> dict[str, np.ndarray]:
+@cache
+def _truth(name: str) -> dict[str, np.ndarray]:
+    tastes = POPULATIONS[name][1](sized(500_000, 100), 10_000)
     x = MARKET[FEATURES].to_numpy().reshape(-1, 3, 3)
     chances = softmax(x @ tastes.T, axis=1)  # Decisions x alternatives x people.
     pulls = chances * x[..., :1] * tastes[:, 0]
@@ -32,26 +45,46 @@ def _truth(tastes: np.ndarray) -> dict[str, np.ndarray]:
     return {"Shares": chances.mean(axis=(0, 2)), "Elasticities": elasticities.ravel()}
 
 
+def _true_terms() -> pd.Series:
+    """What each model says of how people differ."""
+    terms = {f"sd:{name}": spread for name, spread in zip(FEATURES, panels.SPREADS, strict=True)}
+    for (row, one), (column, other) in combinations(enumerate(FEATURES), 2):
+        terms[f"corr:{one}:{other}"] = panels.CORRELATIONS[row, column]
+    for number, (share, tastes) in enumerate(zip(panels.SHARES, panels.CLASSES, strict=True), 1):
+        terms[f"share of class {number}"] = share
+        terms |= {f"class {number}:{name}": x for name, x in zip(FEATURES, tastes, strict=True)}
+    return pd.Series(terms)
+
+
+def _held(table: pd.DataFrame, truth: np.ndarray | pd.Series) -> float:
+    return ((table["lower"] < truth) & (truth < table["upper"])).mean()
+
+
+def one_run(name: str, seed: int) -> dict[str, float]:
+    (model, population), market, truth = POPULATIONS[name], panel_task(MARKET), _truth(name)
+    tastes = population(sized(300, 40), seed)
+    table = survey(tastes, CHOICES + HELD_OUT, seed=seed)
+    is_seen = table["id"] % (CHOICES + HELD_OUT) < CHOICES
+    model.fit_task(seen := panel_task(table[is_seen]), progress=False)
+    run = {
+        "Shares": _held(model.predict_shares(market, 0.95), truth["Shares"]),
+        "Elasticities": _held(model.elasticities(market, "price"), truth["Elasticities"]),
+    }
+    if hasattr(model, "individual_coefficients"):
+        terms, true = model.coefficients().align(_true_terms(), "inner", axis=0)
+        own, later = model.individual_coefficients()[FEATURES], panel_task(table[~is_seen])
+        run["Terms"] = _held(terms, true)
+        run["Correlation"] = own.corrwith(pd.DataFrame(tastes, own.index, FEATURES)).min()
+        for label, fit in {"Loss": model, "Pooled": ConditionalLogit().fit_task(seen)}.items():
+            run[label] = -np.log(fit.predict_proba_rows(later)[later.truth.chosen]).mean()
+    return run
+
+
 def coverage(name: str) -> list[object]:
-    (model, population), market, runs = POPULATIONS[name], panel_task(MARKET), []
-    truth = _truth(population(sized(500_000, 100), 10_000))
-    for seed in range(sized(150, 1)):
-        tastes = population(sized(300, 40), seed)
-        model.fit_task(panel_task(survey(tastes, 15, seed=seed)), progress=False)
-        tables = model.predict_shares(market, 0.95), model.elasticities(market, "price")
-        run = {
-            what: ((table["lower"] < true) & (true < table["upper"])).mean()
-            for (what, true), table in zip(truth.items(), tables, strict=True)
-        }
-        if hasattr(model, "individual_coefficients"):
-            own = model.individual_coefficients()[FEATURES]
-            run["Own"] = own.corrwith(pd.DataFrame(tastes, own.index, FEATURES)).min()
-        runs.append(run)
-    means = pd.DataFrame(runs).mean()
-    own = f"{means['Own']:.2f}" if "Own" in means else ""
-    return [name, f"{means['Shares']:.1%}", f"{means['Elasticities']:.1%}", own]
+    means = pd.DataFrame([one_run(name, seed) for seed in range(sized(100, 1))]).mean()
+    cells = [format(means[key], spec) if key in means else "" for key, spec in COLUMNS.items()]
+    return [name, *cells]
 
 
 if __name__ == "__main__":
-    header = ["Model", "Shares", "Elasticities", "Individual coefficients' lowest correlation"]
-    print_table(header, [coverage(name) for name in named_or_all(POPULATIONS)])
+    print_table(["Model", *COLUMNS], [coverage(name) for name in named_or_all(POPULATIONS)])

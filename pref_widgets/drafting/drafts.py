@@ -204,8 +204,9 @@ class Drafter:
                 raise TaskError(f"levels names {name!r}, which is no feature.{hint}", "features")
         wanted = [one for one in draft.used if str(one.name) in settings.levels]
         for one in wanted:
-            sample = self.primary.sample
-            if one.secondary or (sample[one.columns[0]].is_number and one not in draft.codable):
+            if one.secondary or (
+                _holds_numbers(self.primary.sample, one) and one not in draft.codable
+            ):
                 raise TaskError(
                     f"{one.name!r} cannot be levels. That takes numbers in the main table with 3 "
                     f"to {MOST_LEVELS} values.",
@@ -246,8 +247,12 @@ class Drafter:
         return f"{max(total - error.n_rows, 0):,} of {total:,} rows matched." if error.rows else ""
 
 
+def _holds_numbers(sample: Sample, candidate: Candidate) -> bool:
+    return all(sample[name].is_number or sample[name].is_amounts for name in candidate.columns)
+
+
 def _has_few_numbers(sample: Sample, candidate: Candidate) -> bool:
-    if candidate.secondary or not all(sample[name].is_number for name in candidate.columns):
+    if candidate.secondary or not _holds_numbers(sample, candidate):
         return False
     values = {value for name in candidate.columns for value in sample[name].labels}
     return 2 < len(values) <= MOST_LEVELS

@@ -7,6 +7,7 @@ from pandas.testing import assert_frame_equal
 
 from pref_widgets import RankingViewer, TaskBuilder
 from pref_widgets.random_utility import ConditionalLogit, LatentClassLogit
+from pref_widgets.task import ChoiceTask
 from tests.panels import class_tastes, conjoint, conjoint_task, panel_task, survey
 from tests.widgets.pages import Document, live, live_text, result_of, saved, tabs
 from tests.widgets.support import screen
@@ -110,3 +111,21 @@ def test_the_builder_switches_a_number_to_levels():
     assert table["size"].dtype == float
     builder.levels = ["sise"]
     assert "mean 'size'" in builder.problems["features"]
+
+
+def test_amounts_of_money_can_be_levels_too():
+    table = conjoint(40)
+    table["price"] = table.price.map({2: "$2", 3: "$3", 4: "$4"})
+    terms = TaskBuilder(table, levels=["price"]).model.coefficients().index
+    assert {"price=3", "price=4"} <= set(terms)
+
+
+def test_a_none_that_is_coded_in_zeros_is_no_product():
+    table = conjoint(60).drop(columns="maker").fillna(0).assign(alt=lambda it: it.index % 3 + 1)
+    builder = TaskBuilder(table, name="table")
+    assert (builder.task.no_choice, builder.fit().view) == (3, "part_worths")
+    worths = result_of(builder.code, table=table)
+    assert worths.level.tolist() == [2, 3, 4, 1, 2, 4]
+    dummies = table.assign(one=table.alt == 1, two=table.alt == 2)
+    labelled = ChoiceTask.from_long(dummies, "task", "alt", "choice", ["one", "two"])
+    assert labelled.no_choice is None

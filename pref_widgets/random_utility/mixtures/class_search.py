@@ -12,6 +12,8 @@ from scipy import sparse
 from pref_widgets.random_utility.likelihoods import Design, Panels, single_picks
 
 _STARTS = 32
+_START_SPREADS = [0.5, 1.0]
+_ROWS_FOR_USUAL_EFFORT, _MOST_EFFORT = 16_000, 4
 _STEPS_PER_ROUND = 6
 _MOST_CELLS = 60_000  # Alternatives in all the sample's picks.
 _FEWEST_PANELS = 200
@@ -117,20 +119,23 @@ def likely_classes(
     """
     generator = np.random.default_rng(seed)
     climber = _Climber(_some_panels(design, generator), best_worst, pooled, curvature)
-    size, starts = climber.unwhiten.shape[1], _STARTS if n_classes > 2 else _STARTS // 4
-    classes = 0.5 * generator.normal(size=(starts, n_classes, size))
-    found = climber.tournament(classes, np.full((starts, n_classes), 1 / n_classes), 2)
+    # A small study has more optima, and can afford more starts and more finalists.
+    effort = np.clip(_ROWS_FOR_USUAL_EFFORT // len(climber.leads), 1, _MOST_EFFORT)
+    starts = effort * (_STARTS if n_classes > 2 else _STARTS // 2)
+    classes = generator.normal(size=(starts, n_classes, climber.unwhiten.shape[1]))
+    classes *= np.resize(_START_SPREADS, starts)[:, None, None]
+    found = climber.tournament(classes, np.full((starts, n_classes), 1 / n_classes), 2 * effort)
     for number in range(n_classes if n_classes > 2 else 0):
         report((number + 1) / (n_classes + 1))
-        moved = climber.tournament(*_regrouped(found[0][0], found[1][0], generator), 2)
+        moved = climber.tournament(*_regrouped(found[0][0], found[1][0], generator), 2 * effort)
         gain = found[2][0] - moved[2][0]
         order = np.argsort(np.append(found[2], moved[2]))
         found = tuple(np.concatenate(both)[order] for both in zip(found, moved, strict=True))
         if gain < 0.5:
             break
     classes, shares, losses = found
-    distinct = (np.diff(losses, prepend=-np.inf) > 0.1) & (losses < losses[0] + 5)
-    chosen = np.flatnonzero(distinct)[:3]
+    distinct = (np.diff(losses, prepend=-np.inf) > 0.1) & (losses < losses[0] + 5 * effort)
+    chosen = np.flatnonzero(distinct)[: 3 * effort]
     return [(pooled + classes[n] @ climber.unwhiten.T, shares[n]) for n in chosen]
 
 

@@ -20,6 +20,7 @@ from pref_widgets.task.reading.table import TableReader
 
 MAX_CATEGORIES = 1000
 MAX_CATEGORIES_UNASKED = 50
+_MOST_NUMBERED = 12
 _NO_CHOICES = {
     *("none", "neither", "nothing", "nochoice", "nopurchase", "nobuy", "optout", "noneofthese"),
     *("noneoftheabove", "outside", "outsideoption", "outsidegood", "noneoption"),
@@ -72,6 +73,8 @@ def read_features(offers: Offers, truth: PosetVector, link: Link | None, wanted:
             values, per_alternative = values[offers.segments.starts], False
         (features.alternative if per_alternative else features.decision)[name] = values
     _note_blanks(offers, features, {name: it for name, it in blanks.items() if it >= 0})
+    if offers.no_choice is None and not truth.paired:
+        _find_none_in_zeros(offers, features)
     if not asked:
         _leave_out_leaks(truth, features, [name for name in names if name in offers.table.frame])
     if features.skipped:
@@ -138,6 +141,26 @@ def _note_blanks(offers: Offers, features: Features, blanks: dict[Hashable, int]
         has_attributes = any(as_array(it)[own].any() for it in features.alternative.values())
         if offers.no_choice is None and not has_attributes:
             offers.no_choice = plain(label)
+
+
+def _find_none_in_zeros(offers: Offers, features: Features) -> None:
+    """Coded designs give none a number like any product's, and 0 for every attribute."""
+    columns, count = list(features.alternative.values()), len(offers.entities)
+    if offers.entities.dtype.kind not in "iuf" or len(columns) < 2 or count > _MOST_NUMBERED:
+        return
+    if any(isinstance(values, pd.Categorical) for values in columns):
+        return
+    # A glance at the first decisions spares most tables a pass over every row.
+    for rows in (slice(1000), slice(None)):
+        codes = offers.codes[rows]
+        shown = np.array([np.bincount(codes, values[rows] != 0, count) > 0 for values in columns])
+        if (is_bare := ~shown.any(axis=0)).sum() == 0:
+            return
+    # The base of alternative-specific dummies is all 0 too, but its rivals lack each other's.
+    if is_bare.sum() == 1 and shown[:, ~is_bare].all():
+        offers.no_choice = plain(offers.entities[is_bare.argmax()])
+        name = listing([offers.no_choice])
+        offers.notes.append(f"{name} has 0 for every feature, and is read as choosing none.")
 
 
 def _team_totals(offers: Offers, name: Hashable, values: Values) -> np.ndarray:
