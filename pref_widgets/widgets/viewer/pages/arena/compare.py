@@ -33,7 +33,7 @@ class Compare(Page):
     settings = {"opponent": Name(), **SLICE}
 
     def suits(self) -> bool:
-        has_names = not self.trained.unlabelled
+        has_names = not self.model.tags.unlabelled
         return has_names and self.model.tags.uncertainty and len(self.model.entities_) > 1
 
     def cache_key(self) -> Any:
