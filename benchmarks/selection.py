@@ -2,7 +2,7 @@
 
 python -m benchmarks.selection [mrmr] [sequential] [interpret] [wide]
 
-A peer that is told how many columns to keep is told the number that `pps.select` kept.
+The peers cannot tell where to stop, so they are given the number that `pps.select` kept.
 """
 
 import warnings
@@ -83,9 +83,7 @@ def race(ours: Callable[..., object], peers: dict[str, Peer], only: tuple[str, .
             continue
         k = max(1, int(pps.select(df, target)["selected"].sum()))
         own = best_seconds(partial(ours, df, target))
-        theirs = [
-            best_seconds(partial(peer, df, target, k), 1 if only else 2) for peer in peers.values()
-        ]
+        theirs = [best_seconds(partial(peer, df, target, k), 1) for peer in peers.values()]
         ratios.append([seconds / own for seconds in theirs])
         cells = (f"{seconds * 1000:,.0f} ms, {seconds / own:.1f}x" for seconds in theirs)
         rows.append([name, "{:,} x {}".format(*df.shape), f"{own * 1000:.0f} ms", *cells])
@@ -112,7 +110,15 @@ def main() -> None:
     parts = named_or_all(["mrmr", "sequential", "interpret", "wide"])
     if "mrmr" in parts and installed("mrmr"):
         default = partial(by_mrmr, n_jobs=sized(-1, 1))
-        race(pps.select, {"mrmr-selection": default, "with n_jobs=1": by_mrmr})
+        default(planted(50, 12), "y", 2)  # starts its workers
+        race(
+            pps.select,
+            {
+                "mrmr-selection": default,
+                "with n_jobs=1": by_mrmr,
+                "ranking every column": lambda df, y, _: default(df, y),
+            },
+        )
     if "sequential" in parts:
         race(pps.select, {"SequentialFeatureSelector": sequential}, SMALL_TABLES)
     if "interpret" in parts and installed("interpret"):

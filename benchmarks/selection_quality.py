@@ -1,10 +1,11 @@
 """Whether the columns that `pps.select` keeps are enough, beside mRMR and mutual information.
 
-python -m benchmarks.selection_quality [first] [second]
+python -m benchmarks.selection_quality [first] [second] [alarms]
 
 Each method chooses on the training rows of a fold, and a boosted model on its columns is tested on
 the rest: by AUC for two classes, and R² for numbers. The peers get as many columns as `pps.select`
-kept. Exits with 1 if it misses a bound.
+kept. "alarms" counts the interactions, drift and leaks that are reported where none is planted.
+Exits with 1 if it misses a bound.
 """
 
 import sys
@@ -24,7 +25,7 @@ from pref_widgets import pps
 FEWEST_FEATURES = 10
 FOLDS = sized(4, 2)
 BOOSTING = {"max_iter": sized(100, 2), "max_depth": 4, "early_stopping": False}
-MOST_LOSS, MOST_KEPT = 0.01, 0.5
+MOST_LOSS, MOST_KEPT, MOST_ALARMS = 0.01, 0.5, 0.05
 
 
 def boosted(df: pd.DataFrame, target: str, columns: list[str], test: np.ndarray) -> float:
@@ -80,10 +81,38 @@ def measure(df: pd.DataFrame, target: str) -> pd.Series:
     return pd.DataFrame(folds).mean()
 
 
+def additive(seed: int) -> pd.DataFrame:
+    """Lines, curves and steps, of correlated features or not, for numbers or log odds."""
+    random = np.random.default_rng(seed)
+    n_rows = sized(random.choice([500, 2_000, 5_000]), 100)
+    x = random.normal(size=(n_rows, 10)) + random.integers(2) * random.normal(size=(n_rows, 1))
+    shapes = [np.positive, np.sin, np.square, np.sign, np.abs]
+    total = sum(random.uniform(0.3, 2) * shapes[random.integers(5)](it) for it in x.T[:4])
+    y = total + random.uniform(0.2, 2) * random.normal(size=n_rows)
+    if seed % 2:
+        y = total + random.logistic(size=n_rows) > np.median(total)
+    return pd.DataFrame(x).assign(y=y)
+
+
+def alarms() -> bool:
+    runs = range(sized(200, 2))
+    n_interacting = sum(not pps.interactions(additive(seed), "y").empty for seed in runs)
+    print(f"{n_interacting} of {len(runs)} additive targets have an interaction.")
+    every, n_drifting = sized([*SETS["first"], *SETS["second"]], SETS["first"][-1:]), 0
+    for package, item, target in every:
+        df = load(package, item, target)
+        n_drifting += pps.drift(df[::2], df[1::2])["note"].notna().any()
+        if leaks := [x for it in pps.find(df, target) if "leak" in it.kind for x, _ in it.pairs]:
+            print(f"In {item}, {target} is leaked by {leaks}.")
+    print(f"{n_drifting} of {len(every)} tables drift between two random halves.")
+    return n_interacting <= MOST_ALARMS * len(runs) and not n_drifting
+
+
 def main() -> int:
     warnings.simplefilter("ignore")
-    passes = True
-    for name in named_or_all(SETS):
+    parts = named_or_all([*SETS, "alarms"])
+    passes = "alarms" not in parts or alarms()
+    for name in filter(SETS.get, parts):
         tables = {
             item: (load(at, item, y), y) for at, item, y in sized(SETS[name], SETS[name][-1:])
         }

@@ -34,7 +34,7 @@ def short_score(score: float) -> str:
 def short_number(value: float, digits: int = 3) -> str:
     """With so many significant digits, or with all of a whole part that is not huge."""
     if 10 ** (digits - 1) <= abs(value) < 1e15:
-        return f"{value:,.0f}"
+        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"  # which may be a year
     return f"{value + 0:.{digits}g}"
 
 

@@ -38,7 +38,7 @@ def changed(train, test, **options):
             "contract",
             lambda it: it.replace("Two year", "24"),
             0.1,
-            "labels that the first table lacks",
+            "values that the first table lacks",
         ),
         (
             "contract",

@@ -70,6 +70,14 @@ def test_a_copy_is_dropped_and_names_what_it_repeats():
     assert found["repeats"].dropna().to_dict() == {"noisy": "x0", "band": "x1", "same": "x2"}
 
 
+def test_a_near_copy_is_kept_only_where_its_difference_matters():
+    df = table(lambda a, b, c, e, u: a + 0.1 * e, 5_000)
+    df["again"] = df["x0"] + 0.05 * df.pop("x1")
+    assert kept(df) == ["x0"]
+    df["end"] = df["x2"] + 0.2 * df["x3"]
+    assert {"x2", "end"} <= set(kept(df.assign(y=df["y"] + df.pop("x3"))))
+
+
 def test_churn_keeps_each_variable_once_and_shows_its_known_pairs(churn):
     chosen = kept(churn, "churn")
     periods = [name.split("_")[1] for name in chosen if name.endswith(("minutes", "charge"))]

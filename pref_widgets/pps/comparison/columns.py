@@ -71,7 +71,7 @@ def drift(
     scores |= dict(zip(shared, found.tolist(), strict=True))
     for name in filter(scores.get, shared):
         before, after = values(name)
-        notes[name] = change_of_values(before, after, tables[0].column(name).kind)
+        notes[name] = change_of_values(before, after, tables[0].column(name).kind, scores[name])
     ordered = [name for name in shared if tables[0].column(name).is_ordered]
     for name, note in changed_partners(samples, ordered, scores).items():
         notes[name] = f"{notes[name]} {note}" if notes[name] else note

@@ -17,6 +17,8 @@ _HOLDS = {
 # A smaller change in a share of the rows is worth a word only if nothing else is.
 _NOTABLE = 0.05
 _RESCALED, _SAME_SHAPE = 2, 0.25
+# A cut that moves a share s of the rows scores about s squared, and seldom so many times that.
+_OF_ONE_CUT = 15
 _FEW_VALUES = 5
 _FEWEST_ROWS = 5
 _QUANTILES = [0.1, 0.25, 0.5, 0.75, 0.9]
@@ -34,8 +36,8 @@ def change_of_form(name: Hashable, train: Table, test: Table) -> str | None:
     return None
 
 
-def change_of_values(before: pd.Series, after: pd.Series, kind: str) -> str:
-    """The plainest difference between two samples that are known to differ."""
+def change_of_values(before: pd.Series, after: pd.Series, kind: str, score: float) -> str:
+    """The plainest difference between two samples that `score` tells apart."""
     gaps = before.isna().mean(), after.isna().mean()
     about_gaps = "Missing values went from {} to {} of the rows.".format(*_percents(*gaps))
     before, after = before.dropna(), after.dropna()
@@ -53,6 +55,8 @@ def change_of_values(before: pd.Series, after: pd.Series, kind: str) -> str:
         )
     else:
         size, note = _about_numbers(before, after)
+        if _OF_ONE_CUT * size**2 < score:
+            note = "Single values became more or less common, far more than any range did."
     # A rare gap is as telling as a much larger shift among the values.
     return about_gaps if 2 * abs(gaps[0] - gaps[1]) > size else note
 
@@ -72,7 +76,7 @@ def _about_labels(before: pd.Series, after: pd.Series) -> tuple[float, str]:
         tidy = [it.str.strip().str.casefold() for it in (after[is_new], before.drop_duplicates())]
         is_respelt = tidy[0].isin(tidy[1]).mean() > 0.5
         what = "changed in letter case or spaces" if is_respelt else "the first table lacks"
-        return surplus, f"{_percents(is_new.mean(), 0)[0]} of the rows have labels that {what}."
+        return surplus, f"{_percents(is_new.mean(), 0)[0]} of the rows have values that {what}."
     label = changes.idxmax()
     return changes.max(), "“{}” went from {} to {} of the rows.".format(
         label, *_percents(*shares.loc[label])

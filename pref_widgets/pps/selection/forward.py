@@ -15,7 +15,10 @@ _PATIENCE = 4
 # What a term must explain to count towards its feature, in rows' worth of noise.
 _NOISE_ROWS = 2
 _LEAST_GAIN = 0.001
-_CLOSER = 0.7
+# A near copy of what is kept evens out its bins, which adds up to this share of the score.
+_NEAR_COPY, _LEAST_GAIN_OF_COPY = 0.15, 0.02
+# Of what luck could gain: the least that a feature must promise, and then gain in squared error.
+_LEAST_PROMISE, _CLOSER = 0.7, 0.9
 _MOST_OFFERS = 40
 # Of a term's variance: so little is only rounding, and with less than `_COPY` left it is a copy.
 _LEAST_SQUARE, _COPY = 0.002, 0.03
@@ -42,6 +45,7 @@ class Forward:
         # What the kept terms leave of each term's products with the responses, and with itself.
         self._products = candidates.products(self._target.responses)
         self._squares = np.ones(len(self._products))
+        self._left = np.ones(len(self._is_kept))  # the mean of those, for each feature
 
     @property
     def is_full(self) -> bool:
@@ -58,16 +62,15 @@ class Forward:
     def grow(self, report: Callable[[float], None]) -> None:
         """Add features for as long as the held-out score rises by more than luck would raise it."""
         luck = self._target.luck(int(self._is_allowed.sum()))
-        refused: dict[tuple[int, ...], float] = {}
+        bars: dict[tuple[int, ...], float] = {}
         while not self.is_full:
             report(1 - 0.9 ** len(self.entries))
-            # One that was refused gets another turn once it looks twice as good.
-            offers = (it for it in self._offers() if it[1] > 2 * refused.get(it[0], luck / 4))
+            offers = (it for it in self._offers() if it[1] > bars.get(it[0], _LEAST_PROMISE * luck))
             for features, promise in islice(offers, _PATIENCE):
                 if self._is_real(tried := self._tried(features), luck):
                     self._accept(tried)
                     break
-                refused[features] = promise
+                bars[features] = 2 * promise  # It gets another turn once it looks twice as good.
             else:
                 return
 
@@ -83,7 +86,11 @@ class Forward:
         gain, error = after.score - before.score, before.regression.squared_error
         # A curve can turn predictions round, or stretch a few rows' luck, so they must improve too.
         is_closer = error - after.regression.squared_error > _CLOSER * least * error
-        return is_closer and gain > max(least * (1 - before.score), _LEAST_GAIN * len(tried))
+        is_near_copy = self._left[tried[0].feature] < _NEAR_COPY
+        worthwhile = _LEAST_GAIN_OF_COPY * before.score if is_near_copy else 0
+        return is_closer and gain > max(
+            least * (1 - before.score), _LEAST_GAIN * len(tried), worthwhile
+        )
 
     def _promises(self) -> tuple[Array, Array]:
         """About what share of the squared error each feature would remove, and each term.
@@ -142,7 +149,8 @@ class Forward:
         self._is_kept[[entry.feature for entry in entries]] = True
         terms = self._candidates.terms
         left = np.bincount(terms.owner, self._squares[: len(terms.owner)], terms.n_features)
-        self._is_known = self._is_kept | (left < _COPY * terms.counts)
+        self._left = np.where(terms.counts, left / np.maximum(terms.counts, 1), 1)
+        self._is_known = self._is_kept | (self._left < _COPY)
         last, wanted = self._last, self._of_known_pairs(self._is_known)
         if len(self.entries) > 1 and (wanted & ~last.is_used).any():
             self.entries[-1] = self._extended(last, last.feature, wanted, self.entries[0])

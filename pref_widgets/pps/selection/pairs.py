@@ -13,8 +13,8 @@ _ROUNDS = 5
 _LONGEST_STEP = 2
 # The precision of a normal prior on each bin's effect, in log odds.
 _PRIOR = 0.03
-# Bins and log odds only approximate separate effects, which leaves up to this share of their score.
-_APPROXIMATION = 0.025
+# Bins and log odds only approximate separate effects. At these scores they leave up to these gains.
+_SCORES, _APPROXIMATION = (0, 0.15, 0.6, 1), (0, 0.004, 0.005, 0.016)
 _CELLS_AT_ONCE = 2_000
 
 
@@ -30,7 +30,7 @@ def interacting(
         for pair, separate, score in zip(some, apart.tolist(), together.tolist(), strict=True):
             by_chance = luck * terms.design_effects[list(pair)].min() * (1 - separate)
             gain = score - max(separate, 0)
-            if gain > by_chance + _APPROXIMATION * max(separate, 0):
+            if gain > by_chance + np.interp(separate, _SCORES, _APPROXIMATION):
                 found.append((*pair, score, gain))
     return sorted(found, key=lambda pair: -pair[-1])
 

@@ -47,7 +47,7 @@ class PairScreen:
     def _passing(self, report: Callable[[float], None]) -> list[list[int]]:
         varying = np.flatnonzero(self._terms.counts)
         values, counts = self._terms.values, self._terms.counts.take(varying)
-        leverages = np.array([self._terms.leverages(at) for at in varying.tolist()])
+        leverages = self._terms.leverages.take(varying, axis=0)
         bounds, found = bounds_of(counts), []
         step = int(np.clip(len(varying) // 8, _FEWEST_IN_BLOCK, _MOST_IN_BLOCK))
         for start in range(0, len(varying), step):
@@ -70,7 +70,7 @@ class PairScreen:
         surfaces = residuals[:0]
         for first, second in pairs:
             sides = [
-                (terms.of(at), terms.leverages(at)[None], terms.counts[[at]])
+                (terms.of(at), terms.leverages[at : at + 1], terms.counts[[at]])
                 for at in (first, second)
             ]
             if kept and _deviates(sides[0], sides[1], residuals)[0, 0] <= self._least:

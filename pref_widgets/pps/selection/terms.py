@@ -1,6 +1,7 @@
 """Each feature as a few *terms*: functions of its bins, which least squares can combine."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -59,9 +60,11 @@ class FeatureTerms:
         """Of each row, along the feature's side of a pair's grid."""
         return self._cell_of_leaf[feature].take(self._leaves[feature])
 
-    def leverages(self, feature: int) -> Array:
-        """Of each row: the sum of its squared terms."""
-        return np.einsum("ij,ij->j", self.of(feature), self.of(feature))
+    @cached_property
+    def leverages(self) -> Array:
+        """Features by rows: the sum of the squared terms."""
+        blocks = map(self.of, range(self.n_features))
+        return np.array([np.einsum("ij,ij->j", block, block) for block in blocks])
 
 
 def _by_frequency(labels: Array) -> Array:
