@@ -81,6 +81,8 @@ class Forward:
 
     def _is_real(self, tried: list[Entry], luck: float) -> bool:
         before, after = self._last, tried[-1]
+        if len(tried) == 2 and after.score - tried[0].score < tried[0].score - before.score:
+            return False  # The first does most of it, so each can take a turn of its own.
         effect = max(self._candidates.terms.design_effects[entry.feature] for entry in tried)
         least = luck * effect * len(tried)
         gain, error = after.score - before.score, before.regression.squared_error
