@@ -59,8 +59,8 @@ def by_mrmr(df: pd.DataFrame, target: str, k: int | None = None, n_jobs: int = 1
     )
 
 
-def by_mutual_information(df: pd.DataFrame, target: str) -> list[str]:
-    return list(mutual_information(df, target).sort_values(ascending=False).index)
+def by_mutual_information(df: pd.DataFrame, target: str, k: int) -> list[str]:
+    return list(mutual_information(df, target).sort_values(ascending=False).index[:k])
 
 
 def measure(df: pd.DataFrame, target: str) -> pd.Series:
@@ -75,7 +75,7 @@ def measure(df: pd.DataFrame, target: str) -> pd.Series:
         known, is_tested = df.iloc[train], df.index.isin(test)
         kept = pps.select(known, target).query("selected")["x"].tolist()
         choices = {"All": features, "pps.select": kept}
-        choices |= {name: order(known, target)[: len(kept)] for name, order in peers.items()}
+        choices |= {name: kept and best(known, target, len(kept)) for name, best in peers.items()}
         skills = {name: boosted(df, target, sorted(it), is_tested) for name, it in choices.items()}
         folds.append({"Features": len(features), "Kept": len(kept) / len(features), **skills})
     return pd.DataFrame(folds).mean()
@@ -100,7 +100,7 @@ def alarms() -> bool:
     print(f"{n_interacting} of {len(runs)} additive targets have an interaction.")
     every, n_drifting = sized([*SETS["first"], *SETS["second"]], SETS["first"][-1:]), 0
     for package, item, target in every:
-        df = load(package, item, target)
+        df = load(package, item, target)  # shuffled
         n_drifting += pps.drift(df[::2], df[1::2])["note"].notna().any()
         if leaks := [x for it in pps.find(df, target) if "leak" in it.kind for x, _ in it.pairs]:
             print(f"In {item}, {target} is leaked by {leaks}.")

@@ -138,6 +138,11 @@ def test_noise_is_seldom_kept():
     assert sum(bool(kept(df)) for df in noise) <= 2
 
 
+def test_a_rare_class_keeps_its_predictors():
+    rare = [table(lambda a, b, c, e, u: a + b + c + e > 5, 5_000, 4, seed) for seed in range(8)]
+    assert sum(set(kept(df)) == {"x0", "x1", "x2"} for df in rare) >= 7
+
+
 def test_what_only_fine_bins_or_missing_values_show_is_kept():
     random = np.random.default_rng(1)
     code, effects = random.integers(0, 300, 5_000), random.normal(size=300)

@@ -86,13 +86,14 @@ class Forward:
         effect = max(self._candidates.terms.design_effects[entry.feature] for entry in tried)
         least = luck * effect * len(tried)
         gain, error = after.score - before.score, before.regression.squared_error
+        is_near_copy = max(self._left[entry.feature] for entry in tried) < _NEAR_COPY
+        if gain <= max(_LEAST_GAIN * len(tried), is_near_copy * _LEAST_GAIN_OF_COPY * before.score):
+            return False
         # A curve can turn predictions round, or stretch a few rows' luck, so they must improve too.
-        is_closer = error - after.regression.squared_error > _CLOSER * least * error
-        is_near_copy = self._left[tried[0].feature] < _NEAR_COPY
-        worthwhile = _LEAST_GAIN_OF_COPY * before.score if is_near_copy else 0
-        return is_closer and gain > max(
-            least * (1 - before.score), _LEAST_GAIN * len(tried), worthwhile
-        )
+        closer = 1 - after.regression.squared_error / max(error, 1e-12)
+        # Beside other features they are also the steadier witness, and have half of the say.
+        removed = (closer + gain / (1 - before.score)) / 2 if self.entries else gain
+        return closer > _CLOSER * least and removed > least
 
     def _promises(self) -> tuple[Array, Array]:
         """About what share of the squared error each feature would remove, and each term.

@@ -99,13 +99,17 @@ class Regression:
         curves, stiffness = self._curves()
         both, n_curves = np.concatenate([curves, target.events]), len(curves)
         products = np.array([both[:, rows] @ curves[:, rows].T for rows in target.parts], float)
-        known = target.by_fold(products)
-        weights = np.linalg.solve(
-            known[:, :n_curves] + np.diag(stiffness), known[:, n_curves:].swapaxes(1, 2)
-        )
-        gram, overlap = products[tests, :n_curves], products[tests, n_curves:].swapaxes(1, 2)
-        saved = (weights * (2 * overlap - gram @ weights)).sum(axis=(1, 2))
-        return max(float(((target.event_squares - saved) / target.part_sizes[tests]).mean()), 0)
+        known, losses = target.by_fold(products), []
+        # Bends rest on a few rows where a class is rare or the table small, and can then do harm.
+        for used in (slice(n_curves), slice(1 + len(self.predictions))):
+            weights = np.linalg.solve(
+                known[:, used, used] + np.diag(stiffness[used]),
+                known[:, n_curves:, used].swapaxes(1, 2),
+            )
+            gram, overlap = products[tests, used, used], products[tests, n_curves:, used]
+            saved = (weights * (2 * overlap.swapaxes(1, 2) - gram @ weights)).sum(axis=(1, 2))
+            losses.append(float(((target.event_squares - saved) / target.part_sizes[tests]).mean()))
+        return max(min(losses), 0)
 
     def _curves(self) -> tuple[Array, Array]:
         """A constant, the predictions, and bends in the leading ones; and each prior's weight."""
