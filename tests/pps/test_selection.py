@@ -78,6 +78,11 @@ def test_a_near_copy_is_kept_only_where_its_difference_matters():
     assert {"x2", "end"} <= set(kept(df.assign(y=df["y"] + df.pop("x3"))))
 
 
+def test_one_of_several_perfect_predictors_is_kept():
+    loans = tables.real("wooldridge", "loanapp")
+    assert kept(loans, "approve") in (["action"], ["reject"])
+
+
 def test_churn_keeps_each_variable_once_and_shows_its_known_pairs(churn):
     chosen = kept(churn, "churn")
     periods = [name.split("_")[1] for name in chosen if name.endswith(("minutes", "charge"))]

@@ -81,8 +81,6 @@ class Forward:
 
     def _is_real(self, tried: list[Entry], luck: float) -> bool:
         before, after = self._last, tried[-1]
-        if len(tried) == 2 and after.score - tried[0].score < tried[0].score - before.score:
-            return False  # The first does most of it, so each can take a turn of its own.
         effect = max(self._candidates.terms.design_effects[entry.feature] for entry in tried)
         least = luck * effect * len(tried)
         gain, error = after.score - before.score, before.regression.squared_error
@@ -120,7 +118,8 @@ class Forward:
         offers = {(at,): it for at, it in zip(best[:_MOST_OFFERS].tolist(), promises, strict=False)}
         for term in np.flatnonzero(of_terms * is_open[self._first] * is_open[self._second]):
             pair = tuple(sorted(self._candidates.needs[term].tolist(), key=lambda at: -merit[at]))
-            offers[pair] = offers.get(pair, of_features.take(pair).mean()) + of_terms[term] / 2
+            # The two may be copies, so only the larger of their own promises counts.
+            offers[pair] = offers.get(pair, of_features.take(pair).max() / 2) + of_terms[term] / 2
         return sorted(offers.items(), key=lambda offer: -offer[1])
 
     def _tried(self, features: Sequence[int]) -> list[Entry]:
