@@ -32,6 +32,8 @@ def changed(train, test, **options):
         ("tenure", lambda it: 73 - it, 0, "correlation with total_charges went from 0.89 to -0.8"),
         ("tenure", lambda it: it.to_numpy()[::-1], 0, "correlation with total_charges"),
         ("tenure", lambda it: it.where(it % 3 > 0), 0.1, "Missing values went from 0% to"),
+        ("monthly_charges", lambda it: it.mask(it.index % 8 == 0, -999), 0.03, "of -999 went"),
+        ("monthly_charges", lambda it: it.round(), 0.3, "as after rounding"),
         ("tenure", lambda it: it.astype(str), 1, "from numbers to labels"),
         ("contract", lambda it: it.str.upper(), 0.95, "100% of the rows .* letter case"),
         (
@@ -55,6 +57,17 @@ def test_a_changed_column_is_the_only_one_reported(halves, name, change, least, 
     assert found["x"].tolist() == [name]
     assert found["ppscore"][0] >= least
     assert found["note"].str.contains(note)[0], found["note"][0]
+
+
+def test_storage_alone_is_no_drift_and_hides_none(halves):
+    train, test = (it.assign(day=pd.to_datetime(it["tenure"], unit="D")) for it in halves)
+    stored = test.astype({"monthly_charges": "float32", "tenure": float, "contract": "category"})
+    assert changed(train, stored.assign(day=test["day"].dt.date)).empty
+    assert changed(train, test.assign(monthly_charges=test["monthly_charges"] * 1.1 / 1.1)).empty
+    later = (test["day"] + pd.Timedelta(days=365)).dt.tz_localize("Asia/Tokyo")
+    assert changed(train, test.assign(day=later))["ppscore"][0] > 0.95
+    elapsed = changed(train, test.assign(day=test["day"] - test["day"].min()))
+    assert elapsed["note"].tolist() == ["Its type changed from dates to durations."]
 
 
 def test_columns_that_only_one_frame_has_are_reported(halves):

@@ -19,6 +19,8 @@ from pref_widgets.pps.options import Options
 # How often two samples of one table show drift in any column.
 _FALSE_ALARMS = 0.005
 _FEWEST_ROWS = 4
+# Of the largest value: with a narrower range, single precision would blur real differences.
+_LEAST_SPREAD = 1e-4
 
 
 def drift(
@@ -64,7 +66,7 @@ def drift(
     samples = list(zip(tables, _equally_many(tables), strict=True))
 
     def values(name: Hashable) -> list[pd.Series]:
-        return [table.column(name).shown(positions) for table, positions in samples]
+        return _stored_alike([table.column(name).shown(positions) for table, positions in samples])
 
     with fraction_bar(progress, "Drift") as report:
         found = _scores(tables[0], shared, values, len(samples[0][1]), report)
@@ -118,6 +120,24 @@ def _equally_many(tables: list[Table]) -> list[Array]:
     return [
         it.take(table.sampling.shuffle(len(it))[:size])
         for it, table in zip(positions, tables, strict=True)
+    ]
+
+
+def _stored_alike(samples: list[pd.Series]) -> list[pd.Series]:
+    """Without the differences that only storage makes: time zones, and a float's last digits."""
+    kinds = {it.dtype.kind for it in samples}
+    if kinds == {"M"} and samples[0].dtype != samples[1].dtype:
+        return [pd.to_datetime(it, utc=True) for it in samples]
+    if kinds != {"f"}:
+        return samples
+    floats = [it.to_numpy(float, na_value=np.nan) for it in samples]
+    pooled = np.concatenate(floats)
+    pooled = pooled[np.isfinite(pooled)]
+    if not len(pooled) or np.ptp(pooled) < _LEAST_SPREAD * np.abs(pooled).max():
+        return samples
+    return [
+        pd.Series(np.ldexp(digits.astype(np.float32).astype(float), exponents))
+        for digits, exponents in map(np.frexp, floats)
     ]
 
 

@@ -1,24 +1,28 @@
 """What has changed in a column, in words. They give shares and middles, and never a row's value."""
 
 from collections.abc import Hashable
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 
-from pref_widgets.pps.columns import Table
+from pref_widgets.pps.columns import Column, Table
 from pref_widgets.pps.sentences import short_number
 
 _HOLDS = {
     "numeric": "numbers",
     "categorical": "labels",
-    "datetime": "dates or durations",
+    "datetime": "dates",
     "unsupported": "values that cannot be scored",
 }
+_DURATIONS = timedelta, np.timedelta64
 # A smaller change in a share of the rows is worth a word only if nothing else is.
 _NOTABLE = 0.05
 _RESCALED, _SAME_SHAPE = 2, 0.25
 # A cut that moves a share s of the rows scores about s squared, and seldom so many times that.
 _OF_ONE_CUT = 15
+# Kolmogorov and Smirnov's bound at 1%: the squared gap between two samples, times one's rows.
+_LUCKY_GAP = 5.3
 _FEW_VALUES = 5
 _FEWEST_ROWS = 5
 _QUANTILES = [0.1, 0.25, 0.5, 0.75, 0.9]
@@ -31,9 +35,14 @@ def change_of_form(name: Hashable, train: Table, test: Table) -> str | None:
     before, after = train.column(name), test.column(name)
     if (is_empty := not len(before.examples)) != (not len(after.examples)):
         return f"All missing in the {'first' if is_empty else 'second'} table."
-    if before.kind != after.kind and not is_empty:
-        return f"Its type changed from {_HOLDS[before.kind]} to {_HOLDS[after.kind]}."
+    if not is_empty and (old := _holds(before)) != (new := _holds(after)):
+        return f"Its type changed from {old} to {new}."
     return None
+
+
+def _holds(column: Column) -> str:
+    is_duration = column.kind == "datetime" and isinstance(column.examples[0], _DURATIONS)
+    return "durations" if is_duration else _HOLDS[column.kind]
 
 
 def change_of_values(before: pd.Series, after: pd.Series, kind: str, score: float) -> str:
@@ -56,7 +65,9 @@ def change_of_values(before: pd.Series, after: pd.Series, kind: str, score: floa
     else:
         size, note = _about_numbers(before, after)
         if _OF_ONE_CUT * size**2 < score:
-            note = "Single values became more or less common, far more than any range did."
+            exact = "Its exact values are other ones, as after rounding or a small change of scale."
+            is_luck = size**2 * min(len(before), len(after)) < _LUCKY_GAP
+            note = exact if is_luck else f"{note} {exact}"
     # A rare gap is as telling as a much larger shift among the values.
     return about_gaps if 2 * abs(gaps[0] - gaps[1]) > size else note
 
@@ -111,7 +122,8 @@ def _about_numbers(before: pd.Series, after: pd.Series) -> tuple[float, str]:
     equal = [
         (it.searchsorted(cuts, "right") - it.searchsorted(cuts)) / len(it) for it in (old, new)
     ]
-    is_spike = np.abs(equal[0] - equal[1]).max() > np.abs(above[0] - above[1]).max()
+    # A new value at either end, such as -999, moves the shares above it by as much.
+    is_spike = np.abs(equal[0] - equal[1]).max() > 0.8 * np.abs(above[0] - above[1]).max()
     first, second = equal if is_spike else above
     at = np.abs(first - second).argmax()
     size, value = abs(first[at] - second[at]), short_number(cuts[at])

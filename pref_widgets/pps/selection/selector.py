@@ -88,6 +88,8 @@ class PPSSelector(SelectorMixin, BaseEstimator):
         if isinstance(X, np.ndarray):
             X = pd.DataFrame(X)
         target = y if isinstance(y, pd.Series) else pd.Series(np.asarray(y).squeeze())
+        if len(target) != len(X):
+            raise ValueError(f"X has {len(X):,} rows, and y has {len(target):,} values.")
         table, (name,) = with_columns(
             X, y=target.set_axis(X.index) if isinstance(X, pd.DataFrame) else target
         )
