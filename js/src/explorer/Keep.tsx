@@ -92,12 +92,14 @@ function LeftOut(props: { rows: Lists["left_out"]; search: string; choices: Choi
   const shown = [...rows.filter(([name]) => isDropped(name)), ...others.slice(0, limit)];
   return (
     <>
-      <Button
-        look="link"
-        label={`${open ? "Hide" : "Show"} the ${rows.length.toLocaleString("en-US")} left out`}
-        expanded={open}
-        onClick={() => setOpen(!open)}
-      />
+      {!rows.every(([name]) => isDropped(name)) && (
+        <Button
+          look="link"
+          label={`${open ? "Hide" : "Show"} the ${rows.length.toLocaleString("en-US")} left out`}
+          expanded={open}
+          onClick={() => setOpen(!open)}
+        />
+      )}
       {shown.length > 0 && (
         <ul class="pw-left-out">
           {shown.map(([name, reason]) => (
