@@ -111,14 +111,7 @@ def main() -> None:
     if "mrmr" in parts and installed("mrmr"):
         default = partial(by_mrmr, n_jobs=sized(-1, 1))
         default(planted(50, 12), "y", 2)  # starts its workers
-        race(
-            pps.select,
-            {
-                "mrmr-selection": default,
-                "with n_jobs=1": by_mrmr,
-                "ranking every column": lambda df, y, _: default(df, y),
-            },
-        )
+        race(pps.select, {"mrmr-selection": default, "with n_jobs=1": by_mrmr})
     if "sequential" in parts:
         race(pps.select, {"SequentialFeatureSelector": sequential}, SMALL_TABLES)
     if "interpret" in parts and installed("interpret"):

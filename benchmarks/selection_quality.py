@@ -42,7 +42,7 @@ def boosted(df: pd.DataFrame, target: str, columns: list[str], test: np.ndarray)
     return r2_score(y[test], model.predict(x[test]))
 
 
-def by_mrmr(df: pd.DataFrame, target: str, k: int | None = None, n_jobs: int = 1) -> list[str]:
+def by_mrmr(df: pd.DataFrame, target: str, k: int, n_jobs: int = 1) -> list[str]:
     import mrmr
 
     features, is_binary = df.drop(columns=target), df[target].nunique() == 2
@@ -51,7 +51,7 @@ def by_mrmr(df: pd.DataFrame, target: str, k: int | None = None, n_jobs: int = 1
     return (mrmr.mrmr_classif if is_binary else mrmr.mrmr_regression)(
         features.astype(dict.fromkeys(labels, object)),
         y,
-        K=k or features.shape[1],
+        K=k,
         cat_features=labels,
         cat_encoding="target",  # Its default, leave-one-out, gives a label's rows away.
         n_jobs=n_jobs,

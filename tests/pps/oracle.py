@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import f1_score, mean_absolute_error, roc_auc_score
+from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -30,13 +30,15 @@ def weighted_auc(truth, tree, features):
 
 
 def fold_scores(x, y, splits, metric=None, tree_seed=0):
-    features, truth = design(x), y.to_numpy()
+    # scikit-learn sorts the labels in every call, which is slow for text.
+    features = design(x)
+    truth = pd.factorize(y, sort=True)[0] if is_categorical(y) else y.to_numpy()
     scores = []
     for train, test in splits:
         model = DecisionTreeClassifier if is_categorical(y) else DecisionTreeRegressor
         tree = model(random_state=tree_seed).fit(features[train], truth[train])
         if not is_categorical(y):
-            scores.append(mean_absolute_error(truth[test], tree.predict(features[test])))
+            scores.append(np.abs(truth[test] - tree.predict(features[test])).mean())
         elif metric == "roc_auc":
             scores.append(weighted_auc(truth[test], tree, features[test]))
         else:

@@ -128,10 +128,10 @@ def test_an_unseen_category_gets_the_class_of_the_last_leaf(n_categories, least_
         generator, size, category = categories(seed, n_categories)
         shares = generator.dirichlet([1.5, 1.2, 1], len(size))
         y = (generator.random((len(category), 1)) > shares.cumsum(axis=1)[category]).sum(axis=1)
-        one_hot = csr_array(np.eye(len(size), dtype=np.float32)[category])
+        one_hot = csr_array(np.eye(len(size), dtype=np.float32))[category]
         trees = [DecisionTreeClassifier(random_state=k).fit(one_hot, y) for k in range(4)]
         guesses = {tree.predict(np.zeros((1, len(size))))[0] for tree in trees}
-        counts = csr_array(pd.crosstab(category, y).reindex(columns=range(3)).fillna(0) * 1.0)
+        counts = csr_array((np.ones(len(y)), (category, y)), (len(size), 3))
         found = last_classes(np.zeros(len(size), int), counts).toarray().argmax()
         if len(guesses) == 1:  # otherwise the tree's own answer is a matter of luck
             agreements.append(found in guesses)

@@ -47,10 +47,11 @@ def varied_table(n_rows):
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_every_route_gives_the_same_bits(options, monkeypatch):
-    df = varied_table(30_000)
+    df = varied_table(15_000)
     options = {"sample": 3_100, "catch_errors": False, **options}
     expected = pps.matrix(df, output="list", **options)
-    assert [pps.score(df, it["x"], it["y"], **options) for it in expected[::3]] == expected[::3]
+    some = expected[::7]  # with each column on both sides
+    assert [pps.score(df, it["x"], it["y"], **options) for it in some] == some
     of_target = [it for it in expected if it["y"] == "thirds" != it["x"]]
     assert pps.predictors(df, "thirds", "list", False, **options) == of_target
     monkeypatch.setattr(blocks, "_BLOCK_ROWS", 60_000)

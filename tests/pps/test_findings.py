@@ -56,7 +56,10 @@ def test_a_leak_through_missing_values_is_named_as_that():
 def test_noise_is_called_chance_and_nothing_else(n_rows, learner):
     n_clean = n_unmarked = 0
     for seed in range(20):
-        findings, scores = review(tables.noise(n_rows, seed), learner=learner)
+        scorer = pps.Scorer(df := tables.noise(n_rows, seed), learner=learner)
+        (scores,) = scorer.blocks(df, df)
+        findings = {finding.kind: finding for finding in pps.find(scorer, scores)}
+        scores = scores.set_index(["x", "y"])["ppscore"]
         n_clean += not CLAIMS & set(findings)
         shown = scores[(scores < 1) & (scores > (0 if learner == "binned" else 0.02))].index
         n_unmarked += not set(shown) <= set(

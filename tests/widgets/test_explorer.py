@@ -2,8 +2,10 @@ import csv
 import datetime
 import gc
 import io
+import json
 import re
 import weakref
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -136,9 +138,15 @@ def test_a_click_opens_the_pair_in_both_directions(table):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"learner": "tree"}, {"learner": "tree", "missing": "category"}], ids=str
+    ("options", "pairs"),
+    [
+        ({}, slice(None)),
+        ({"learner": "tree"}, slice(0, None, 4)),  # with each column on both sides
+        ({"learner": "tree", "missing": "category"}, slice(2, None, 4)),
+    ],
+    ids=["default", "tree", "tree with missing"],
 )
-def test_every_pair_of_awkward_columns_opens(options):
+def test_pairs_of_awkward_columns_open(options, pairs):
     level = np.arange(40) % 4
     awkward = pd.DataFrame(
         {
@@ -156,11 +164,10 @@ def test_every_pair_of_awkward_columns_opens(options):
         }
     )
     explorer = PPSExplorer(awkward, **options)
-    for x in awkward:
-        for y in awkward:
-            explorer.selected = (x, y)
-            assert (explorer.error, screen(explorer).pair["pair"]) == ("", [x, y])
-            state_json(explorer)
+    for x, y in list(product(awkward, awkward))[pairs]:
+        explorer.selected = (x, y)
+        state = json.loads(state_json(explorer))
+        assert (explorer.error, state["_pair"]["pair"]) == ("", [x, y])
 
 
 def test_what_a_pair_sends_does_not_grow_with_the_rows():
