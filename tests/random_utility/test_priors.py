@@ -16,6 +16,7 @@ from tests.preferences import (
     game_task,
     games,
     ladder_games,
+    played,
     random_games,
     strengths,
 )
@@ -74,6 +75,27 @@ def test_unbeaten_newcomers_leave_a_ladder_as_it_was(alpha):
     after = strengths(BradleyTerry(alpha).fit_task(game_task(pd.concat([table, newcomers]))))
     assert np.ptp(after.to_numpy()[:600] - before) < 0.01
     assert (after.to_numpy()[600:] > after.to_numpy()[580:600]).all()
+
+
+@pytest.mark.parametrize(("n_rounds", "alpha"), [(15, None), (24, "learn"), (60, None)])
+def test_a_swiss_tournament_is_not_stretched(n_rounds, alpha):
+    rng = np.random.default_rng(0)
+    true, points, rounds = rng.normal(size=200), np.zeros(200), []
+    for _ in range(n_rounds):
+        first, second = rng.permuted(np.lexsort([rng.random(200), points]).reshape(-1, 2), axis=1).T
+        rounds.append(played(rng, true, first, second))
+        points[first] += rounds[-1].y
+        points[second] += 1 - rounds[-1].y
+    model = BradleyTerry(alpha).fit_task(game_task(pd.concat(rounds)))
+    assert np.polyfit(strengths(model), true, 1)[0] == pytest.approx(1, abs=0.2)
+    assert coverage(model, true) > 0.9
+
+
+@pytest.mark.parametrize("step", [0.3, 1])
+def test_a_steep_ladder_is_not_taken_for_one(step):
+    true = step * np.arange(100)
+    model = BradleyTerry().fit(game_task(ladder_games(np.random.default_rng(0), true, 10, 8)))
+    assert np.polyfit(true, strengths(model), 1)[0] == pytest.approx(1, abs=0.15)
 
 
 @pytest.mark.parametrize("model", [BradleyTerry, Thurstone, ConditionalLogit])

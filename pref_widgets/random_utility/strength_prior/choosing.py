@@ -1,24 +1,27 @@
 """Which strengths need a prior, and how wide it is.
 
-Where the whole table is thin, all of them get one. Otherwise an entity whose estimate exists keeps
-it, and only the others are drawn towards the rest.
+Where the whole table is thin, or results picked the opponents, all of them get one. Otherwise an
+entity whose estimate exists keeps it, and only the others are drawn towards the rest.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from pref_widgets.data_processing import PosetVector
 from pref_widgets.random_utility import solver
-from pref_widgets.random_utility.likelihoods import Design, EntityBlock, Likelihood
+from pref_widgets.random_utility.likelihoods import Design, Likelihood
+from pref_widgets.random_utility.strength_prior.schedule import (
+    follows_results,
+    games_played,
+    is_ladder,
+)
 
 # In games for the median entity. Below the first, an estimate that exists is still mostly noise.
 _THIN_DESPITE_AN_ESTIMATE, _THIN, _PLENTY = 11, 15, 50
 _FEWEST_ENTITIES_TO_OVERRULE = 10
-_FEWEST_ENTITIES_IN_A_LADDER, _FEWEST_GAMES_IN_A_LADDER = 30, 4
-_LADDER_CORRELATION = 0.7
 _USUAL, _WIDEST_ON_A_LADDER = 0.5, 4.0  # Variances of strengths.
 _LEAST_DISPERSION = 0.1
 # The prior never counts for more than half a loss, so the unbeaten stay above those beaten once.
@@ -46,16 +49,6 @@ class StrengthPrior(NamedTuple):
         )
 
 
-def games_played(truth: PosetVector, weights: np.ndarray, loadings: Any = None) -> np.ndarray:
-    """What each entity's decisions tell of it, counted in games between equals."""
-    segments = truth.segments
-    if not truth.paired:
-        picks = segments.sum(truth.levels < segments.spread(segments.max(truth.levels)))
-        weights = weights * 4 * picks * (segments.sizes - 1) / segments.sizes**2
-    games = np.bincount(truth.codes, segments.spread(weights), len(truth.entities))
-    return games if loadings is None else games @ loadings
-
-
 def strength_prior(
     design: Design,
     likelihood: Likelihood,
@@ -74,18 +67,20 @@ def strength_prior(
         return None
     games = games_played(design.truth, design.weights, design.loadings)
     for_all |= np.median(games) < (_THIN_DESPITE_AN_ESTIMATE if all_exist else _THIN)
+    plain = solver.default_penalty(likelihood)
+    cautious = replace(plain, term_alpha=solver.WEAK_ALPHA)
+    if follows_results(design, games, partial(_closeness, likelihood, start, steps)):
+        return _from_few(design, likelihood, cautious, start, steps, log_odds_per_strength)
     if all_exist and not for_all:
         return None
 
-    plain = solver.default_penalty(likelihood)
-    cautious = replace(plain, term_alpha=solver.WEAK_ALPHA)
     # One Newton step from equal strengths is finite whatever the data, and flattens no ladder.
     level = np.append(np.zeros(n), start[n:])
     _, gradient, curvature = likelihood.evaluate(level)
     even = curvature()
     pilot = level - solver.solver_for(cautious.added_to(even), 1e-3)(gradient)
     start = pilot if likelihood.convex else start
-    ladder = _is_ladder(solver.centred(pilot[:n], components), even.entities, games.mean())
+    ladder = is_ladder(solver.centred(pilot[:n], components), even.entities, games.mean())
     if ladder and all_exist:
         return None
     if for_all and not ladder:
@@ -105,6 +100,15 @@ def strength_prior(
     prior = replace(prior, variance=min(spread, widest)).updated(first.params)
     learnt, start = solver.learn(likelihood, cautious.with_prior(prior), first.params, steps)
     return StrengthPrior(plain.with_prior(learnt.prior), start, entities, prior.variance)
+
+
+def _closeness(likelihood: Likelihood, start: np.ndarray, steps: solver.Steps) -> np.ndarray:
+    """For each entity, the information in its games over what games between equals would give."""
+    n = likelihood.n_strengths
+    penalty = solver.default_penalty(likelihood, weak=True)
+    fitted = solver.minimise(likelihood, penalty, start, steps.rough()).curvature()
+    even = likelihood.evaluate(np.append(np.zeros(n), start[n:])).curvature()
+    return fitted.entities.diagonal() / even.entities.diagonal().clip(1e-9)
 
 
 def _on_all(n: int, variance: float, guess: float = _USUAL) -> solver.GaussianPrior:
@@ -151,16 +155,6 @@ def _from_few(
     return StrengthPrior(
         penalty.with_prior(prior), start, everyone, block.variance, doubt, dispersion
     )
-
-
-def _is_ladder(strengths: np.ndarray, even: EntityBlock, games: float) -> bool:
-    """Whether entities meet their equals. One ridge on all would then flatten the whole order."""
-    if len(strengths) < _FEWEST_ENTITIES_IN_A_LADDER or games < _FEWEST_GAMES_IN_A_LADDER:
-        return False
-    shares = even.diagonal()
-    strengths = strengths - np.average(strengths, weights=shares)
-    between_opponents = strengths @ even.dot(strengths[:, None])[:, 0]
-    return bool(between_opponents < (1 - _LADDER_CORRELATION) * (shares @ strengths**2))
 
 
 def _spread(
