@@ -1,9 +1,10 @@
 """The first side's advantage, as at home: whether games can tell it, and whether they show one."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, stdtr
 
 from pref_widgets._problems import warn
 from pref_widgets.random_utility.likelihoods import Curvature, Design, Gram, Laplacian, incidence
@@ -13,6 +14,7 @@ from pref_widgets.task import PrefTask
 # Of the information on the advantage, the share that the strengths must leave over.
 _LEAST_OWN_INFORMATION = 0.01
 _WORTH_A_SOLVE = 2  # In standard errors, before the strengths have taken their share.
+_FEWEST_GROUPS = 10  # Fewer judges cannot show a bias of judges at large, but can show their own.
 
 
 def fits_position(task: PrefTask, position_effect: Any, has_strengths: bool) -> bool:
@@ -39,19 +41,46 @@ def is_identified(task: PrefTask) -> bool:
     return _own_information(design, design.weights, None) >= _LEAST_OWN_INFORMATION
 
 
-def position_p_value(design: Design, expected: np.ndarray, prior: Any) -> float:
-    """The score test for an advantage that a fit left out, from the first side's `expected` shares.
+def position_p_value(
+    design: Design,
+    residuals: np.ndarray,
+    prior: Any,
+    task: PrefTask,
+    of_each_game: Callable[[], np.ndarray],
+) -> float:
+    """The score test for an advantage that a fit left out. It is 1 where none is identified.
 
-    It is 1 where the advantage is not identified.
+    `residuals` are the first side's shares less those expected, in a design that may have merged
+    the task's games. `of_each_game` gives them for the task itself.
     """
-    residuals = design.truth.first_share - expected
     weighted = design.weights * residuals
-    z = abs(weighted.sum()) / np.sqrt(weighted @ residuals + 1e-9)
-    if z >= _WORTH_A_SOLVE and design.n_strengths:
+    score, variance = abs(weighted.sum()), weighted @ residuals + 1e-9
+    if score < _WORTH_A_SOLVE * np.sqrt(variance):
+        return float(2 * ndtr(-score / np.sqrt(variance)))
+    if design.n_strengths:
         if _own_information(design, design.weights, None) < _LEAST_OWN_INFORMATION:
             return 1.0
-        z /= np.sqrt(_own_information(design, design.weights * expected * (1 - expected), prior))
-    return float(2 * ndtr(-z))
+        expected = design.truth.first_share - residuals
+        score /= np.sqrt(
+            _own_information(design, design.weights * expected * (1 - expected), prior)
+        )
+    p_values = [2 * ndtr(-score / np.sqrt(variance))]
+    if task.sampling_weights is not None or task.groups is not None:
+        p_values += _as_sampled(score, task, of_each_game())
+    return float(max(p_values))
+
+
+def _as_sampled(score: float, task: PrefTask, residuals: np.ndarray) -> list[float]:
+    """The score's p-value under the task's sampling weights, and under each of its groupings."""
+    weights = task.decision_weights
+    weighted = weights * (residuals - np.average(residuals, weights=weights))
+    variance = np.sum(weighted**2 / (1 if task.counts is None else task.counts))
+    p_values = [2 * ndtr(-score / np.sqrt(variance + 1e-9))]
+    for codes in task.clusters.values():
+        if (count := np.count_nonzero(np.bincount(codes))) >= _FEWEST_GROUPS:
+            variance = np.sum(np.bincount(codes, weighted) ** 2) * count / (count - 1)
+            p_values.append(2 * stdtr(count - 1, -score / np.sqrt(variance + 1e-9)))
+    return p_values
 
 
 def _own_information(design: Design, weights: np.ndarray, prior: Any) -> float:

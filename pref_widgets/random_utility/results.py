@@ -171,11 +171,20 @@ class FitResults:
         return estimates_table(self.names[: len(values)], values, error, degrees, level, null)
 
     def test_position(self, design: Design) -> None:
+        self.position_p_value = position_p_value(
+            design,
+            self._surprises(design),
+            self.estimate.penalty.prior,
+            self.task,
+            lambda: self._surprises(self.scaling.apply(self.task)),
+        )
+
+    def _surprises(self, design: Design) -> np.ndarray:
+        """Each game's share for the first side, less the share that the fit expects."""
         strengths, coefficients, _ = self.estimate.likelihood.split(self.estimate.params)
         utilities = design.utilities(strengths, coefficients)
         gaps = utilities[::2] - utilities[1::2]
-        expected = self.family.expected_shares(gaps, self.values)
-        self.position_p_value = position_p_value(design, expected, self.estimate.penalty.prior)
+        return design.truth.first_share - self.family.expected_shares(gaps, self.values)
 
     def entity_numbers(self, entities: Sequence[Any]) -> np.ndarray:
         known = self.entities

@@ -43,14 +43,11 @@ def test_it_is_a_logistic_regression_on_who_played(model):
     assert board.comparisons.tolist() == abs(design).sum(axis=0).tolist()
 
 
-@pytest.mark.parametrize("n_games", [1500])
-def test_intervals_cover_the_truth(n_games):
+def test_intervals_cover_the_truth():
     rng, covered = np.random.default_rng(0), []
     for _ in range(15):
         true = rng.normal(0, 0.8, 40)
-        covered.append(
-            coverage(BradleyTerry().fit_task(as_task(doubles(rng, true, n_games))), true)
-        )
+        covered.append(coverage(BradleyTerry().fit_task(as_task(doubles(rng, true, 1500))), true))
     assert 0.93 <= np.mean(covered) <= 0.97
 
 
@@ -85,6 +82,13 @@ def test_clubs_that_never_meet_and_players_never_seen():
     with pytest.warns(DataWarning, match="Unseen in training.* 99"):
         chance = model.predict_proba_rows(as_task(one[:1].assign(a1=99, a2=0, b1=1, b2=2)))[0]
     assert chance == pytest.approx(expit(strengths(model)[:3] @ [1, -1, -1]))
+
+
+def test_a_home_advantage_is_noticed_across_groups():
+    table = doubles(np.random.default_rng(0), np.linspace(-1, 1, 8), 600)
+    table.loc[::3, "won"] = 1
+    with pytest.warns(DataWarning, match="position_effect=True"):
+        BradleyTerry().fit_task(as_task(table.assign(day=table.index // 20), groups="day"))
 
 
 def test_a_model_of_choices_refuses_them():
