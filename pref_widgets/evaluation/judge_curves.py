@@ -3,12 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+from scipy.special import expit
 
 from pref_widgets.random_utility import likelihoods, solver
 
 # A normal prior with a standard deviation of 3 keeps a judge who always picks one side finite.
 _ALPHA = 1 / 18
+_FEWEST_DEGREES = 5
 
 
 class Votes(NamedTuple):
@@ -19,6 +22,7 @@ class Votes(NamedTuple):
     share: np.ndarray
     weight: np.ndarray
     n_judges: int
+    groupings: list[np.ndarray]  # Each pick's group, in each way of grouping.
 
     def total(self, values: Any) -> np.ndarray:
         return np.bincount(self.judge, self.weight * values, self.n_judges)
@@ -76,3 +80,28 @@ def fit_curves(
     slope, bias = (centre + departures).T
     slope_error, bias_error = np.sqrt(variances).T
     return Curves(slope, bias, slope_error, bias_error, loss + _ALPHA * (departures**2).sum(axis=1))
+
+
+def design_effects(votes: Votes, curves: Curves) -> tuple[np.ndarray, np.ndarray]:
+    """By judge, the factors on the variances of its slope and its bias, since groups are alike."""
+    gaps = curves.slope[votes.judge] * votes.gap + curves.bias[votes.judge]
+    residuals = votes.share - expit(gaps)
+    factors = np.ones((2, votes.n_judges))
+    for groups in votes.groupings:
+        cells, keys = pd.factorize(groups.astype(np.int64) * votes.n_judges + votes.judge)
+        for factor, scores in zip(factors, (residuals * votes.gap, residuals), strict=True):
+            factor += _excess(votes, scores, cells, keys % votes.n_judges)
+    return factors[0], factors[1]
+
+
+def _excess(votes: Votes, scores: np.ndarray, cells: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """A cell is one judge's picks in one group. All share one correlation, found by moments."""
+    sums, squares, sizes = (np.bincount(cells, votes.weight * scores**k) for k in (1, 2, 0))
+    others = (sizes - 1).clip(0)
+    if len(owners) - len(np.unique(owners)) < _FEWEST_DEGREES or not others.any():
+        return np.zeros(votes.n_judges)
+    totals = np.bincount(owners, squares, votes.n_judges).clip(1e-300)
+    # A judge's scores are fitted to sum to 0, which takes this much from each of its cells.
+    expected = squares * (1 - squares / totals[owners])
+    correlation = np.clip((sums @ sums - expected.sum()) / max(expected @ others, 1e-300), 0, 1)
+    return correlation * np.bincount(owners, squares * others, votes.n_judges) / totals

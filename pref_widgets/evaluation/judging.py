@@ -11,7 +11,7 @@ from pref_widgets import random_utility
 from pref_widgets._labels import as_list, positions_in
 from pref_widgets._names import did_you_mean
 from pref_widgets._problems import TaskError, quiet
-from pref_widgets.evaluation.judge_curves import Curves, Votes, fit_curves
+from pref_widgets.evaluation.judge_curves import Curves, Votes, design_effects, fit_curves
 from pref_widgets.task import Features, PrefTask, require_task
 
 MOST_FOLDS = 10
@@ -26,6 +26,7 @@ FALSE_ALARMS = 0.04
 class _Verdicts(NamedTuple):
     votes: Votes
     curves: Curves
+    design_effect: np.ndarray  # Of each judge's slope.
     usual_slope: float  # NaN where the judges share no opinion.
     unreliable: np.ndarray
     biased: np.ndarray
@@ -40,7 +41,8 @@ def judges(task: PrefTask, by: Any, level: float = 0.95) -> pd.DataFrame:
 
     The consensus is a Bradley-Terry fit to the others, without any who are flagged. A judge's
     log-odds of picking the first side are then `position_bias` plus a multiple of the consensus
-    gap. Draws count towards the consensus, but not for or against their judge.
+    gap. Draws count towards the consensus, but not for or against their judge. Intervals and
+    flags allow for the task's groups, such as prompts.
 
     Parameters
     ----------
@@ -84,7 +86,7 @@ def judges(task: PrefTask, by: Any, level: float = 0.95) -> pd.DataFrame:
     telling = np.where(votes.total(votes.gap != 0) > 0, 1 / found.usual_slope, np.nan)
     sided = cast if task.has_sides else np.nan
     estimates = {
-        "agreement": _agreement(votes, z),
+        "agreement": _agreement(votes, found.design_effect, z),
         "position_bias": [(curves.bias + step * curves.bias_error) * sided for step in (0, -z, z)],
         "reliability": [(curves.slope + k * curves.slope_error) * telling for k in (0, -z, z)],
     }
@@ -166,28 +168,36 @@ def _verdicts(task: PrefTask, codes: np.ndarray, suspects: np.ndarray) -> _Verdi
     usual = fit_curves(pooled, (1, 0), fit_bias=sided)
     slope, bias = float(usual.slope[0]), float(usual.bias[0])
     curves = fit_curves(votes, (slope, bias), fit_bias=sided)
+    of_slope, of_bias = design_effects(votes, curves)
+    curves = curves._replace(
+        slope_error=curves.slope_error * of_slope**0.5, bias_error=curves.bias_error * of_bias**0.5
+    )
 
-    def beyond_chance(fewer: Curves, tests: int) -> np.ndarray:
+    def beyond_chance(fewer: Curves, design_effect: np.ndarray, tests: int) -> np.ndarray:
         """By the likelihood ratio, which also holds for a judge who never picks one side."""
-        return 2 * (fewer.loss - curves.loss) > ndtri(FALSE_ALARMS / (tests * count)) ** 2
+        bar = ndtri(FALSE_ALARMS / (tests * count)) ** 2
+        return 2 * (fewer.loss - curves.loss) > bar * design_effect
 
     unreliable = biased = np.zeros(count, bool)
     if is_shared := slope > 3 * usual.slope_error[0]:
         as_usual = fit_curves(votes, (slope, bias), fit_slope=False, fit_bias=sided)
-        unreliable = (curves.slope < LEAST_RELIABILITY * slope) & beyond_chance(as_usual, 2)
+        unreliable = (curves.slope < LEAST_RELIABILITY * slope) & beyond_chance(
+            as_usual, of_slope, 2
+        )
     if sided:
         # What all judges share, such as an edge for the home side, is no fault of one.
         biased = np.ones(count, bool)
         for fair in (0, bias):
             unbiased = fit_curves(votes, (slope, fair), fit_bias=False)
-            biased &= (np.abs(curves.bias - fair) > MOST_BIAS) & beyond_chance(unbiased, 4)
-    return _Verdicts(votes, curves, slope if is_shared else np.nan, unreliable, biased)
+            biased &= (np.abs(curves.bias - fair) > MOST_BIAS) & beyond_chance(unbiased, of_bias, 4)
+    return _Verdicts(votes, curves, of_slope, slope if is_shared else np.nan, unreliable, biased)
 
 
 def _votes(task: PrefTask, codes: np.ndarray, suspects: np.ndarray) -> Votes:
     """Each judge's picks, beside the gaps of a fit that saw none of them."""
     weights = np.ones(len(task)) if task.counts is None else task.counts
     plain = PrefTask(task.truth, Features(task.features.alternative), task.counts)
+    plain = plain.replace(teams=task.teams)
     # Dealt out by size, so that each fold leaves about as much to fit.
     by_size = np.argsort(-np.bincount(codes + 1, weights, len(suspects) + 1)[1:], kind="stable")
     folds = np.append(np.argsort(by_size) % MOST_FOLDS, -1)[codes]
@@ -209,14 +219,16 @@ def _votes(task: PrefTask, codes: np.ndarray, suspects: np.ndarray) -> Votes:
     weight = weights[decision] * (sizes - 1) / np.bincount(decision)[decision]
     weight /= np.where(task.kind == "ranking", 1, sizes - 1)
     cast = (share != 0.5) & (codes[decision] >= 0)
-    return Votes(codes[decision][cast], gap[cast], share[cast], weight[cast], len(suspects))
+    groupings = [groups[decision[cast]] for groups in task.clusters.values()]
+    picks = codes[decision][cast], gap[cast], share[cast], weight[cast]
+    return Votes(*picks, len(suspects), groupings)
 
 
-def _agreement(votes: Votes, z: float) -> list[np.ndarray]:
+def _agreement(votes: Votes, design_effect: np.ndarray, z: float) -> list[np.ndarray]:
     """The share, and Wilson's interval."""
     count = votes.total(votes.gap != 0)
     agreed = votes.total((votes.gap != 0) * ((votes.gap > 0) == (votes.share > 0.5)))
-    count = np.where(count > 0, count, np.nan)
+    agreed, count = agreed / design_effect, np.where(count > 0, count, np.nan) / design_effect
     centre = (agreed + z**2 / 2) / (count + z**2)
     reach = z * np.sqrt(agreed * (count - agreed).clip(0) / count + z**2 / 4) / (count + z**2)
     return [agreed / count, centre - reach, centre + reach]
@@ -226,7 +238,7 @@ def _reasons(task: PrefTask, found: _Verdicts) -> np.ndarray:
     first, second = (task.truth.columns or ("the first side", "the second side"))[:2]
     curves, reasons = found.curves, np.full(len(found.biased), "", dtype=object)
     reasons[found.unreliable] = "near guessing"
-    reasons[found.unreliable & (curves.slope < -3 * curves.slope_error)] = "contrary"
+    reasons[found.unreliable & (curves.slope < -found.usual_slope / 2)] = "contrary"
     reasons[found.biased & (curves.bias > 0)] = f"favours {first}"
     reasons[found.biased & (curves.bias < 0)] = f"favours {second}"
     return reasons

@@ -96,7 +96,7 @@ def next_pairs(
 def _belief(results: Any, n_new: int) -> tuple[_Belief, np.ndarray]:
     """Also each entity's component, with the largest as 0. A newcomer is one by itself."""
     unit = results.family.log_odds_per_strength
-    mean, root = unit * results.standings, results.strength_root("classical")
+    mean, root = unit * results.standings, results.strength_root(results.inference.model_based)
     variances = np.einsum("ij,ij->i", root, root)
     # Directions of the correlations, since those of the covariance would be single thin entities.
     scale = 1 / np.sqrt(variances.clip(1e-12))[:, None]

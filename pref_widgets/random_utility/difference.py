@@ -30,8 +30,7 @@ def difference(
     found["more_comparisons"] = 0
     if not found["p_value"] < 1 - level:
         # Further comparisons are taken to be as noisy, and as alike, as those so far.
-        is_posterior = results.inference.kind(errors) == "posterior"
-        plain = results.differences(codes[:1], codes[1:], None if is_posterior else "classical")[1]
+        plain = results.differences(codes[:1], codes[1:], results.inference.model_based)[1]
         unit = results.family.log_odds_per_strength
         per_game = (unit * plain[0] / error[0]) ** 2 * win * loss / (win + loss)
         bar = critical_value(level, degrees[0])

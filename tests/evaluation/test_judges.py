@@ -71,6 +71,25 @@ def test_rankings_have_judges_but_no_sides():
     assert table["decisions"].sum() == 300 and not table["flagged"].any()
 
 
+def test_votes_that_repeat_within_a_group_add_no_certainty():
+    log = arena_log(900, judges=3)[0].assign(item=np.arange(900))
+    once = evaluation.judges(arena_task(log), "judge")
+    often = evaluation.judges(arena_task(pd.concat([log] * 4), groups="item"), "judge")
+    for name in ("agreement", "reliability", "position_bias"):
+        widths = [table[f"{name}_upper"] - table[f"{name}_lower"] for table in (once, often)]
+        np.testing.assert_allclose(*widths, rtol=0.1)
+
+
+def test_the_consensus_on_teams_is_of_their_players():
+    rng = np.random.default_rng(0)
+    players = rng.permuted(np.tile(np.arange(30), (900, 1)), axis=1)[:, :6]
+    games = pd.DataFrame(players, columns=[*"uvwxyz"]).assign(judge=np.arange(900) % 3)
+    lead = players @ [1, 1, 1, -1, -1, -1] / 10 * (games["judge"] != 0)
+    games["won"] = 1 * (rng.logistic(size=900) < lead)
+    task = PairwiseComparisonTask.from_teams(games, [[*"uvw"], [*"xyz"]], "won")
+    assert evaluation.judges(task, "judge").query("flagged")["judge"].tolist() == [0]
+
+
 @pytest.mark.reference
 def test_gpt3_favours_the_left(shared):
     log = pd.read_csv(shared / "data/llmfao.csv.gz")

@@ -63,8 +63,9 @@ def test_differences_between_prompts_are_not_taken_for_differences_between_slice
     assert clustered.slice_spread_ < 0.12
 
 
-def test_the_one_entity_that_differs_is_found():
-    log = arena_log(6000)[0]
+@pytest.mark.parametrize("games", [6000, 200_000])
+def test_the_one_entity_that_differs_is_found_and_drags_no_other_along(games):
+    log = arena_log(games)[0]
     lift = 1.5 * (log["category"] == 1) * (1 * (log["left"] == 4) - (log["right"] == 4))
     log["won"] = 1 * (np.random.default_rng(1).logistic(size=len(log)) < log["gap"] + lift)
     model = sliced(log)

@@ -49,6 +49,11 @@ class Inference(ForgetsCaches):
             raise ValueError("Clustered errors need two or more groups. Pass errors='classical'.")
         return errors
 
+    @property
+    def model_based(self) -> str | None:
+        """The `errors` that take the likelihood at its word."""
+        return None if self.kind(None) == "posterior" else "classical"
+
     def description(self, errors: str | None) -> str:
         """The kind of errors and the reason for it, as a phrase."""
         kind = self.kind(errors)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 from pref_widgets._labels import positions_in
 from pref_widgets._names import did_you_mean
@@ -16,12 +15,11 @@ from pref_widgets.random_utility import solver
 from pref_widgets.random_utility.inference import Uncertainty, best_first
 from pref_widgets.random_utility.results import FitResults
 from pref_widgets.random_utility.slices.dispersion import design_effect
+from pref_widgets.random_utility.slices.heterogeneity import heterogeneity
 from pref_widgets.random_utility.slices.joint import DeparturePrior, JointLikelihood, of_strengths
 from pref_widgets.task import PrefTask
 
 MOST_SLICES, MOST_ENTITIES, MOST_CELLS = 200, 5000, 200_000
-# A cell that says less than about eight even games is too far from normal to be tested.
-_LEAST_TESTED = 2.0
 
 
 def why_no_slices(pooled: FitResults) -> str:
@@ -119,17 +117,7 @@ class SliceFit(ForgetsCaches):
     def differences(self, level: float) -> pd.DataFrame:
         """A row per entity and slice, with a test of whether the entity is the same in all."""
         pooled, (n, count) = self.pooled, self.strengths.shape
-        precisions = self.evidence.precisions
-        tested = replace(self.evidence, precisions=precisions * (precisions >= _LEAST_TESTED))
-        weights, _, residuals = tested.overall(0)
-        degrees = np.count_nonzero(weights, axis=1) - 1
-        # Cochran's Q for each entity, with Holm's allowance for the number of entities.
-        statistic = (weights * residuals**2 / self.evidence.counted).sum(axis=1)
-        tails = fdtrc(degrees.clip(1), min(self.degrees, 1e6), statistic / degrees.clip(1))
-        alone = np.where(degrees > 0, tails, np.nan)
-        order, p_values = np.argsort(alone, kind="stable"), np.empty(n)
-        rivals = np.count_nonzero(degrees > 0) - np.arange(n)
-        p_values[order] = np.maximum.accumulate(alone[order] * rivals).clip(max=1)
+        order, p_values = heterogeneity(self.evidence, self.degrees)
         shifts = self.strengths - pooled.estimate.params[:n, None]
         strengths = pooled.standings[:, None] + pooled.centred(shifts)
         ranks = [best_first(one, pooled.estimate.components)[1] for one in strengths.T]
