@@ -51,7 +51,7 @@ def slices() -> None:
     rows = []
     for spread in (0, 0.15, 0.3, 1.5):
         squares, covered, differs = [], [], []
-        for seed in range(sized(80, 1)):
+        for seed in range(sized(200, 1)):
             rng = np.random.default_rng(seed)
             truth = rng.normal(size=(20, 1)) + spread * rng.normal(size=(20, 5))
             log = random_pairs(rng, 20, 3000).assign(part=np.arange(3000) % 5)
@@ -71,18 +71,22 @@ def slices() -> None:
 def judges() -> None:
     """Twenty models and twenty judges, of whom two guess and two always pick the left."""
     rows = []
-    for each in sized((100, 200), (30,)):
+    for each, prompts in sized(((100, 0), (200, 0), (200, 40)), ((30, 40),)):
         flags = []
         for seed in range(sized(200, 1)):
             rng = np.random.default_rng(seed)
-            strengths = rng.normal(size=20)
+            merit = rng.normal(size=(20, 1)) + 0.7 * bool(prompts) * rng.normal(size=(20, 40))
             log = random_pairs(rng, 20, 20 * each).assign(judge=np.arange(20 * each) % 20)
-            honest = strengths[log.a] - strengths[log.b]
+            log["prompt"] = np.arange(20 * each) % 40  # Each judge has two of its own.
+            honest = merit[log.a, log.prompt] - merit[log.b, log.prompt]
             log = played(rng, log, np.select([log.judge < 2, log.judge < 4], [0, np.inf], honest))
-            flagged = evaluation.judges(task_of(log), "judge").sort_values("judge")["flagged"]
+            task = task_of(log, groups="prompt") if prompts else task_of(log)
+            flagged = evaluation.judges(task, "judge").sort_values("judge")["flagged"]
             flags.append([flagged[:2].mean(), flagged[2:4].mean(), flagged[4:].any()])
-        rows.append([each, *(f"{share:.1%}" for share in np.mean(flags, axis=0))])
-    print_table(["Decisions each", "Guessers", "Left-pickers", "Runs with an honest one"], rows)
+        shares = [f"{share:.1%}" for share in np.mean(flags, axis=0)]
+        rows.append([each, prompts or "Never repeated", *shares])
+    headings = ["Decisions each", "Prompts", "Guessers", "Left-pickers", "Runs with an honest one"]
+    print_table(headings, rows)
 
 
 def next_pairs() -> None:

@@ -72,6 +72,7 @@ PEOPLE = JUDGES | _vocabulary(
 PROMPTS = _vocabulary("prompt question instruction query")
 # What is judged on prompts. Beside one of these, any other id that repeats is a prompt's.
 SYSTEMS = _vocabulary("model system llm generator response config configuration variant checkpoint")
+SLICES = _vocabulary("category topic domain language lang")
 BENCHMARKS = _vocabulary("dataset benchmark problem instance")
 TASKS = _vocabulary("task set situation question ques scenario card screen choiceset qes")
 DECISIONS = IDS | BENCHMARKS | PEOPLE | CONTESTS | TASKS | PROMPTS

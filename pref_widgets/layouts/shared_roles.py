@@ -1,4 +1,4 @@
-"""The columns that play the roles which every task has: counts, weights, groups and time."""
+"""The columns that play the roles which every task has: counts, weights, groups, time, slices."""
 
 from collections.abc import Hashable
 
@@ -17,11 +17,12 @@ MOST_STRATA = 50
 
 def with_shared_roles(sample: Sample, reading: Reading) -> Reading:
     """The reading, with a column for each shared role that the table has and it lacks."""
-    dates = date_column(sample, reading)
+    dates, groups = date_column(sample, reading), _groups(sample, reading)
     found = {
         "weights": _counts(sample, reading),
         "sampling_weights": _sampling_weights(sample, reading),
-        "groups": _groups(sample, reading),
+        "groups": groups,
+        "slices": _slices(sample, reading) if groups and not reading.layout.is_survey else None,
         "time": None if dates is None or time_error(sample, dates) else dates,
     }
     return reading.replace(**{k: v for k, v in found.items() if not reading.columns_of(k)})
@@ -128,6 +129,16 @@ def _groups(sample: Sample, reading: Reading) -> tuple[Hashable, ...]:
         for kind in (people, prompts)
     ]
     return tuple(dict.fromkeys(name for name in found if name is not None))
+
+
+def _slices(sample: Sample, reading: Reading) -> Hashable:
+    """The category of each prompt, in a log of judgements."""
+    for column in _free(sample, reading):
+        if column.is_label and _is_named(column, names.SLICES):
+            is_few = 1 < sample.table[column.name].nunique() <= MOST_STRATA
+            if is_few and _is_the_same_throughout_decisions(sample, reading, column.name):
+                return column.name
+    return None
 
 
 def _comes_in_runs(sample: Sample, column: SampledColumn) -> bool:

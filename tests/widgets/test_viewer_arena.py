@@ -5,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from pref_widgets import RankingViewer, TaskBuilder, evaluation
-from pref_widgets.random_utility import BradleyTerry, Thurstone
+from pref_widgets.random_utility import BradleyTerry, DynamicBradleyTerry, Thurstone
 from pref_widgets.task import PairwiseComparisonTask
 from pref_widgets.widgets.core import to_csv
 from tests.preferences import arena_log, arena_task
@@ -60,6 +60,33 @@ def test_the_slice_menu_drives_the_leaderboard_and_the_verdict():
     assert "no slice 'nowhere'" in viewer.error
 
 
+def test_tiers_and_flags_are_in_the_saved_charts():
+    viewer = RankingViewer(fit(TASK), TASK)
+    tiers = viewer.leaderboard["tier"]
+    expected = [f"Tier {tier}" for tier in tiers.unique()]
+    assert len(expected) > 1
+    for view, tags in [("leaderboard", expected), ("judges", ["favours left"])]:
+        viewer.view = view
+        spec = call(viewer, "chart_spec")["result"]
+        assert [row["tag"] for row in spec["data"]["values"] if row["tag"]] == tags
+        assert "datum.tag" in spec["layer"][-1]["mark"]["text"]["expr"]
+
+
+def test_strengths_that_move_are_compared_at_the_chosen_time_and_have_next_pairs():
+    model = DynamicBradleyTerry().fit_task(arena_task(LOG.assign(day=LOG.index // 100), time="day"))
+    viewer = RankingViewer(model, view="compare", at=3)
+    assert "as of 3" in live_text(viewer) and "at=3" in viewer.code
+    assert_code_gives_the_table(viewer, model=model)
+    viewer.view = "next_pairs"
+    assert_code_gives_the_table(viewer, model=model)
+
+
+def test_a_blank_length_is_named():
+    task = arena_task(LOG.assign(len_left=LOG["len_left"].where(LOG.index != 7)))
+    viewer = RankingViewer(fit(task), task, view="style")
+    assert "'len_left' is missing or negative in rows 7" in viewer.error
+
+
 def test_an_open_difference_says_what_would_settle_it():
     viewer = RankingViewer(fit(arena_task(LOG[:60])), view="compare")
     assert "do not separate" in live_text(viewer) and "would settle it" in live_text(viewer)
@@ -107,7 +134,7 @@ def test_changes_reach_several_models_and_a_held_out_task():
 def test_under_a_builder_the_code_starts_from_the_table(split):
     log = LOG.assign(winner=LOG["won"].map({1: "left", 0: "right"})).drop(columns=["won", "gap"])
     log[["left", "right"]] = "model " + log[["left", "right"]].astype(str)
-    viewer = TaskBuilder(log, slices="category", split=split).fit()
+    viewer = TaskBuilder(log, split=split).fit()
     assert set(tabs(viewer)) >= OWN
     viewer.set_state({"left_out_judges": ["2"], "style_control": True})
     assert_code_gives_the_table(viewer, log=log)

@@ -160,5 +160,6 @@ def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bo
     ]
     if labelled:
         beside = {"x": expr("width + 8"), "align": "left", "color": palette.MUTED}
-        layers.append(layer("text", rows, text=expr(value), tooltip=details, **beside))
+        tagged = expr(f"({value}) + (datum.tag ? ' · ' + datum.tag : '')")
+        layers.append(layer("text", rows, text=tagged, tooltip=details, **beside))
     return layered(layers, data, 420, ROW_HEIGHT * max(n_rows, 1))

@@ -49,7 +49,7 @@ def slice_differences(table: pd.DataFrame) -> Spec:
         "field": "departure",
         "type": "quantitative",
         "scale": {"domain": steps, "range": palette.DIVERGING, "interpolate": "rgb"},
-        "legend": swatches("Departure from the overall strength", steps, "+.1f"),
+        "legend": swatches("Departure", steps, "+.2~f"),
     }
     on_dark = {"test": f"abs(datum.departure) > {0.6 * reach}", "value": palette.SURFACE}
     details = tooltip(

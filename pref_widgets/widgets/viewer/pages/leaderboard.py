@@ -8,14 +8,19 @@ import pandas as pd
 import traitlets
 
 from pref_widgets import codegen
-from pref_widgets._problems import TaskError
 from pref_widgets.charts import ranking
 from pref_widgets.charts.ranking import SCALES
 from pref_widgets.charts.spec import inline
 from pref_widgets.widgets.core import pack
 from pref_widgets.widgets.viewer import blocks, controls, spelling
 from pref_widgets.widgets.viewer.blocks import ROWS, Block
-from pref_widgets.widgets.viewer.moments import Moment, timeline
+from pref_widgets.widgets.viewer.moments import (
+    MOMENT,
+    carried_moment,
+    moment_control,
+    moment_label,
+    moment_option,
+)
 from pref_widgets.widgets.viewer.page import MOST_ROWS, Page, Variables
 from pref_widgets.widgets.viewer.slice_menu import (
     SLICE,
@@ -52,7 +57,7 @@ class Leaderboard(Page):
     )
     settings = {
         "scale": traitlets.Enum(list(SCALES), "strength"),
-        "at": Moment(),
+        **MOMENT,
         "search": traitlets.Unicode().tag(in_browser=True),
         "sort": traitlets.Enum(list(SORTS), "rank").tag(in_browser=True),
         "top": traitlets.Int(20, min=1).tag(in_browser=True, least_in_report=100),
@@ -72,18 +77,15 @@ class Leaderboard(Page):
         found = [controls.choice("top", "Show", tops)] if total > TOPS[0] else []
         if self.model.tags.uncertainty:
             found = [scale_buttons(), controls.choice("sort", "Sort", sorts), *found]
-        if self.model.tags.over_time:
-            found.append(timeline("at", "As of", self.model.times_))
-        return [slice_menu(self), *found, controls.field("search", "Search entities", "search")]
+        search = controls.field("search", "Search entities", "search")
+        return [slice_menu(self), *found, moment_control(self), search]
 
     @cached_property
     def _options(self) -> dict[str, Any]:
         """The arguments of `model.leaderboard` that are not at their defaults."""
         rescaled = self.at.scale != "strength" and self.model.tags.uncertainty
         options = {"scale": self.at.scale} if rescaled else {}
-        if self.at.at is not None and self.model.tags.over_time:
-            options["at"] = self.at.at
-        return options | slice_option(self)
+        return options | moment_option(self) | slice_option(self)
 
     @property
     def _scale(self) -> str:
@@ -141,7 +143,10 @@ class Leaderboard(Page):
 
     def blocks(self) -> list[Block]:
         rows = self._rows.loc[self.download().index[: min(self.at.top, MOST_ROWS)]]
-        drawn = inline(rows.drop(columns=["comparisons", "marks", "tier"]))
+        has_tiers = self._sort == "rank" and self._rows["tier"].max() > 1
+        opens = has_tiers & (rows["tier"].diff() != 0)
+        tags = np.where(opens, [f"Tier {tier}" for tier in rows["tier"]], "")
+        drawn = inline(rows.drop(columns=["comparisons", "marks", "tier"]).assign(tag=tags))
         still = blocks.chart(ranking.intervals(drawn, len(rows), self._scale), self._spelt(rows))
         searched = f", for the search “{self.at.search.strip()}”" if self._search else ""
         left_out = f"Showing {len(rows):,} of {len(self.table):,}{searched}."
@@ -181,8 +186,7 @@ class Leaderboard(Page):
         net = "These are net of what the features explain. " if self.trained.features else ""
         errors = self.model.describe_errors()
         if self.model.tags.over_time:
-            latest = ranking.time_labels(self.model.times_[[0, -1]])[1]
-            net = f"As of {self._options.get('at', latest)}, judged from all the results. {net}"
+            net = f"As of {moment_label(self)}, judged from all the results. {net}"
         if "slice" in self._options:
             net += f"These are for “{self._options['slice']}”, shrunk towards the overall ones. "
             errors = "the posterior's"
@@ -191,14 +195,7 @@ class Leaderboard(Page):
         return f"{net}{centre} Bars are 95% intervals. Errors: {errors}.{tiers}"
 
     def carried(self) -> dict[str, Any]:
-        kept = super().carried() | carried_slice(self)
-        if kept["at"] is not None:
-            try:
-                is_known = np.any(self.trained.time_of(kept["at"]) >= self.trained.time)
-            except TaskError:
-                is_known = np.False_
-            kept["at"] = kept["at"] if is_known else None
-        return kept
+        return super().carried() | carried_slice(self) | carried_moment(self)
 
     def download(self) -> pd.DataFrame:
         table = self.table

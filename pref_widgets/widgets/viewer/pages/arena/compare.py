@@ -6,10 +6,18 @@ from typing import Any
 import pandas as pd
 
 from pref_widgets import codegen
+from pref_widgets._names import in_prose
 from pref_widgets.charts.ranking import SCALES
 from pref_widgets.widgets.traits import Name
 from pref_widgets.widgets.viewer import blocks, controls, spelling
 from pref_widgets.widgets.viewer.blocks import Block
+from pref_widgets.widgets.viewer.moments import (
+    MOMENT,
+    carried_moment,
+    moment_control,
+    moment_label,
+    moment_option,
+)
 from pref_widgets.widgets.viewer.page import MOST_ROWS, Page
 from pref_widgets.widgets.viewer.slice_menu import (
     SLICE,
@@ -30,7 +38,7 @@ class Compare(Page):
         "A difference is tested with its own standard error, which is smaller than two overlapping "
         "intervals suggest. It rests on all the decisions, so the two need not have met."
     )
-    settings = {"opponent": Name(), **SLICE}
+    settings = {"opponent": Name(), **SLICE, **MOMENT}
 
     def suits(self) -> bool:
         has_names = not self.model.tags.unlabelled
@@ -40,7 +48,7 @@ class Compare(Page):
         return self._pair, self._options
 
     def carried(self) -> dict[str, Any]:
-        return super().carried() | carried_slice(self)
+        return super().carried() | carried_slice(self) | carried_moment(self)
 
     @property
     def _ranked(self) -> list[Any]:
@@ -59,7 +67,8 @@ class Compare(Page):
 
     @property
     def _options(self) -> dict[str, Any]:
-        return ({"scale": "elo"} if self.at.scale == "elo" else {}) | slice_option(self)
+        scale = {"scale": "elo"} if self.at.scale == "elo" else {}
+        return scale | moment_option(self) | slice_option(self)
 
     def controls(self) -> list[Block]:
         listed = dict.fromkeys([*self._ranked[:MOST_ROWS], *self._pair])
@@ -70,6 +79,7 @@ class Compare(Page):
             controls.choice("selected", "Is", names, first),
             controls.choice("opponent", "better than", others, second),
             slice_menu(self),
+            moment_control(self),
         ]
 
     @cached_property
@@ -103,6 +113,8 @@ class Compare(Page):
     def _verdict(self, found: pd.Series, first: str, second: str) -> list[Block]:
         chosen = slice_option(self)
         where = f" in {slices_of(self)[chosen['slice']]}" if chosen else ""
+        if self.model.tags.over_time:
+            where += f" as of {moment_label(self)}"
         chance = f"{first} would win {found['win_probability']:.0%} of their comparisons."
         if found["p_value"] < 0.05:
             lead, word = ("Yes.", "better") if found["estimate"] > 0 else ("No.", "worse")
@@ -112,7 +124,8 @@ class Compare(Page):
         if more > OUT_OF_REACH * self.trained.decision_weights.sum():
             remedy = "They are too close for any likely number of comparisons to settle it."
         else:
-            fresh = ", in new groups," if self.trained.groups is not None else ""
+            groups = [f"“{name}”" for name in self.trained.column_names.get("groups", [])]
+            fresh = f", with new values of {in_prose(groups)}," if groups else ""
             count = spelling.count(float(f"{more:.2g}"), "more comparison")
             remedy = f"If that gap is real, about {count} of the two{fresh} would settle it."
         return [blocks.paragraph(unsettled, "Not settled."), blocks.paragraph(remedy)]

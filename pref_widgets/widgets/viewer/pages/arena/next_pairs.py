@@ -55,7 +55,7 @@ class NextPairs(Page):
         cells = {
             "First": [self.labels[entity] for entity in shown["first"].tolist()],
             "Second": [self.labels[entity] for entity in shown["second"].tolist()],
-            "Gain": spelling.each(shown["gain"], spelling.SIGNIFICANT),
+            "Gain": spelling.each(shown["gain"], "#.3g"),
         }
         caption = "The gain is about how many fewer pairs would then stand in the wrong order."
         if total > MOST_LISTED:

@@ -54,7 +54,9 @@ class Style(Page):
                 found |= {name: list(pair) for name, pair in pairs.items()}
             vocabulary = STYLE_WORDS.split()
             named = {name: one for name, one in found.items() if layouts.says(name, vocabulary)}
-            return {name: one for name, one in named.items() if _is_usable(data, one)}
+            usable = {name: one for name, one in named.items() if _is_usable(data, one)}
+            # With only lengths that have gaps, the page says where those are.
+            return usable or {name: one for name, one in named.items() if _is_numeric(data, one)}
 
         return self.subject.cached(("styles", self.at.model_name), find)
 
@@ -135,6 +137,11 @@ def _is_usable(task: Any, source: Any) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _is_numeric(task: Any, source: Any) -> bool:
+    is_pair = isinstance(source, list) and task.primary_table is not None
+    return is_pair and all(task.primary_table[name].dtype.kind in "iuf" for name in source)
 
 
 def _spelt(table: pd.DataFrame) -> Block:
