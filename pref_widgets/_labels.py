@@ -218,14 +218,15 @@ def positions_in(index: pd.Index, labels: Any) -> np.ndarray:
 
 
 def spelling_keys(labels: pd.Index, keep_case: bool = False, shortest: int = 3) -> pd.Index:
-    """Text without stray spaces, accents' encodings or letter case; other labels as they are.
+    """Text without stray spaces, curled apostrophes, accents' encodings or letter case.
 
     Case is kept below the `shortest` length, where it tells codes such as a and A apart.
     """
     keys = labels.to_numpy(dtype=object, copy=True)
     is_text = np.fromiter((type(it) is str and "\0" not in it for it in keys), bool, len(keys))
     if is_text.any():  # One long string is tidied far faster than many short ones.
-        texts = _SPACES_AT_ENDS.sub("\0", _tidy("\0".join(keys[is_text]))).split("\0")
+        joined = _tidy("\0".join(keys[is_text])).replace("’", "'")
+        texts = _SPACES_AT_ENDS.sub("\0", joined).split("\0")
         keys[is_text] = [it if keep_case or len(it) < shortest else it.casefold() for it in texts]
     return pd.Index(keys, dtype=object, tupleize_cols=False)
 

@@ -230,3 +230,21 @@ def test_a_parquet_index_is_a_column_and_an_archive_is_named(tmp_path):
     table.to_csv(tmp_path / "games.csv.zip")
     with pytest.raises(TaskError, match="Unpack it"):
         PairwiseComparisonTask(tmp_path / "games.csv.zip", ["home", "away"], "home")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("a>b;1.200\nb>a;15", "1.200, which could be thousands"),
+        ("a>b;12\nb>a;15\nTotal;27", "total of the others in row 2"),
+    ],
+)
+def test_a_tally_as_spreadsheets_print_it_is_not_misread(tmp_path, rows, message):
+    (tmp_path / "tally.csv").write_text(f"ballot;votes\n{rows}\n")
+    with pytest.raises(TaskError, match=message):
+        RankingTask(tmp_path / "tally.csv", "ballot", weights="votes")
+
+
+def test_curled_apostrophes_and_a_separator_at_each_lines_end(tmp_path):
+    (tmp_path / "wins.csv").write_text(",O'Neil,Li,\nO’Neil,0,3,\nLi,1,0,\n", encoding="utf-8")
+    assert PairwiseComparisonTask.from_matrix(tmp_path / "wins.csv").weights.tolist() == [3, 1]

@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from pref_widgets._labels import as_list, merge_spellings, sorted_codes
+from pref_widgets._names import says
 from pref_widgets._problems import TaskError
 from pref_widgets.task.arguments import SharedArguments
 from pref_widgets.task.reading.offers import Offers
+from pref_widgets.task.reading.table import TableReader
 from pref_widgets.task.reading.times import read_times
 
 MAX_GROUPINGS = 4
+_TOTALS = {"total", "totals", "sum"}
 
 
 def read_decision_columns(offers: Offers, shared: SharedArguments) -> dict[str, Any]:
@@ -36,6 +39,8 @@ def _read_weights(offers: Offers, shared: SharedArguments) -> dict[str, Any]:
     counts = _weights_in(offers, shared.weights, "weights")
     sampling = _weights_in(offers, shared.sampling_weights, "sampling_weights")
     if counts is not None and not np.allclose(counts, counts.round(), rtol=1e-9, atol=0):
+        if offers.table.is_file:
+            _refuse_points_between_thousands(offers.table, shared.weights)
         counts, sampling = None, counts if sampling is None else counts * sampling
         offers.notes.append(f"{shared.weights!r} holds fractions, so they are sampling weights.")
     if sampling is None:
@@ -58,7 +63,25 @@ def _weights_in(offers: Offers, name: Hashable, role: str) -> np.ndarray | None:
         raise offers.table.bad_values(role, name, bad, "A weight is a number, 0 or more.")
     if not weights.any():
         raise TaskError(f"Every weight in column {name!r} is 0.", role, name)
+    if np.isclose(2 * weights[-1], weights.sum()):
+        last = offers.table.frame.iloc[-1]
+        if any(isinstance(cell, str) and says(cell, _TOTALS) for cell in last):
+            problem, rows = "holds the total of the others", np.array([len(weights) - 1])
+            raise offers.table.error(role, name, problem, rows)
     return offers.per_decision(weights, name, role)
+
+
+def _refuse_points_between_thousands(table: TableReader, name: Hashable) -> None:
+    text = table.as_written(name)
+    is_grouped = text.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")
+    if (is_grouped | text.str.fullmatch(r"\d{1,3}")).all():
+        example = text[is_grouped].iloc[0]
+        raise TaskError(
+            f"Column {name!r} holds numbers such as {example}, which could be thousands.",
+            "weights",
+            name,
+            in_code="Write counts without points. Pass survey weights as sampling_weights.",
+        )
 
 
 def _read_groups(offers: Offers, groups: Any) -> dict[str, Any]:

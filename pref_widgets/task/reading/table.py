@@ -10,7 +10,7 @@ from pref_widgets._labels import Factor, LabelLists, factorize, flatten, parse_l
 from pref_widgets._names import a_kind, did_you_mean, folded
 from pref_widgets._problems import BadRows, TaskError, listing
 from pref_widgets._values import as_numbers
-from pref_widgets.task.sources import as_frame, heading_for, is_path, is_preflib
+from pref_widgets.task.sources import TableFile, as_frame, heading_for, is_path, is_preflib
 
 # What exports write for an empty place. The first kind could also be a name.
 _FILLERS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "-"}
@@ -24,7 +24,7 @@ class TableReader:
         self.frame = as_frame(source, role, [name for name in labels if name is not None])
         self.title = "the table" if role == "table" else "the secondary table"
         self._is_secondary = role != "table"
-        self.is_file = is_path(source)
+        self.is_file, self._source = is_path(source), source
         self.is_preflib = is_preflib(source)
         self.roles: dict[Hashable, str] = {}
         if len(self.frame) == 0:
@@ -146,6 +146,11 @@ class TableReader:
             none = bool(np.isnan(numbers).all())
             raise self.bad_values(role, name, bad, "It must hold numbers.", whole_column=none)
         return numbers
+
+    def as_written(self, name: Hashable) -> pd.Series:
+        """A column of a file, read again so that "1.200" is not yet a number."""
+        source = TableFile(self._source, [name]) if self.is_file else self.frame
+        return TableReader(source, []).column(name, "table").astype(str)
 
     def flags(self, name: Hashable, role: str) -> np.ndarray:
         """A column of 1 and 0, with NaN where one is missing."""

@@ -40,6 +40,8 @@ def read_delimited(
     labels = [name for name in header if name in wanted]
     wanted += [heading_for(name, header) for name in key_columns]
     texts = [name for name in header if name in wanted]
+    blanks = {f"Unnamed: {at}": [""] for at, name in enumerate(header) if not name}
+    blanks |= {name: [""] if name in texts else _MISSING_NUMBERS for name in header}
     frame = pd.read_csv(
         path,
         sep=separator,
@@ -48,7 +50,7 @@ def read_delimited(
         encoding="utf-8-sig",
         dtype=dict.fromkeys(texts, str),
         keep_default_na=False,
-        na_values={name: [""] if name in texts else _MISSING_NUMBERS for name in header},
+        na_values=blanks,
         low_memory=False,
     )
     if not isinstance(frame.index, pd.RangeIndex):
