@@ -43,6 +43,18 @@ def leaderboard(labels: str) -> Iterator[Row]:
     yield work, "evalica, fit only", evalica_seconds(table), ours
 
 
+def numbers_only() -> Iterator[Row]:
+    table = arena(2_000_000, 200, "int")
+    shares = table.assign(winner=table.winner.map({"model_a": 1, "model_b": 0, "tie": 0.5}))
+
+    def ours() -> None:
+        task = PairwiseComparisonTask(shares, ["model_a", "model_b"], "winner", "model_a")
+        BradleyTerry().fit_task(task).leaderboard()
+
+    work = "2,000,000 games of 200 entities (int, outcomes as numbers), to `leaderboard()`"
+    yield work, "evalica, fit only", evalica_seconds(table), best_seconds(ours, 7)
+
+
 def against_arena_rank(labels: str) -> Iterator[Row]:
     if not installed("arena_rank"):
         return
@@ -108,6 +120,7 @@ def report(rows: dict[str, Callable[[], Iterator[Row]]]) -> None:
 
 ROWS: dict[str, Callable[[], Iterator[Row]]] = {
     **{kind: partial(leaderboard, kind) for kind in ("str", "object", "category", "int")},
+    "numbers": numbers_only,
     **{f"arena-rank-{kind}": partial(against_arena_rank, kind) for kind in ("str", "object")},
     **{f"many-{kind}": partial(many_entities, kind) for kind in ("str", "object")},
     "choix": against_choix,

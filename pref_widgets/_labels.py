@@ -3,6 +3,7 @@
 import ast
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -66,6 +67,8 @@ def factorize(values: pd.Series | np.ndarray) -> Factor:
         return Factor(codes, categorical.categories.to_numpy()[used])
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "ib":
         return _factorize_integers(np.asarray(values))
+    if values.dtype == np.float64 and len(values) >= _LONG:
+        return _factorize_floats(np.asarray(values))
     if values.dtype == object or getattr(values.dtype, "storage", None) == "python":
         return _factorize_objects(np.ascontiguousarray(values, dtype=object))
     if isinstance(values.dtype, pd.StringDtype) and len(values) >= _LONG:
@@ -82,18 +85,16 @@ def _factorize_arrow(values: pd.Series) -> Factor:
     """A column of outcomes repeats a few short words, which compare fastest as 64-bit numbers."""
     import pyarrow as pa
 
-    sample = values.iloc[:: len(values) // _SAMPLE].value_counts()
-    words = [text for text in sample.index[:_FEW] if 0 < len(text.encode()) < 8]
     array = pa.table({"text": values}).column(0).cast(pa.large_string())
-    if sample[words].sum() < 0.7 * _SAMPLE or array.num_chunks > len(values) / 4096:
+    sample = Counter(array.take(np.arange(0, len(values), len(values) // _SAMPLE)).to_pylist())
+    words = [text for text, _ in sample.most_common(_FEW) if text and len(text.encode()) < 8]
+    if sum(sample[it] for it in words) < 0.7 * _SAMPLE or array.num_chunks > len(values) / 4096:
         return _factorize_plainly(values)
     texts = [word.encode() for word in words]
     keys = [np.frombuffer(bytes([8 * len(it)]) + it.rjust(7, b"\0"), "<u8")[0] for it in texts]
     codes = np.full(len(values), -1, dtype=np.int8)
     for rows, found in _short_texts_as_numbers(array):
-        part = codes[rows]
-        for code, key in enumerate(keys):
-            part += (found == key).view(np.int8) * np.int8(code + 1)
+        _add_places(found, keys, codes[rows])
     if array.null_count:
         codes[values.isna().to_numpy()] = -1
     others = np.flatnonzero(codes < 0)
@@ -102,6 +103,24 @@ def _factorize_arrow(values: pd.Series) -> Factor:
     codes = codes if len(labels) < 128 else codes.astype(np.int32)
     codes[others] = rest.lookup(labels.get_indexer(rest.labels))
     return Factor(codes, labels.to_numpy())
+
+
+def _factorize_floats(values: np.ndarray) -> Factor:
+    """A column of outcomes, such as 1, 0.5 and 0, is compared faster than it is hashed."""
+    labels = np.unique(values[:: len(values) // _SAMPLE])
+    labels, codes = labels[~np.isnan(labels)], np.full(len(values), -1, dtype=np.int8)
+    if len(labels) <= _FEW:
+        for rows in chunks(len(values)):
+            _add_places(values[rows], labels, codes[rows])
+        if np.isnan(values[codes < 0]).all():
+            return Factor(codes, labels)
+    return _factorize_plainly(values)
+
+
+def _add_places(values: np.ndarray, keys: Any, codes: np.ndarray) -> None:
+    """Raise codes of -1 to each value's place among a few `keys`."""
+    for code, key in enumerate(keys):
+        codes += (values == key).view(np.int8) * np.int8(code + 1)
 
 
 def _short_texts_as_numbers(array: Any) -> Iterator[tuple[slice, np.ndarray]]:

@@ -21,3 +21,12 @@ def test_a_long_column_of_a_few_words(dtype, n_more):
     coded = factorize(column)
     assert coded.lookup(coded.labels, None).tolist() == [*words[70_001:], *words[3:70_000]]
     assert len(coded.labels) == column.nunique()
+
+
+@pytest.mark.parametrize("stray", [1.0, np.nan, 0.25])
+def test_a_long_column_of_few_floats_comes_back_whole(stray):
+    values = np.random.default_rng(0).choice([0, 0.5, 1], 140_000)
+    values[1] = stray
+    coded = factorize(pd.Series(values))
+    np.testing.assert_array_equal(coded.lookup(coded.labels, np.nan), values)
+    assert len(coded.labels) == pd.Series(values).nunique()

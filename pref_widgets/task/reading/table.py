@@ -104,7 +104,7 @@ class TableReader:
         if coded.labels.dtype == object and role != "features":
             blanks = [type(it) is str and not it.strip() for it in coded.labels.tolist()]
             coded = coded.without(blanks)
-        if not missing_ok and coded.codes.min() < 0:
+        if not missing_ok and values.dtype != np.int64 and coded.codes.min() < 0:
             raise self.error(role, name, "has no value", coded.codes < 0)
         return coded
 
