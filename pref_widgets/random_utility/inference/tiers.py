@@ -21,10 +21,10 @@ def tiers(
     values, groups, variances = strengths[order], components[order], np.vecdot(root, root)[order]
     floors = values - bar * np.sqrt(variances)
     numbers, number, start = np.empty(len(order), np.intp), 1, 0
+    every_place, rivals = np.arange(len(order)), np.empty(0, np.intp)
     for rows in chunks(len(order), _ROWS_AT_ONCE):
-        places = np.arange(len(order))[rows]
-        earlier = start + np.argsort(-floors[start : places[0]])[:_ROWS_AT_ONCE]
-        rivals = np.append(earlier, places)
+        places, earlier = every_place[rows], rivals[rivals >= start]
+        rivals = np.append(earlier[np.argsort(-floors[earlier])[:_ROWS_AT_ONCE]], places)
         shared = root[order[places]] @ root[order[rivals]].T
         spread = (variances[places, None] + variances[rivals] - 2 * shared).clip(1e-14)
         surely_above = values[rivals] - values[places, None] > bar * np.sqrt(spread)

@@ -82,10 +82,17 @@ def davidson(gap: np.ndarray, tally: Tally, extra: np.ndarray) -> Derivatives:
 
 def incidence(loadings: Any, first: np.ndarray, second: np.ndarray) -> Any:
     """loadings[first] - loadings[second], as one pass that joins each two rows."""
-    sides = loadings[np.column_stack([first, second]).ravel()]
+    rows, sizes = np.column_stack([first, second]).ravel(), np.diff(loadings.indptr)
+    shape = len(first), loadings.shape[1]
+    if np.ptp(sizes) == 0 and (loadings.data == 1).all():  # Teams of one size are a plain table.
+        members = loadings.indices.astype(np.int32).reshape(len(sizes), -1).take(rows, axis=0)
+        signs = np.tile(np.repeat([1.0, -1.0], sizes[0]), len(first))
+        starts = 2 * sizes[0] * np.arange(len(first) + 1)
+        return sparse.csr_array((signs, members.ravel(), starts.astype(np.int32)), shape)
+    sides = loadings[rows]
     signs = np.repeat(np.tile([1.0, -1.0], len(first)), np.diff(sides.indptr))
     places = (part.astype(np.int32) for part in (sides.indices, sides.indptr[::2]))
-    return sparse.csr_array((signs * sides.data, *places), (len(first), loadings.shape[1]))
+    return sparse.csr_array((signs * sides.data, *places), shape)
 
 
 class PairLikelihood(Likelihood):

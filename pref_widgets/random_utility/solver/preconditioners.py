@@ -44,10 +44,13 @@ def by_links(matrix: Curvature, diagonal: np.ndarray) -> Solve | None:
     if "order" not in matrix.structure:
         matrix.structure["order"] = reverse_cuthill_mckee(links, symmetric_mode=True)
     order = matrix.structure["order"]
-    return _banded(links, diagonal, order, _WIDEST_BAND) or _multilevel(links, diagonal)
+    banded = _banded(links, diagonal, order, _WIDEST_BAND, matrix.ridge)
+    return banded or _multilevel(links, diagonal)
 
 
-def _banded(links: Any, diagonal: np.ndarray, order: Any, widest: int) -> Solve | None:
+def _banded(
+    links: Any, diagonal: np.ndarray, order: Any, widest: int, ridge: float = 0
+) -> Solve | None:
     """By Cholesky, if in that `order` every link is near the diagonal."""
     n, cells = len(diagonal), links.tocoo()
     place = np.arange(n)
@@ -60,13 +63,20 @@ def _banded(links: Any, diagonal: np.ndarray, order: Any, widest: int) -> Solve 
         return None
     band = np.zeros((width + 1, n), order="F")
     band[(row - column)[below], column[below]] = cells.data[below]
-    band[0, place] = np.where(diagonal > 0, diagonal * (1 + 1e-13), 1)
+    # Damping keeps the factor positive. Where a ridge does that, more would only cost steps.
+    band[0, place] = np.where(diagonal > 0, diagonal + (1e-13 * diagonal - ridge).clip(0), 1)
     factor, failed = lapack.dpbtrf(band, lower=True, overwrite_ab=True)
     if failed:
         return None
     if order is None:
         return lambda columns: lapack.dpbtrs(factor, columns, lower=True)[0]
-    return lambda columns: lapack.dpbtrs(factor, columns[order], lower=True)[0][place]
+
+    def solve(columns: np.ndarray) -> np.ndarray:
+        # LAPACK keeps each column together, and whole rows are much the quicker to shuffle.
+        solved = lapack.dpbtrs(factor, columns.take(order, axis=0), lower=True)[0]
+        return np.ascontiguousarray(solved).take(place, axis=0)
+
+    return solve
 
 
 def _multilevel(links: Any, diagonal: np.ndarray) -> Solve:
