@@ -116,12 +116,6 @@ class Preparation:
             )
             self.keep(self.frame[~gappy], f"of decisions with no {column!r}")
 
-    def add_unlisted(self, decision: list[Hashable], alternative: Hashable) -> None:
-        """In a long table, a blank row for each alternative that a decision does not list."""
-        everyone = self.frame[[alternative]].drop_duplicates()
-        offers = self.frame[decision].drop_duplicates().merge(everyone, how="cross")
-        self.replace(offers.merge(self.frame, how="left"))
-
     def drop_labels(self, column: Hashable, labels: list[Any]) -> None:
         if labels:
             kept = self.frame[~self.frame[column].isin(labels)]

@@ -115,9 +115,10 @@ def _groups(sample: Sample, reading: Reading) -> tuple[Hashable, ...]:
     free = [*_free(sample, reading), *(sample[name] for name in key if len(key) > 1)]
     people = [column for column in free if _is_named(column, names.PEOPLE)]
     prompts = [column for column in free if _is_named(column, names.PROMPTS)]
-    if any(names.says(name, names.SYSTEMS) for name in reading.entity_columns):
+    of_systems = any(names.says(name, names.SYSTEMS) for name in reading.entity_columns)
+    if of_systems or any(c.says(names.JUDGES) and c.says(names.SYSTEMS) for c in free):
         others = names.PEOPLE | names.ENTITIES | names.CONTESTS | {"battle", "pair", "run", "batch"}
-        prompts += [c for c in free if c.says(names.IDS) and not c.says(others)]
+        prompts += [c for c in free if c.says(names.IDS | {"key"}) and not c.says(others)]
     if reading.layout.is_survey:
         # Here a question is only a place in the questionnaire, and a bare id is a person's.
         prompts = [column for column in prompts if not column.says(names.DECISIONS - names.IDS)]

@@ -29,6 +29,7 @@ from pref_widgets.task.reading import SHARES as SHARES
 from pref_widgets.task.reading import TIE_LABELS
 from pref_widgets.task.reading import SideTags as SideTags
 from pref_widgets.task.reading import TableReader as TableReader
+from pref_widgets.task.reading import is_unplayed as is_unplayed
 from pref_widgets.task.reading import read_meanings as read_meanings
 from pref_widgets.task.reading import read_times as read_times
 from pref_widgets.task.reading import side_tags as side_tags

@@ -176,6 +176,24 @@ TABLES = {
         ).assign(winner=2 - WON, score="21-9", rallies=[["0-0", "1-0", "21-9"]] * N),
         "teams",
     ),
+    "teams of the game's own naming": (
+        pd.DataFrame(
+            {
+                "dire_team": map(str, (SHOWN[:, 2:] + 1).tolist()),
+                "radiant_team": map(str, (SHOWN[:, :2] + 1).tolist()),
+                "radiant_win": WON,
+            }
+        ),
+        "teams",
+        NUMBERS,
+    ),
+    "numbered players beside other pairs": (
+        columns("red1, red2, blue1, blue2", SHOWN + 1)
+        .join(players("slot1_red, slot2_red, slot1_blue, slot2_blue", SHOWN[::-1]))
+        .assign(red_won=WON),
+        "teams",
+        NUMBERS,
+    ),
     "both sides in a cell": (
         pd.DataFrame(
             {

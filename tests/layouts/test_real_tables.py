@@ -143,6 +143,8 @@ def test_which_mark_is_the_best_is_asked():
             TABLES["most and least"][0].assign(ripe_most=tables.WORST, ripe_least=tables.BEST),
             "several respects",
         ),
+        (tables.players("id1, id2", SHOWN[:, :2]).assign(k1=3 * DUEL_WON, k2=ROW % 3), "scores"),
+        (DUELS.assign(winner=1 * DUEL_WON).set_axis([2, 3, 4], axis=1), "no names"),
         (tables.PLACES.set_axis(range(5), axis=1), "no names"),
         (DUELS.assign(winner=np.where(ROW % 10, 0, 1 + DUEL_WON)), "nearly every game is a draw"),
         (
@@ -202,6 +204,18 @@ def test_a_record_counts_once_from_however_many_sides_it_is_listed(rows):
 def test_a_matrix_of_rates_says_what_it_lacks():
     builder = TaskBuilder((tables.WINS + 1) / (tables.WINS + tables.WINS.T + 2))
     assert "rates of winning" in builder.problems["table_layout"]
+
+
+@pytest.mark.parametrize("winners", [DUELS["winner"], np.where(DUEL_WON, *FRUIT[SHOWN[:, :2]].T)])
+def test_games_that_were_called_off_are_left_out_with_a_note(winners):
+    builder = TaskBuilder(DUELS.assign(winner=np.where(ROW % 40, winners, "No contest")))
+    assert len(builder.task) == N - 6
+    assert "'No contest'" in screen(builder).preview["notes"][0]
+
+
+def test_one_teams_own_log_is_games():
+    log = pd.DataFrame({"team_name": "ash", "opponent": FRUIT, "result": ["Win", "Loss"] * 3})
+    assert TaskBuilder(log).task.truth.first_share.tolist() == [1, 0] * 3
 
 
 def test_a_judge_who_slips_still_counts():

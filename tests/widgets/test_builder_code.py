@@ -78,6 +78,7 @@ SPECIAL = [
     ("ranking_wide", {"ascending": False, "unranked_last": False, "zero_is_unranked": True}),
     ("scores", {"time": "gappy day", "day_first": True, "drop_incomplete": True, "split": "time"}),
     ("long", {"sampling_weights": "times", "slices": "panel", "groups": ["panel", "times"]}),
+    ("scores", {"model_names": ["dynamic_davidson", "dynamic_bradley_terry"], "time": "times"}),
     ("matrix", {"rows_win": False, "split": "random"}),
     ("blocks", {"split": "group"}),
     ("ranking_sheet", {"split": "random"}),

@@ -18,6 +18,8 @@ MOST_OUTCOME_LABELS = 150
 MOST_SELF_PLAY = 0.03
 MOST_SIDE_COLUMNS = 30
 MOST_DRAWS = 0.7
+# Where no name helps: the fewest entities seen on both sides, and the most other columns.
+FEWEST_UNNAMED, MOST_UNNAMED = 5, 6
 _MARKS_FOR_UNKNOWN = {"", " ", "?", "*", "-", "."}
 
 
@@ -30,7 +32,15 @@ class Sides(NamedTuple):
 
     @property
     def tags(self) -> names.SideTags:
-        return names.side_tags(self.first.name, self.second.name)
+        """Of team_name and opponent, team and opponent."""
+        ours, theirs = names.side_tags(self.first.name, self.second.name)
+        return ours.removesuffix("name"), theirs.removesuffix("name")
+
+    @property
+    def are_named_alike(self) -> bool:
+        """But for one word, as radiant_team and dire_team are."""
+        ours, theirs = self.first.words, self.second.words
+        return len(ours) == len(theirs) > 1 and len(set(ours) - set(theirs)) == 1
 
     @property
     def are_winner_and_loser(self) -> bool:
@@ -70,6 +80,7 @@ def guess_games(sample: Sample) -> Iterator[Guess]:
             rivals = sides.sound_like_rivals or (sides.first.is_text and sides.are_named_apart)
             yield from decided(sample, sides, others, winners, rivals)
             yield from _undecided(sides, others, rivals)
+            yield from _unnamed(sides, others)
 
 
 def _undecided(sides: Sides, others: list[SampledColumn], rivals: bool) -> Iterator[Guess]:
@@ -86,6 +97,22 @@ def _undecided(sides: Sides, others: list[SampledColumn], rivals: bool) -> Itera
     if sides.tags == ("bottom", "top") or sides.tags == ("top", "bottom"):
         ordered = Sides(*sorted(sides, key=lambda column: "top" not in column.words))
         yield ordered.guess("winner_loser").asking("No column says who won, unless top did.")
+
+
+def _unnamed(sides: Sides, others: list[SampledColumn]) -> Iterator[Guess]:
+    """In a narrow table of two sides, the one thing that could decide their games."""
+    shared = sides.first.labels & sides.second.labels
+    if not sides.first.is_text or len(shared) < FEWEST_UNNAMED or len(others) > MOST_UNNAMED:
+        return
+    counts = [c.name for c in others if c.is_whole and min(c.labels) >= 0 and not c.is_flag]
+    paired = list(names.paired_columns(counts, sides.first.name, sides.second.name).values())
+    if sides.are_named_apart and len(paired) == 1:
+        found = sides.guess("scores", first_score=paired[0][0], second_score=paired[0][1])
+        yield found.asking(f"Are “{paired[0][0]}” and “{paired[0][1]}” the scores?")
+    readable = [c for c in others if not c.stem and _labels_the_winner(c, sides)]
+    if len(readable) == 1:
+        found = sides.guess("pairs", outcome=readable[0].name)
+        yield found.asking("The columns have no names, but look like games with an outcome.")
 
 
 def side_pairs(sample: Sample) -> list[Sides]:
@@ -206,6 +233,9 @@ def _last_resorts(others: list[SampledColumn], sides: Sides) -> list[SampledColu
     others = [column for column in others if not _marks_draws(column)]
     named = [c for c in others if c.says(names.OUTCOMES) and 2 <= len(c.labels) <= 4]
     nameless = [c for c in others if not c.is_flag or len(c.text) <= 2 or len(others) == 1]
+    # One side's 0, 1 and 2 are its score.
+    paired = names.paired_columns([c.name for c in others], sides.first.name, sides.second.name)
+    nameless = [c for c in nameless if not any(c.name in pair for pair in paired.values())]
     readable = [column for column in nameless if _labels_the_winner(column, sides)]
     return named or (readable if len(readable) == 1 else [])
 

@@ -31,6 +31,7 @@ from pref_widgets.task import (
     SHARES,
     TIE_LABELS,
     PairwiseComparisonTask,
+    is_unplayed,
     read_meanings,
 )
 
@@ -90,7 +91,7 @@ class GamesWithOutcome(GameLayout):
                 if not strays <= draws:
                     strays -= set(sample.all_labels(side))
             found = {label: DRAW if label in draws else None for label in sorted(strays, key=str)}
-            return Meanings(found, _NO_WINNER)
+            return Meanings(_skipping_unplayed(found), _NO_WINNER)
         return label_meanings(sample, outcome, first, second)
 
     def decide(self, recipe: Recipe, steps: Preparation, options: Options) -> Call:
@@ -194,7 +195,12 @@ def label_meanings(
     if len(labels) <= MOST_OUTCOME_LABELS:
         labels = sample.all_labels(outcome)
     won = [(FIRST, f"{first} won"), (SECOND, f"{second} won")]
-    return Meanings(read_meanings(labels, outcome, first, second), won + _NO_WINNER)
+    found = read_meanings(labels, outcome, first, second)
+    return Meanings(_skipping_unplayed(found), won + _NO_WINNER)
+
+
+def _skipping_unplayed(meanings: dict[Any, Any]) -> dict[Any, Any]:
+    return {label: SKIP if is_unplayed(label) else its for label, its in meanings.items()}
 
 
 def without_unknown_labels(recipe: Recipe, steps: Preparation) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -21,9 +21,10 @@ from pref_widgets.task import SHARES, PairwiseComparisonTask, TaskError
 
 MOST_PLAYERS = 30
 MOST_UNMARKED = 10  # Of players whose columns do not say which team they are in.
-_TEAM_WORDS = {"team", "side", "pair", "squad", "t"}
+_TEAM_WORDS = frozenset({"team", "side", "pair", "squad", "t"})
 _RESULT_TAGS = (("w", "l"), ("winning", "losing"), ("winners", "losers"), ("win", "lose"))
 _TAGS = (*names.NAMED_SIDES, *_RESULT_TAGS, ("a", "b"), ("1", "2"), ("0", "1"), ("one", "two"))
+_PLAYER_WORDS = names.ENTITIES.union(names.IDS, _TEAM_WORDS, *_TAGS, "p")
 _JOINED = re.compile(r"\s*[&/+,;|]\s*|\s+and\s+")
 
 Team = list[SampledColumn]
@@ -55,15 +56,19 @@ def _line_ups_in_columns(sample: Sample) -> Iterator[tuple[Team, Team]]:
         for pairs in (*_opposite_columns(players, _scored_tags(sample)), *_halves(players))
         for first, second in _pools(pairs)
     ]
-    found.sort(key=lambda teams: (not teams[0][0].is_text, -len(teams[0][0].labels)))
+    found.sort(key=lambda teams: _unlikelihood(teams[0][0]))
     for first, second in found:
         if not _has_team_names(sample, [*first, *second]):
             yield first, second
 
 
+def _unlikelihood(player: SampledColumn) -> tuple[bool, bool, int]:
+    """Other columns come in pairs too, and say more in their names. Names beat numbers."""
+    return not _PLAYER_WORDS.issuperset(player.stem), not player.is_text, -len(player.labels)
+
+
 def _numbers_players(column: SampledColumn) -> bool:
-    allowed = names.ENTITIES.union(names.IDS, _TEAM_WORDS, *_TAGS, "p")
-    return len(column.labels) > 2 and all(w in allowed or w.isdecimal() for w in column.words)
+    return len(column.labels) > 2 and _PLAYER_WORDS.issuperset(column.stem)
 
 
 def _scored_tags(sample: Sample) -> list[names.SideTags]:
@@ -145,11 +150,11 @@ def _has_team_names(sample: Sample, players: Team) -> bool:
 
 def _line_ups_in_cells(sample: Sample) -> Iterator[tuple[Team, Team]]:
     listed = [c for c in sample.columns if c.says(names.SIDE_WORDS) and _line_ups(c)]
-    for first in listed[:MOST_PLAYERS]:
-        for second in listed[:MOST_PLAYERS]:
-            sides = Sides(first, second)
-            if sides.are_named_apart and _change_partners(_line_ups(first), _line_ups(second)):
-                yield [first], [second]
+    for one, other in combinations(listed[:MOST_PLAYERS], 2):
+        sides = Sides(other, one) if Sides(other, one).are_named_apart else Sides(one, other)
+        named = sides.are_named_apart or (sides.are_named_alike and one.says(_TEAM_WORDS))
+        if named and _change_partners(*map(_line_ups, sides)):
+            yield [sides.first], [sides.second]
 
 
 def _line_ups(column: SampledColumn) -> list[list[Any]]:

@@ -102,11 +102,9 @@ class LongRankings(LongLayout):
             steps.drop_labels(alternative, [*filter(names.is_no_vote, labels)])
         if recipe.sample[rank].is_numbers_as_text:
             steps.read_as_numbers(rank)
-        elif _leaves_some_out(recipe):
+        elif reading["unranked_last"] is None and _leaves_some_out(recipe):
             key = [recipe.sample[name] for name in reading["decision"]]
-            if reading["unranked_last"]:
-                steps.add_unlisted(_decision_columns(reading), reading["alternative"])
-            elif reading["unranked_last"] is None and all(c.says(names.PEOPLE) for c in key):
+            if all(column.says(names.PEOPLE) for column in key):
                 raise TaskError("Not everyone ranks every alternative.", "unranked_last")
         return Call(
             RankingTask.from_long, **_keys(reading), rank=rank, **reading.answers, **options

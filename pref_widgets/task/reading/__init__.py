@@ -31,6 +31,7 @@ from pref_widgets.task.reading.outcome_labels import SECOND as SECOND
 from pref_widgets.task.reading.outcome_labels import SHARES as SHARES
 from pref_widgets.task.reading.outcome_labels import TIE_LABELS as TIE_LABELS
 from pref_widgets.task.reading.outcome_labels import SideTags as SideTags
+from pref_widgets.task.reading.outcome_labels import is_unplayed as is_unplayed
 from pref_widgets.task.reading.outcome_labels import read_meanings as read_meanings
 from pref_widgets.task.reading.outcome_labels import side_tags as side_tags
 from pref_widgets.task.reading.ranks import absent_come_last as absent_come_last

@@ -14,6 +14,7 @@ from pref_widgets.task.reading.outcome_labels import (
     SHARES,
     TIE_LABELS,
     are_scores,
+    is_unplayed,
     read_meanings,
     side_tags,
 )
@@ -21,7 +22,6 @@ from pref_widgets.task.reading.outcome_labels import (
 _MOST_LABELS = 500
 _COUNTED_SIDES = {("1", "2"), ("a", "b"), ("first", "second"), ("left", "right"), ("home", "away")}
 _OPPONENTS = {"opponent", "opp"}
-_UNPLAYED = {"*", "postponed", "cancelled", "canceled", "abandoned", "void", "no result", "tbd"}
 
 
 def read_game_outcomes(
@@ -81,7 +81,7 @@ def read_game_outcomes(
 def _without_unplayed(offers: Offers, target: Factor) -> Factor:
     if target.labels.dtype != object:
         return target
-    unplayed = [folded(it) in _UNPLAYED and it not in offers.entities for it in target.labels]
+    unplayed = [is_unplayed(it) and it not in offers.entities for it in target.labels]
     offers.skips_unanswered |= any(unplayed)
     return target.without(unplayed)
 

@@ -52,6 +52,12 @@ _SIDE_WORDS = {word for tags in NAMED_SIDES for word in tags}
 _WINS = {"w", "win", "won", "wins", "winner"}
 _LOSSES = {"l", "loss", "lose", "lost", "loses", "loser"}
 _RESULTS_OF_BOTH = {"w/l": FIRST, "l/w": SECOND, "d/d": DRAW}
+_UNPLAYED = {"*", "postponed", "cancelled", "canceled", "abandoned", "void", "no result", "tbd"}
+_UNPLAYED |= {"no contest", "nc/nc"}
+
+
+def is_unplayed(label: Any) -> bool:
+    return folded(label) in _UNPLAYED
 
 
 def side_tags(first: Hashable, second: Hashable) -> SideTags:
