@@ -8,6 +8,7 @@ from pref_widgets.task import Encoding, PrefTask
 
 # The share of a feature's variance that the others may explain: a variance inflation of 10.
 MOST_EXPLAINED = 0.9
+_WHOLLY = 0.999
 _SWEEPS = 5
 
 
@@ -21,18 +22,19 @@ def near_collinear(task: PrefTask) -> list[Hashable]:
     owners = [name for name in task.features.alternative for _ in encoding.column_names(name)]
     contrasts = np.array([_contrast(task, column) for column in columns.values()])
     gram = np.atleast_2d(contrasts @ contrasts.T)
+    is_dummy = np.array([len(np.unique(column)) <= 2 for column in columns.values()], dtype=bool)
     dropped: list[Hashable] = []
     for name in task.features.alternative:
         own = np.array([owner == name for owner in owners])
         # A label for each product explains all of its attributes, and says nothing of them.
-        if len(set(owners)) > 2 and own.any() and _explained(gram, ~own, own) > 0.999:
+        if len(set(owners)) > 2 and own.any() and _explained(gram, ~own, own) > _WHOLLY:
             dropped = [name]
     while len(kept := [name for name in task.features.alternative if name not in dropped]) > 1:
         explained = {}
         for name in reversed(kept):
             own = np.array([owner == name for owner in owners])
             others = np.array([owner in kept for owner in owners]) & ~own
-            explained[name] = round(_explained(gram, own, others), 6)
+            explained[name] = round(_redundancy(gram, own, others, is_dummy), 6)
         worst = max(explained, key=explained.__getitem__)
         if explained[worst] <= MOST_EXPLAINED:
             break
@@ -47,6 +49,21 @@ def _contrast(task: PrefTask, column: np.ndarray) -> np.ndarray:
         means = np.bincount(codes, column) / np.bincount(codes).clip(1)
         column = task.truth.segments.centre(column - means[codes])
     return column / (np.linalg.norm(column) or 1)
+
+
+def _redundancy(
+    gram: np.ndarray, own: np.ndarray, others: np.ndarray, is_dummy: np.ndarray
+) -> float:
+    """What other amounts explain of that which the dummies leave, unless nothing is left.
+
+    A price that is 0 under one tariff mostly follows that tariff's dummy, and is still needed.
+    """
+    if (by_all := _explained(gram, own, others)) > _WHOLLY:
+        return by_all
+    if is_dummy[own].all():
+        return 0
+    by_dummies = _explained(gram, own, others & is_dummy)
+    return (by_all - by_dummies) / (1 - by_dummies)
 
 
 def _explained(gram: np.ndarray, own: np.ndarray, others: np.ndarray) -> float:

@@ -71,9 +71,8 @@ def _build(recipe: Recipe, steps: Preparation, tidy: bool) -> tuple[Traced, Prep
         task = read(*arguments, **call.options)
         if not tidy:
             task.value.require_outcomes()
-    if unanswered := len(task.value.truth.unknown_decisions()):
+    if len(task.value.truth.unknown_decisions()):
         task = task.answered()
-        steps.notes.append(f"Left out: {unanswered:,} with no answer.")
     steps.notes += [*(f"Left out: {rows}." for rows in task.value.left_out), *task.value.notes]
     if recipe.one_row_per_game and task.value.twins is not None:
         steps.lines.append(f"task = {task.source}")

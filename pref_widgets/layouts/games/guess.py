@@ -341,7 +341,8 @@ def _labels_the_winner(column: SampledColumn, sides: Sides) -> bool:
     if fractions and (len(meanings) == 1 or is_one_plus_a_share(column)):
         return True
     read = np.array([meanings.get(label) is not None for label in labels])
-    decided = {FIRST, SECOND} & set(meanings.values())
+    only_ties = column.is_text and len(labels) == 1 and read.all()
+    decided = only_ties or {FIRST, SECOND} & set(meanings.values())
     return bool(decided) and read[column.codes[column.codes >= 0]].mean() >= 0.9
 
 
