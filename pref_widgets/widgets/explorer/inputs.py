@@ -72,10 +72,11 @@ class ExplorerInputs(traitlets.HasTraits):
 
     def _options(self) -> dict[str, Any]:
         """Those that differ from the engine's defaults."""
+        names = self.trait_names(option=True)
         options = {
             name: getattr(self, name)
             for name, trait in vars(ExplorerInputs).items()
-            if name in self.trait_names(option=True) and getattr(self, name) != trait.default(self)
+            if name in names and getattr(self, name) != trait.default(self)
         }
         if self.split == "time":
             from sklearn.model_selection import TimeSeriesSplit

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -39,6 +39,14 @@ class Scene:
     threshold: float = 0
     n_bars: int = LISTED_PAIRS
 
+    def is_like(self, other: "Scene") -> bool:
+        """Whether it shows the very same cells in the same way."""
+        return self.cells is other.cells and all(
+            getattr(self, it.name) == getattr(other, it.name)
+            for it in fields(self)
+            if it.name != "cells"
+        )
+
     @property
     def title(self) -> str:
         return MEASURES[self.measure] + ("" if self.target is None else f" for {self.target}")
@@ -74,6 +82,7 @@ class Scene:
     def _reach(self) -> float:
         return pps_charts.reach_of(self.cells)
 
+    @cached_property
     def parts(self) -> list[Html]:
         if self._found.empty:
             return [caption(self._filters())]
@@ -93,7 +102,7 @@ class Scene:
             )
             listed = heading("Strongest pairs"), _pairs_table(self._listed)
             return [figure(chart), caption(part), key, *listed, caption(self._left_out())]
-        grid = self._grid().rename_axis("target \\ feature").reset_index(allow_duplicates=True)
+        grid = self._grid.rename_axis("target \\ feature").reset_index(allow_duplicates=True)
         best = self.strongest(STRONGEST_PAIRS)
         best = best[best["value"] != 0]
         listed_best = [heading("Strongest pairs"), _pairs_table(best)] if len(best) else []
@@ -102,11 +111,11 @@ class Scene:
     def section(self) -> Snapshot:
         """Of a report."""
         title = ("Every pair", self.title) if self.target is None else (self.title, "")
-        return Snapshot(*title, self.parts())
+        return Snapshot(*title, list(self.parts))
 
     def text(self) -> str:
         if self.target is None and len(self.names) <= WIDEST_TEXT_MATRIX:
-            grid = self._grid().rename(index=_short, columns=_short).to_string()
+            grid = self._grid_text
             if grid.index("\n") <= shutil.get_terminal_size((110, 24)).columns:
                 doubt = f" ? {pps_charts.CHANCE}." if self._pairs["chance"].any() else ""
                 return f"{grid}\n{KEY}{doubt}"
@@ -133,6 +142,11 @@ class Scene:
         kept = set(list(dict.fromkeys(wanted))[:WIDEST_SAVED_MATRIX])
         return [name for name in self.names if name in kept]
 
+    @cached_property
+    def _grid_text(self) -> str:
+        return self._grid.rename(index=_short, columns=_short).to_string()
+
+    @cached_property
     def _grid(self) -> pd.DataFrame:
         """Each cell's text, with targets as rows."""
         texts: dict[str, dict[str, str]] = {}

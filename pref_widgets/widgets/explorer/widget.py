@@ -113,6 +113,7 @@ class PPSExplorer(LaterWork):
     _scoring: Scoring | None = None
     _failure: Exception | None = None
     _table: Any
+    _last_scene: summary.Scene | None = None
 
     def __init__(
         self, df: Any, target: Any = None, *, name: str | None = None, **options: Any
@@ -365,7 +366,11 @@ class PPSExplorer(LaterWork):
         layout = self._layout
         names = [layout["names"][at] for at in self._orders.get(self.order, [])] or layout["names"]
         filters = self.search, self.threshold, self._bars_shown
-        return summary.Scene(layout["measure"], layout["target"], names, self._drawn, *filters)
+        scene = summary.Scene(layout["measure"], layout["target"], names, self._drawn, *filters)
+        # A scene keeps what it has drawn, and most changes leave it as it is.
+        if self._last_scene is None or not scene.is_like(self._last_scene):
+            self._last_scene = scene
+        return self._last_scene
 
     def _unfinished(self) -> Html:
         return notice(
@@ -379,7 +384,7 @@ class PPSExplorer(LaterWork):
         parts = [
             self._unfinished(),
             notice(self._layout["remark"], "info"),
-            *scene.parts(),
+            *scene.parts,
         ]
         if self.selected and self._pair:
             parts += [heading("Pair"), *summary.pair_parts(self._pair)]
