@@ -1,7 +1,5 @@
 """Whether two columns are related at all, whatever a learner makes of them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pref_widgets.pps.arrays import Array
@@ -41,9 +39,7 @@ def dependence_p_value(table: Table, x: Column, y: Column, rows: Rows) -> float:
         targets = [
             _shuffled(outcome.bin, groups, generator) if turn else outcome.bin for turn in turns
         ]
-        panel = Panel(
-            [replace(outcome, bin=it) for it in targets], [np.arange(n_rows)] * len(turns)
-        )
+        panel = Panel([outcome.shuffled(it) for it in targets], [np.arange(n_rows)] * len(turns))
         between = Forecast(hierarchy, panel).between_bins.cumsum(axis=0)
         signs.append(np.vstack([between, (np.array(targets) @ ranks) ** 2]))
     return _p_value(np.hstack(signs))

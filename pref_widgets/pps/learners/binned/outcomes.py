@@ -30,6 +30,12 @@ class Outcome:
     ordered: bool
     has_rest: bool = False  # whether the last bin holds all the classes that have none of their own
 
+    def shuffled(self, bins: Array) -> "Outcome":
+        """With its `bin` in another order, which changes nothing that follows from `sizes`."""
+        other = Outcome(self.rows, self.folds, bins, self.sizes, self.ordered, self.has_rest)
+        other.weights, other.noisiness = self.weights, self.noisiness
+        return other
+
     @property
     def is_cumulative(self) -> bool:
         """Two classes need only one event, like two numbers."""
