@@ -4,10 +4,16 @@ Run `python -m benchmarks.market [ROW ...]`. The rows `mixed` and `classes` read
 data from `../shared/data/electricity.csv`, and simulate a table of that shape where it is absent.
 """
 
+import collections
 import contextlib
 import io
+import re
 import tempfile
 import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,6 +25,12 @@ from pref_widgets.task import ChoiceTask
 
 ROLES = ["chid", "id", "alt", "choice"]
 MOST_PEER_STARTS = 10
+LCCM_TO_PYTHON_3 = {
+    "print '": "_ = '",
+    ".iteritems()": ".items()",
+    "np.int)": "int)",
+    "(data[var].values for var in class_membership_spec)": "[data[class_membership_spec].values.T]",
+}
 
 
 def simulated_panel(people: int, choices: int, attributes: int) -> pd.DataFrame:
@@ -78,50 +90,34 @@ def mixed() -> None:
     print_table(["Panel mixed logit", "Time", "Simulation error"], rows)
 
 
-def _biogeme(table: pd.DataFrame, names: list[str], start: np.ndarray) -> float:
-    """The log-likelihood that biogeme reaches from one start, which is classes x features."""
-    from biogeme import models
-    from biogeme.biogeme import BIOGEME
-    from biogeme.database import Database
-    from biogeme.expressions import Beta, MultipleSum, PanelLikelihoodTrajectory, Variable, exp, log
-    from biogeme.parameters import Parameters
+@cache
+def _lccm_fit() -> Callable[..., None]:
+    """lccm 0.1.20 is written for Python 2. These changes touch none of its arithmetic."""
+    source = Path(distribution("lccm").locate_file("lccm/lccm.py")).read_text()
+    for old, new in LCCM_TO_PYTHON_3.items():
+        source = source.replace(old, new)
+    collections.Iterable = Iterable  # For pylogit, which it imports.
+    exec(source, namespace := {})
+    return namespace["lccm_fit"]
 
-    wide = table.pivot(index=["id", "chid"], columns="alt", values=names)
-    wide.columns = [f"{name}_{alt}" for name, alt in wide.columns]
-    wide = wide.reset_index().assign(choice=table.alt[table.choice].to_numpy()).astype(float)
-    database = Database("electricity", wide)
-    database.panel("id")
-    odds, chances = [], []
-    for number, values in enumerate(start):
-        betas = [
-            Beta(f"{name}{number}", float(x), None, None, 0)
-            for name, x in zip(names, values, strict=True)
-        ]
-        utilities = {
-            alt: MultipleSum(
-                [b * Variable(f"{n}_{alt}") for b, n in zip(betas, names, strict=True)]
-            )
-            for alt in range(1, 5)
-        }
-        odds.append(exp(Beta(f"share{number}", 0, None, None, int(number == 0))))
-        choices = PanelLikelihoodTrajectory(models.logit(utilities, None, Variable("choice")))
-        chances.append(odds[-1] * choices)
-    formula = log(MultipleSum(chances) / MultipleSum(odds))
-    silent = {"generate_html": False, "generate_yaml": False, "save_iterations": False}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.chdir(folder),
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
-        model = BIOGEME(database, formula, parameters=Parameters(), **silent)
-        model.model_name = "classes"
-        return model.estimate().final_log_likelihood
+
+def _lccm(table: pd.DataFrame, names: list[str], count: int) -> float:
+    """The log-likelihood that lccm reaches from one random start."""
+    generic = [collections.OrderedDict.fromkeys(names, "all_same")] * count
+    labels = [{name: name for name in names}] * count
+    data = table.astype({"choice": int}), "id", "chid", "alt", "choice", count
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        _lccm_fit()(*data, ["intercept"], ["share"], generic, labels, outputFilePath=f"{folder}/")
+        log = Path(folder, "ModelResultsLog.txt").read_text()
+    return float(re.findall(r"Iteration \d+: (.*)", log)[-1])
 
 
 def classes() -> None:
-    """biogeme has one start a run, so it runs from new ones until it reaches the same optimum."""
-    (table, names), rows, has_peer = _electricity(), [], installed("biogeme")
-    pooled = LatentClassLogit(1, False).fit_task(_task(table)).coefficients()["estimate"][names]
+    """lccm has one start a run, so it runs from new ones until it reaches the same optimum."""
+    (table, names), rows, has_peer = _electricity(), [], installed("lccm")
+    LatentClassLogit(1, False).fit_task(_task(table)).coefficients()  # Imports are not timed.
+    if has_peer:
+        _lccm_fit()
     for count in sized((2, 3, 4), (2,)):
         started, reached = time.perf_counter(), []
         for seed in range(seeds := sized(10, 1)):
@@ -131,18 +127,18 @@ def classes() -> None:
         ours, best = (time.perf_counter() - started) / seeds, max(reached)
         hits = f"{np.isclose(reached, best, atol=0.01, rtol=0).sum()} of {seeds}"
         rows.append([count, f"{best:.3f}", hits, f"{ours:.2f} s", "", ""])
-        generator, started = np.random.default_rng(0), time.perf_counter()
+        np.random.seed(0)  # noqa: NPY002
+        started = time.perf_counter()
         for attempt in range(1, 1 + sized(MOST_PEER_STARTS, 0) * has_peer):
-            start = pooled.to_numpy() * generator.normal(1, 0.5, (count, len(names)))
-            is_best = _biogeme(table, names, start) > best - 0.01
+            is_best = _lccm(table, names, count) > best - 0.01
             peer = time.perf_counter() - started
             rows[-1][4:] = (
-                f"{peer:.0f} s, {attempt} starts" if is_best else f"{peer:.0f} s, not reached",
+                f"{peer:.1f} s, {attempt} starts" if is_best else f"{peer:.1f} s, not reached",
                 f"{peer / ours:.0f}x",
             )
             if is_best:
                 break
-    print_table(["Classes", "Log-likelihood", "Seeds", "Time", "biogeme", "Ratio"], rows)
+    print_table(["Classes", "Log-likelihood", "Seeds", "Time", "lccm", "Ratio"], rows)
 
 
 def fit_large() -> None:

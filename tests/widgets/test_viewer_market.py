@@ -49,7 +49,10 @@ def test_the_simulator_adds_and_edits_products(model):
     viewer.feature_values = {"price": {"Product C": 2.5}, "maker": {"Product C": "Oak"}}
     viewer.curve_of = "Product C"
     shares = result_of(viewer.code, model=model).set_index("entity")
-    assert shares.columns.tolist() == ["probability", "lower", "upper", "class 1", "class 2"]
+    assert shares.columns[:5].tolist() == [
+        *("probability", "lower", "upper", "class 1", "class 1 lower")
+    ]
+    assert shares["class 2"].between(shares["class 2 lower"], shares["class 2 upper"]).all()
     assert shares.loc["Product C", "class 2"] > shares.loc["Product C", "class 1"]
     curve = pd.DataFrame(live(viewer, "chart")[1]["spec"]["data"]["values"]).set_index("value")
     assert (curve.index[0], curve.index[-1]) == (2, 4)
@@ -64,7 +67,7 @@ def test_the_simulator_adds_and_edits_products(model):
 def test_all_of_it_joins_the_report(model, tmp_path):
     RankingViewer(model).save(tmp_path / "report.html")
     report = Document((tmp_path / "report.html").read_text(encoding="utf-8"))
-    for words in ("Willingness to pay", "Importance by class", "Share by class", "Share against"):
+    for words in ("Willingness to pay", "Chooses none", "Share by class", "Share against"):
         assert words in report.text
 
 
@@ -124,6 +127,7 @@ def test_a_none_that_is_coded_in_zeros_is_no_product():
     table = conjoint(60).drop(columns="maker").fillna(0).assign(alt=lambda it: it.index % 3 + 1)
     builder = TaskBuilder(table, name="table")
     assert (builder.task.no_choice, builder.fit().view) == (3, "part_worths")
+    assert "None (3)" in saved(RankingViewer(builder.model, view="what_if")).text
     worths = result_of(builder.code, table=table)
     assert worths.level.tolist() == [2, 3, 4, 1, 2, 4]
     dummies = table.assign(one=table.alt == 1, two=table.alt == 2)

@@ -181,8 +181,13 @@ class MixedLikelihood(Likelihood):
     def hessian(self, params: np.ndarray) -> np.ndarray:
         """It takes a pass for each parameter, and needs far fewer draws than the estimates do."""
         draws = max(_DRAWS_FOR_HESSIAN, self.draws.size // 4)
-        cheaper = self.with_draws(draws, 0, params) if draws < self.draws.size else self
-        return Likelihood.hessian(cheaper, params)
+        if draws < self.draws.size:
+            hessian = Likelihood.hessian(self.with_draws(draws, 0, params), params)
+            # Strong correlations leave a flat valley, whose floor only the fit's own draws keep.
+            sizes = np.linalg.eigvalsh(hessian)
+            if sizes[0] > -1e-7 * sizes[-1]:
+                return hessian
+        return super().hessian(params)
 
     def null_loss(self) -> float:
         return float(self.weights @ (self.uniform_losses - self.log_orders))

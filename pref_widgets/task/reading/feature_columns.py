@@ -137,10 +137,12 @@ def _note_blanks(offers: Offers, features: Features, blanks: dict[Hashable, int]
     for code in set(blanks.values()):
         label, own = offers.entities[code], offers.codes == code
         names = listing([name for name in blanks if blanks[name] == code])
-        offers.notes.append(f"{listing([label])} has no {names}, which counts as nothing.")
         has_attributes = any(as_array(it)[own].any() for it in features.alternative.values())
         if offers.no_choice is None and not has_attributes:
             offers.no_choice = plain(label)
+        meaning = " It stands for choosing none." if offers.no_choice == label else ""
+        name = f"Alternative {listing([label])}"
+        offers.notes.append(f"{name} has no {names}, which counts as nothing.{meaning}")
 
 
 def _find_none_in_zeros(offers: Offers, features: Features) -> None:
@@ -160,7 +162,7 @@ def _find_none_in_zeros(offers: Offers, features: Features) -> None:
     if is_bare.sum() == 1 and shown[:, ~is_bare].all():
         offers.no_choice = plain(offers.entities[is_bare.argmax()])
         name = listing([offers.no_choice])
-        offers.notes.append(f"{name} has 0 for every feature, and is read as choosing none.")
+        offers.notes.append(f"Alternative {name} has only zeros. It stands for choosing none.")
 
 
 def _team_totals(offers: Offers, name: Hashable, values: Values) -> np.ndarray:

@@ -57,6 +57,11 @@ class SegmentsPage(Page):
             f"class has a chance of {surest.mean():.0%} on average."
         )
         parts = [share_bars(sizes, "Class", "Share"), blocks.caption(words)]
+        if (none := self.trained.no_choice) is not None:
+            # Part-worths do not show it, and it often sets a class apart.
+            each = [self.model.predict_shares(self.trained, segment=name)[none] for name in names]
+            row = ["Chooses none", *(f"{share:.0%}" for share in each)]
+            parts.append(blocks.table(pd.DataFrame([row], columns=["", *names])))
         if len(bics) > 1:
             row = ["BIC", *spelling.each(bics, ",.0f")]
             parts += [
@@ -81,6 +86,7 @@ class SegmentsPage(Page):
             ["import pandas as pd"],
             f"members = {model}.predict_classes({model}.task_)",
             f"classes = {model}.class_shares_.index",
+            f"shares = {{c: {model}.predict_shares({model}.task_, segment=c) for c in classes}}",
             f"worths = [{model}.part_worths(segment=c).assign(segment=c) for c in classes]",
             "pd.concat(worths, ignore_index=True)",
         )

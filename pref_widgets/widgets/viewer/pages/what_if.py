@@ -120,7 +120,11 @@ class WhatIf(Page):
 
     @cached_property
     def _names(self) -> dict[Any, str]:
-        return {entity: self.labels.get(entity, entity) for entity in self._offer}
+        names = {entity: self.labels.get(entity, entity) for entity in self._offer}
+        none = self.trained.no_choice
+        if none in names and not isinstance(none, str):
+            names[none] = f"None ({names[none]})"
+        return names
 
     @cached_property
     def _scenario(self) -> Scenario:
@@ -141,7 +145,8 @@ class WhatIf(Page):
     def _chances(self) -> pd.DataFrame:
         chances = pd.DataFrame(self.model.what_if(*self._arguments, **self._options))
         for name in self.model.tags.segments:
-            chances[name] = self.model.what_if(*self._arguments, segment=name)
+            within = self.model.what_if(*self._arguments, **self._options, segment=name)
+            chances[_columns_of(name)] = within
         return chances
 
     @cached_property
@@ -195,9 +200,12 @@ class WhatIf(Page):
         if not (segments := self.model.tags.segments):
             return Block(None)
         cells = pd.DataFrame({"Entity": chances.index})
-        for heading, column in [("All", "probability"), *zip(segments, segments, strict=True)]:
-            cells[heading] = spelling.each(chances[column], ".1%")
-        return blocks.section("Share by class", blocks.table(cells))
+        for name in segments:
+            shares, lower, upper = (chances[column] for column in _columns_of(name))
+            ends = zip(100 * shares, 100 * lower, 100 * upper, strict=True)
+            cells[name] = [f"{share:.0f}% ({low:.0f}\u2013{high:.0f})" for share, low, high in ends]
+        caption = blocks.caption("In brackets are 95% intervals.")
+        return blocks.section("Share by class", blocks.table(cells), caption)
 
     @cached_property
     def _curve_arguments(self) -> tuple[Any, Any, list[float]] | None:
@@ -248,10 +256,16 @@ class WhatIf(Page):
             return codegen.script([], *lines, f"{chances}.reset_index()")
         lines.append(f"chances = {chances}")
         for name in segments:
-            within = codegen.call(f"{model}.what_if", *self._arguments, segment=name)
-            lines.append(f"chances[{codegen.literal(name)}] = {within}")
+            within = codegen.call(
+                f"{model}.what_if", *self._arguments, **self._options, segment=name
+            )
+            lines.append(f"chances[{codegen.literal(_columns_of(name))}] = {within}")
         if not has_draw:
             return codegen.script([], *lines, "chances.reset_index()")
         draw = f'chances.loc[{codegen.literal(ranking.DRAW)}, "probability"]'
         lines.append(f'{draw} = 1 - chances["probability"].sum()')
         return codegen.script([], *lines, "chances.iloc[[0, 2, 1]].reset_index()")
+
+
+def _columns_of(segment: str) -> list[str]:
+    return [segment, f"{segment} lower", f"{segment} upper"]
