@@ -58,7 +58,9 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
             shared |= {"worst": "worst", "features_to_use": ["price"]}
             task: PrefTask = RankingTask.from_best_worst(table, **roles, **shared)
         elif contestant.process.endswith("rankings") and not situation.subset:
-            task = RankingTask.from_long(table, "decision", "entity", "rank", ["price"], **shared)
+            task = RankingTask.from_long(
+                table, "decision", "entity", "rank", ["price"], unranked_last=False, **shared
+            )
         else:
             task = ChoiceTask.from_long(table, "decision", "entity", "chosen", ["price"], **shared)
         return Study(table, task, strengths, watched)

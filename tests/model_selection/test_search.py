@@ -15,7 +15,14 @@ from pref_widgets import metrics
 from pref_widgets.base import ClassificationReducer, Model
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry, PlackettLuce
-from tests.preferences import choice_task, game_task, ranking_task, simulated_games, simulated_long
+from tests.preferences import (
+    choice_task,
+    game_task,
+    random_games,
+    ranking_task,
+    simulated_games,
+    simulated_long,
+)
 
 LONG = simulated_long(200)
 TASKS = {
@@ -161,3 +168,10 @@ def test_a_reducers_keys_are_given_bare():
         search.fit_task(task, progress=lambda *call: calls.append(call))
         assert search.best_params_[key] == search.best_estimator_.model.get_params()[key] == 1
     assert calls[:5] == [(done, 5) for done in range(1, 6)]
+
+
+def test_a_table_sorted_by_outcome_gets_the_penalty_of_the_true_spread():
+    rng = np.random.default_rng(0)
+    table = random_games(rng, rng.normal(size=30), 600).sort_values("y")
+    search = GridSearchCV(BradleyTerry(position_effect=True), {"alpha": [0.01, 0.5, 10, 100]})
+    assert search.fit_task(game_task(table)).best_params_ == {"alpha": 0.5}

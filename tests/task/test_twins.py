@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pref_widgets import TaskBuilder
 from pref_widgets.evaluation import hold_out, overlap
 from pref_widgets.task import PairwiseComparisonTask
 from tests.preferences import game_task, simulated_games
@@ -86,3 +87,11 @@ def test_a_hold_out_keeps_twins_together(groups):
     assert len(test) == pytest.approx(200, abs=20)
     assert overlap(train, test) == "none"
     assert overlap(task.take(task.first_listings), task.take(~task.first_listings)) == "all"
+
+
+@pytest.mark.parametrize("rows", [300, 590, 600])
+def test_one_row_per_game_keeps_games_that_have_no_twin(rows):
+    table = mirrored(300, 100)[:rows]
+    log = pd.DataFrame({"model_a": table.a.map("T{}".format), "model_b": table.b.map("T{}".format)})
+    log["winner"] = np.where(table.y, "model_a", "model_b")
+    assert len(TaskBuilder(log, one_row_per_game=True).task) == 300
