@@ -11,7 +11,20 @@ from benchmarks.intervals.simulate import study
 from benchmarks.intervals.situations import BRADLEY_TERRY, CONTESTANTS, SITUATIONS
 from benchmarks.timing import sized
 
-_MOST_ENTITIES = 100  # Beyond this a bootstrap takes minutes a run.
+# One of each kind that a peer can take: a bootstrap costs twenty times what our fit does.
+COMPARED = (
+    "plain",
+    "draws-30",
+    "draws-60",
+    "fractions",
+    "weights-5m",
+    "twins",
+    "groups-3",
+    "groups-10",
+    "seen-1",
+    "crossed",
+    "league",
+)
 
 
 def by_evalica(tables: list[pd.DataFrame], entities: int) -> np.ndarray | None:
@@ -63,11 +76,7 @@ PEERS = {"evalica": by_evalica, "arena_rank": by_arena_rank}
 def peer_coverage(name: str, peer: str, runs: int) -> float:
     """NaN where the peer cannot take such data."""
     situation, model = SITUATIONS[name], BRADLEY_TERRY
-    if (
-        model not in situation.models
-        or situation.entities > _MOST_ENTITIES
-        or situation.team_size > 1
-    ):
+    if name not in COMPARED:
         return np.nan
     with warnings.catch_warnings(action="ignore"):
         studies = [

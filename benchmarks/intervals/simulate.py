@@ -38,7 +38,7 @@ def study(situation: Situation, contestant: Contestant, rng: Generator) -> Study
         offers, groups[0] = _with_visitors(situation, offers, groups[0], rng)
         strengths, watched = np.append(strengths, strengths / 2), slice(n, None)
     # People whose tastes for price differ have no other tastes in a mixture.
-    mixture = "sd:price" in contestant.terms or contestant.process.endswith("classes")
+    mixture = "sd:price" in contestant.terms or contestant.two_classes
     taste = 0 if mixture else situation.taste
     noise = rng.normal(size=offers.shape) * np.sqrt(1 - taste * len(groups))
     for codes in groups:
@@ -152,7 +152,7 @@ def _long_table(
     prices, slopes = rng.normal(size=offers.shape), np.full(count, terms["price"])
     if "sd:price" in terms:
         slopes += terms["sd:price"] * rng.normal(size=count)[columns["group 0"]]
-    if contestant.process.endswith("classes"):
+    if contestant.two_classes:
         slopes += rng.choice([-1.2, 0.8], count, p=[0.4, 0.6])[columns["group 0"]]
     utilities = strengths[offers] + slopes[:, None] * prices
     if spread := terms.get("nest:near"):  # These become the log odds of a nested logit.

@@ -26,6 +26,7 @@ class Contestant(NamedTuple):
     process: str
     terms: dict[str, float]  # Their true values.
     effort: float = 1.0  # The share of the usual number of runs.
+    two_classes: bool = False  # Whether people come in two kinds, by their taste for price.
 
     def on_neutral_ground(self) -> "Contestant":
         terms = {name: value for name, value in self.terms.items() if name != "position"}
@@ -53,7 +54,7 @@ CONTESTANTS = {
         partial(MixedLogit, {"price": "normal"}), "choices", {"price": -0.5, "sd:price": 0.8}, 0.5
     ),
     "Latent class logit": Contestant(
-        LatentClassLogit, "choices of two classes", {"price": -0.5}, 0.5
+        LatentClassLogit, "choices", {"price": -0.5}, 0.5, two_classes=True
     ),
     "Thurstone on pairs of a decision": Contestant(Thurstone, "normal rankings", {"price": -0.5}),
 }
@@ -61,6 +62,9 @@ BRADLEY_TERRY, THURSTONE, DAVIDSON, LOGIT, PLACKETT_LUCE, PAIRED, MAXDIFF, NESTE
     CONTESTANTS
 )
 MIXED, CLASSES, NORMAL_PAIRED = _OTHERS
+RANKED_MIXTURES = tuple(f"{model} on rankings" for model in (MIXED, CLASSES))
+for _name, _model in zip(RANKED_MIXTURES, (MIXED, CLASSES), strict=True):
+    CONTESTANTS[_name] = CONTESTANTS[_model]._replace(process="rankings")
 GAMES = BRADLEY_TERRY, THURSTONE, DAVIDSON
 USUAL = *GAMES, LOGIT, PLACKETT_LUCE, PAIRED, MAXDIFF, NESTED
 
@@ -132,6 +136,9 @@ SITUATIONS = {
     ),
     "panels-few": Situation(
         "20 people with 30 choices each", (MIXED, CLASSES), decisions=600, groups=(20,)
+    ),
+    "panels-tiers": Situation(
+        "100 people who rank in tiers", RANKED_MIXTURES, decisions=400, groups=(100,), tiers=(1, 3)
     ),
     **{
         f"seen-{n}": Situation(f"Entities seen in {n} of 200 groups", visits=n, **_JUDGED)
