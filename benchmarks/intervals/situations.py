@@ -166,7 +166,7 @@ SITUATIONS = {
         "Five rounds of a league of 20", entities=20, decisions=50, schedule="rounds", **_THIN
     ),
     "league-draws": Situation(
-        "The same, with 25% draws",
+        "Five rounds of a close league, with 25% draws",
         _HALVES,
         20,
         50,
