@@ -34,6 +34,13 @@ def test_a_conjoint_opens_on_its_attributes(model):
     assert "Willingness to pay" not in titles(viewer)
 
 
+@pytest.mark.parametrize("view", ["part_worths", "coefficients", "what_if"])
+def test_views_with_intervals_say_which_errors_they_use(model, view):
+    viewer = RankingViewer(model, view=view)
+    assert f"Errors: {model.describe_errors()}." in live_text(viewer)
+    assert "(120 groups)" in live_text(viewer)
+
+
 def test_copied_code_gives_the_screen(model):
     assert walk(RankingViewer(model, name="model"), model=model) >= {"part_worths", "segments"}
 

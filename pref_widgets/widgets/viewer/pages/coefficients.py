@@ -46,7 +46,7 @@ class Coefficients(Page):
         return [
             blocks.intervals(ranking.coefficient_rows(terms).assign(tag=tags), pd.DataFrame(cells)),
             *(blocks.paragraph(n, str(term)) for term, n in terms.loc[known, "note"].items() if n),
-            blocks.caption(CAPTION + left_out),
+            blocks.caption(f"{CAPTION} Errors: {self.model.describe_errors()}.{left_out}"),
         ]
 
     def code(self, variables: Variables) -> str:

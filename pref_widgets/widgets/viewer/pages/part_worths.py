@@ -56,6 +56,7 @@ class PartWorths(Page):
 
     def blocks(self) -> list[Block]:
         caption = "Each level's utility against its attribute's average, with its 95% interval."
+        caption += f" Errors: {self.model.describe_errors()}."
         if len(self.table) > MOST_LEVELS:
             caption += f" Showing {MOST_LEVELS:,} of {len(self.table):,} levels."
         levels = self.table.head(MOST_LEVELS)

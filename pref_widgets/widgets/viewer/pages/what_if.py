@@ -171,7 +171,7 @@ class WhatIf(Page):
             words += f" {offer[0]} is {self.trained.truth.columns[0]}."
             swap = controls.link("Swap sides", offer=offer[::-1])
         if self._options:
-            words += " Lines are 95% intervals."
+            words += f" Lines are 95% intervals. Errors: {self.model.describe_errors()}."
         result = blocks.section(
             title, share_bars(chances, "Entity", title), blocks.caption(words), swap
         )
