@@ -14,7 +14,7 @@ from benchmarks.intervals.peers import PEERS, peer_coverage
 from benchmarks.intervals.situations import SITUATIONS
 from benchmarks.timing import TOY, installed, named_or_all, print_table, sized
 
-RUNS, PEER_RUNS = sized((50, 30), (1, 1))
+RUNS, PEER_RUNS = sized((50, 20), (1, 1))
 HEADER = ["Data", "Models", "Runs", "Strengths", "By model", "Terms", "Ranks"]
 
 
