@@ -11,6 +11,8 @@ from pref_widgets import evaluation
 from pref_widgets.random_utility import BradleyTerry
 from pref_widgets.task import DataWarning, PairwiseComparisonTask
 
+MULTIPLES = (1, 1.5, 2, 3)
+
 
 def random_pairs(rng: np.random.Generator, entities: int, games: int) -> pd.DataFrame:
     first = rng.integers(entities, size=games)
@@ -91,29 +93,34 @@ def judges() -> None:
 
 def next_pairs() -> None:
     """Forty models. After 100 random games, pairs are chosen 100 at a time, up to 2,000."""
-    budget, rows = sized(2000, 200), []
-    factors = np.array([1, 1.5, 2, 3])
+    rows = []
     for spread in (1, 2):
-        chosen, by_lot = [], []
-        for seed in range(sized(120, 1)):
-            rng = np.random.default_rng(seed)
-            strengths = spread * rng.normal(size=40)
-
-            def play(pairs: pd.DataFrame, rng: Any = rng, true: Any = strengths) -> pd.DataFrame:
-                return played(rng, pairs, true[pairs.a] - true[pairs.b])
-
-            log = play(random_pairs(rng, 40, 100))
-            while len(log) < budget:
-                pairs = evaluation.next_pairs(fit(log), 100, newcomers=range(40))
-                log = pd.concat([log, play(pairs.set_axis(["a", "b", "gain"], axis=1))])
-            chosen.append(_wrong_orders(log, strengths))
-            logs = (play(random_pairs(rng, 40, int(budget * factor))) for factor in factors)
-            by_lot.append([_wrong_orders(one, strengths) for one in logs])
-        # The share of wrong orders falls as a power of the number of games.
-        power, level = np.polyfit(np.log(factors), np.log(np.mean(by_lot, axis=0)), 1)
-        saving = np.exp((np.log(np.mean(chosen)) - level) / power)
-        rows.append([spread, f"{np.mean(chosen):.2%}", f"{np.exp(level):.2%}", f"{saving:.2f}x"])
+        runs = [_campaign(spread, seed) for seed in range(sized(120, 1))]
+        rows.append([spread, *_saving(np.mean(runs, axis=0))])
     print_table(["Spread", "Wrong orders, chosen", "Random", "Games that random pairs need"], rows)
+
+
+def _campaign(spread: float, seed: int) -> list[float]:
+    """The share of wrong orders with chosen pairs, then with each multiple of random ones."""
+    rng, budget = np.random.default_rng(seed), sized(2000, 200)
+    strengths = spread * rng.normal(size=40)
+
+    def play(pairs: pd.DataFrame) -> pd.DataFrame:
+        return played(rng, pairs, strengths[pairs.a] - strengths[pairs.b])
+
+    log = play(random_pairs(rng, 40, 100))
+    while len(log) < budget:
+        pairs = evaluation.next_pairs(fit(log), 100, newcomers=range(40))
+        log = pd.concat([log, play(pairs.set_axis(["a", "b", "gain"], axis=1))])
+    by_lot = (play(random_pairs(rng, 40, int(budget * multiple))) for multiple in MULTIPLES)
+    return [_wrong_orders(one, strengths) for one in (log, *by_lot)]
+
+
+def _saving(wrong: np.ndarray) -> list[str]:
+    """The share of wrong orders falls as a power of the number of games."""
+    power, level = np.polyfit(np.log(MULTIPLES), np.log(wrong[1:]), 1)
+    saving = np.exp((np.log(wrong[0]) - level) / power)
+    return [f"{wrong[0]:.2%}", f"{np.exp(level):.2%}", f"{saving:.2f}x"]
 
 
 def _wrong_orders(log: pd.DataFrame, strengths: np.ndarray) -> float:
