@@ -55,14 +55,12 @@ def slices(labels: str) -> Iterator[Row]:
         result = ArenaRank(200).compute_ratings_and_cis(PairDataset.from_pandas(part))
         result["rating_lower"].block_until_ready()
 
-    first, *parts = (part for _, part in table.groupby("category"))
-    peer(first)  # What any slice would have to compile.
-    work = f"2,000,000 games, 200 models and 20 slices ({labels}), to all leaderboards"
+    parts = [part for _, part in table.groupby("category")][:TIMED_SLICES]
     # It compiles again for each size of slice, so only a repeat on the same data is warm.
-    for state in ("first run", "repeated on the same data"):
-        timed = best_seconds(lambda: [peer(part) for part in parts[:TIMED_SLICES]], 1)
-        against = f"arena-rank, {state}, scaled from {TIMED_SLICES} slices"
-        yield work, against, timed * SLICES / TIMED_SLICES, seconds
+    timed = best_seconds(lambda: [peer(part) for part in parts], 2)
+    work = f"2,000,000 games, 200 models and 20 slices ({labels}), to all leaderboards"
+    against = f"arena-rank, warm, scaled from {TIMED_SLICES} slices"
+    yield work, against, timed * SLICES / TIMED_SLICES, seconds
 
 
 def next_pairs() -> Iterator[Row]:

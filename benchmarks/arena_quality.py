@@ -53,7 +53,7 @@ def slices() -> None:
     rows = []
     for spread in (0, 0.15, 0.3, 1.5):
         squares, covered, differs = [], [], []
-        for seed in range(sized(200, 1)):
+        for seed in range(sized(80, 1)):
             rng = np.random.default_rng(seed)
             truth = rng.normal(size=(20, 1)) + spread * rng.normal(size=(20, 5))
             log = random_pairs(rng, 20, 3000).assign(part=np.arange(3000) % 5)
@@ -77,7 +77,9 @@ def judges() -> None:
         flags = []
         for seed in range(sized(200, 1)):
             rng = np.random.default_rng(seed)
-            merit = rng.normal(size=(20, 1)) + 0.7 * bool(prompts) * rng.normal(size=(20, 40))
+            merit = rng.normal(size=(20, 1)).repeat(40, axis=1)
+            if prompts:
+                merit += 0.7 * rng.normal(size=(20, 40))
             log = random_pairs(rng, 20, 20 * each).assign(judge=np.arange(20 * each) % 20)
             log["prompt"] = np.arange(20 * each) % 40  # Each judge has two of its own.
             honest = merit[log.a, log.prompt] - merit[log.b, log.prompt]

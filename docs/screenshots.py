@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import Locator
 
 from tests.browser import hosts
@@ -86,6 +87,16 @@ def simulator(lab: Lab) -> None:
     save(lab, "simulator", shown)
 
 
+def arena(lab: Lab) -> None:
+    example = nbformat.read(IMAGES.parents[1] / "examples/arena.ipynb", 4)
+    log, viewer, *_ = (cell.source for cell in example.cells if cell.cell_type == "code")
+    lab.run_notebook(f"{log}\n{viewer}", name="arena.ipynb")
+    shown = lab.widget("ranking-viewer")
+    shown.get_by_role("tab", name="Judges").click()
+    shown.get_by_text("Leave out the flagged").wait_for()
+    save(lab, "arena", shown)
+
+
 def question(lab: Lab) -> None:
     lab.run_notebook(ORDERS, name="orders.ipynb")
     save(lab, "question", lab.widget("task-builder").get_by_test_id("question"))
@@ -106,7 +117,7 @@ if __name__ == "__main__":
         hosts.chromium() as browser,
         hosts.jupyter_server(Path(home)) as server,
     ):
-        for scene in (explorer, builder, simulator, question, sidebar):
+        for scene in (explorer, builder, arena, simulator, question, sidebar):
             lab = Lab(browser, server, width=1280, height=1300, scale=1.5).start()
             scene(lab)
             lab.close()

@@ -18,7 +18,8 @@ second = (first + rng.integers(1, 10_000, size=len(first))) % 10_000
 games = pd.DataFrame({"a": names[first], "b": names[second], "rested": rng.random(len(first))})
 games["won"] = rng.logistic(size=len(games)) < (second - first) / 5000 + games["rested"]
 with warnings.catch_warnings(action="ignore"):
-    model = BradleyTerry().fit_task(PairwiseComparisonTask(games, ["a", "b"], "won", "a"))
+    task = PairwiseComparisonTask(games, ["a", "b"], "won", "a", features_to_use=["rested"])
+    model = BradleyTerry().fit_task(task)
 viewer = RankingViewer(model)
 viewer
 """
@@ -57,4 +58,47 @@ def test_every_view_of_ten_thousand_entities(lab):
     chance = lab.value("float(model.what_if(viewer.offer, {'rested': 2})['__proto__'])")
     result = viewer.get_by_role("region", name="Chance of winning")
     expect(result.get_by_label(f"__proto__: {chance:.1%}")).to_be_visible()
+    lab.assert_quiet()
+
+
+ARENA = """
+import numpy as np, pandas as pd
+from pref_widgets import RankingViewer
+from pref_widgets.random_utility import BradleyTerry
+from pref_widgets.task import PairwiseComparisonTask
+
+# Judge 0 likes the order reversed, and so does everyone in the category "odd".
+rng = np.random.default_rng(0)
+pairs = rng.permuted(np.tile(np.arange(4), (3000, 1)), axis=1)[:, :2]
+log = pd.DataFrame(np.array([*"abcd"])[pairs], columns=["left", "right"])
+log["judge"], log["category"] = rng.integers(6, size=3000), np.where(log.index % 8, "usual", "odd")
+sign = np.where((log["judge"] == 0) | (log["category"] == "odd"), -1, 1)
+log["won"] = rng.logistic(size=3000) < sign * (pairs @ [1, -1])
+task = PairwiseComparisonTask(log, ["left", "right"], "won", "left", slices="category")
+viewer = RankingViewer(BradleyTerry().fit_task(task), task)
+viewer
+"""
+DOTS_DESCEND = """() => {
+    const dots = [...document.querySelectorAll(".pw-overlay .mark-symbol path")]
+        .map((dot) => dot.getBoundingClientRect()).sort((a, b) => a.y - b.y);
+    return dots.length === 4 && dots.every((dot, at) => !at || dot.x < dots[at - 1].x);
+}"""
+
+
+def test_dots_follow_their_rows_and_flagged_judges_can_be_left_out(lab):
+    lab.run_notebook(ARENA)
+    viewer = lab.widget("ranking-viewer")
+    leader = viewer.get_by_test_id("standings").locator("button .pw-clip").first
+    expect(leader).to_have_text("d")
+    lab.page.wait_for_function(DOTS_DESCEND)
+    pick(viewer, "Category", "odd")
+    expect(leader).to_have_text("a")
+    lab.page.wait_for_timeout(300)
+    lab.page.wait_for_function(DOTS_DESCEND, timeout=5000)
+
+    viewer.get_by_role("tab", name="Judges").click()
+    press(viewer, "Leave out the flagged")
+    viewer.get_by_role("tab", name="Compare").click()
+    expect(viewer).to_contain_text("Fitted without the judge 0.")
+    expect(viewer).to_contain_text("d is worse than c in odd.")
     lab.assert_quiet()

@@ -1,5 +1,6 @@
 """Specs for preference models."""
 
+from pref_widgets.charts.ranking.intervals import AXES as AXES
 from pref_widgets.charts.ranking.intervals import SCALES as SCALES
 from pref_widgets.charts.ranking.intervals import coefficient_rows as coefficient_rows
 from pref_widgets.charts.ranking.intervals import coefficients as coefficients

@@ -18,6 +18,7 @@ from pref_widgets.charts.spec import (
     layer,
     layered,
     number,
+    numbered,
     tooltip,
 )
 
@@ -32,13 +33,14 @@ class Scale(NamedTuple):
 
 
 SCALES = {
-    "strength": Scale("Strength", 0, "~g", ".2f"),
+    "strength": Scale("Strength", 0, "~f", ".2f"),
     "elo": Scale("Elo", 1000, "d", ".0f"),
     "probability": Scale("Chance of beating an average entity", 0.5, ".0%", ".1%"),
 }
 AXES = SCALES | {
-    "reliability": Scale("Reliability", 1, "~g", ".2f"),
-    "difference": Scale("Difference", 0, "~g", ".2f"),
+    "reliability": Scale("Reliability", 1, "~f", ".2f"),
+    "difference": Scale("Difference", 0, "~f", ".2f"),
+    "elo difference": Scale("Difference in Elo", 0, "~f", ".0f"),
 }
 
 
@@ -162,4 +164,4 @@ def intervals(data: dict[str, Any], n_rows: int, scale: str | None, labelled: bo
         beside = {"x": expr("width + 8"), "align": "left", "color": palette.MUTED}
         tagged = expr(f"({value}) + (datum.tag ? ' · ' + datum.tag : '')")
         layers.append(layer("text", rows, text=tagged, tooltip=details, **beside))
-    return layered(layers, data, 420, ROW_HEIGHT * max(n_rows, 1))
+    return numbered(layered(layers, data, 420, ROW_HEIGHT * max(n_rows, 1)))

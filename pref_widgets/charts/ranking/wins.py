@@ -14,6 +14,7 @@ from pref_widgets.charts.spec import (
     inline,
     layer,
     layered,
+    numbered,
     swatches,
     tooltip,
 )
@@ -135,7 +136,7 @@ def win_grid(data: dict[str, Any], size: int, legend: bool) -> Spec:
             aria=False,
         ),
     ]
-    return layered(layers, data, size, size, picked="")
+    return numbered(layered(layers, data, size, size, picked=""))
 
 
 def with_draw(chances: list[tuple[Any, float]]) -> list[tuple[Any, float]]:

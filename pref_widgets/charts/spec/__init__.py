@@ -9,6 +9,7 @@ from pref_widgets.charts.spec.encodings import band as band
 from pref_widgets.charts.spec.encodings import expr as expr
 from pref_widgets.charts.spec.encodings import layered as layered
 from pref_widgets.charts.spec.encodings import number as number
+from pref_widgets.charts.spec.encodings import numbered as numbered
 from pref_widgets.charts.spec.encodings import series as series
 from pref_widgets.charts.spec.encodings import swatches as swatches
 from pref_widgets.charts.spec.encodings import tooltip as tooltip

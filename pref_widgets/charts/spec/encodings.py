@@ -29,10 +29,16 @@ def as_labels(names: pd.Series | pd.Index) -> list[str]:
 
 
 def band(field: str, domain: Any, axis: Any = NAMES_AXIS, gap: float = 0) -> Any:
-    """With no `domain`, the rows keep the order of the data."""
+    """With no `domain`, the rows keep the order of the data, in a chart that is `numbered`."""
     scale = {"type": "band", "paddingInner": gap, "paddingOuter": gap / 2}
     scale |= {} if domain is None else {"domain": domain}
-    return {"field": field, "type": "nominal", "scale": scale, "axis": axis, "sort": None}
+    order = {"field": "row_order", "op": "min"} if domain is None else None
+    return {"field": field, "type": "nominal", "scale": scale, "axis": axis, "sort": order}
+
+
+def numbered(spec: Spec) -> Spec:
+    """Number the rows. Vega's own order of appearance would outlast a change of the data."""
+    return {**spec, "transform": [{"window": [{"op": "row_number", "as": "row_order"}]}]}
 
 
 def number(field: str, axis: Any = None, **scale: Any) -> Any:

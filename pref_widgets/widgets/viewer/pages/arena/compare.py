@@ -7,7 +7,7 @@ import pandas as pd
 
 from pref_widgets import codegen
 from pref_widgets._names import in_prose
-from pref_widgets.charts.ranking import SCALES
+from pref_widgets.charts.ranking import AXES
 from pref_widgets.widgets.traits import Name
 from pref_widgets.widgets.viewer import blocks, controls, spelling
 from pref_widgets.widgets.viewer.blocks import Block
@@ -89,7 +89,8 @@ class Compare(Page):
     def blocks(self) -> list[Block]:
         found, (first, second) = self.table.iloc[0], (self.labels[e] for e in self._pair)
         is_elo = "scale" in self._options
-        digits = SCALES["elo" if is_elo else "strength"].digits
+        axis = "elo difference" if is_elo else "difference"
+        digits = AXES[axis].digits
         cells = {
             "Difference": [f"{first} − {second}"],
             "Elo" if is_elo else "Strength": spelling.each([found["estimate"]], digits),
@@ -106,7 +107,7 @@ class Compare(Page):
         errors = "the posterior's" if "slice" in self._options else self.model.describe_errors()
         return [
             *self._verdict(found, first, second),
-            blocks.intervals(pd.DataFrame(row), pd.DataFrame(cells), "difference"),
+            blocks.intervals(pd.DataFrame(row), pd.DataFrame(cells), axis),
             blocks.caption(f"Errors: {errors}. p is for this pair alone, unlike the tiers."),
         ]
 

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import traitlets
 
@@ -52,10 +53,11 @@ class NextPairs(Page):
 
     def blocks(self) -> list[Block]:
         shown, total = self.table.head(MOST_LISTED), len(self.table)
+        decimals = int(np.clip(2 - np.floor(np.log10(max(shown["gain"].max(), 1e-9))), 0, 6))
         cells = {
             "First": [self.labels[entity] for entity in shown["first"].tolist()],
             "Second": [self.labels[entity] for entity in shown["second"].tolist()],
-            "Gain": spelling.each(shown["gain"], "#.3g"),
+            "Gain": spelling.each(shown["gain"], f".{decimals}f"),
         }
         caption = "The gain is about how many fewer pairs would then stand in the wrong order."
         if total > MOST_LISTED:
