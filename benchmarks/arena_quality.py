@@ -96,8 +96,8 @@ def judges() -> None:
 def next_pairs() -> None:
     """Forty models. After 100 random games, pairs are chosen 100 at a time, up to 2,000."""
     rows = []
-    for spread in (1, 2):
-        runs = [_campaign(spread, seed) for seed in range(sized(120, 1))]
+    for spread, count in ((1, 120), (2, 40)):
+        runs = [_campaign(spread, seed) for seed in range(sized(count, 1))]
         rows.append([spread, *_saving(np.mean(runs, axis=0))])
     print_table(["Spread", "Wrong orders, chosen", "Random", "Games that random pairs need"], rows)
 
