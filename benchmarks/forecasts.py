@@ -178,6 +178,11 @@ def by_kickscore(games: pd.DataFrame, drift: float) -> Iterator[np.ndarray]:
 PEERS = {"whr": by_whr, "kickscore": by_kickscore}
 
 
+def peers() -> list[str]:
+    wanted = [] if TOY else os.environ.get("PEERS", " ".join(PEERS)).split()
+    return [peer for peer in wanted if installed(peer)]
+
+
 def log_loss(games: pd.DataFrame, forecasts: Iterator[np.ndarray]) -> float:
     """The least, if there are several columns. A draw is half a win."""
     chances = np.concatenate(list(forecasts)).T
@@ -198,12 +203,11 @@ def row(sport: str, peers: list[str]) -> list[str]:
 
 
 if __name__ == "__main__":
-    wanted = [] if TOY else os.environ.get("PEERS", " ".join(PEERS)).split()
-    peers, rows = [peer for peer in wanted if installed(peer)], []
+    chosen, rows = peers(), []
     for name in named_or_all(SPORTS, toy=1):
         try:
             with quiet():
-                rows.append(row(name, peers))
+                rows.append(row(name, chosen))
         except FileNotFoundError as error:
             print(f"{name} is left out, for lack of {Path(error.filename).name}.")
-    print_table(["Sport", "Games", "Ours", "Best Elo", "Difference", *peers], rows)
+    print_table(["Sport", "Games", "Ours", "Best Elo", "Difference", *chosen], rows)

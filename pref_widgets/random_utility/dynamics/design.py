@@ -100,6 +100,20 @@ class TimedDesign:
         counts = np.bincount(self.rows[self._newcomers[0]], minlength=self.segments.n_rows)
         return (self.newcomer_start or 0.0) * counts
 
+    def joint_moves(self) -> np.ndarray:
+        """Columns: moves of many chains at once that the games hardly see.
+
+        The whole field can rise, early or late, and newcomers can make up for their terms.
+        """
+        knots, count = self.knots, self.n_newcomer_terms
+        moves = np.zeros((self.size, 2 + count), order="F")
+        moves[: len(knots), :2] = np.column_stack([knots.times, 1 - knots.times])
+        if count:
+            played = self.careers.played_until(knots.chains, knots.times) - 1
+            terms = newcomer_terms(self.is_newcomer[knots.chains], played.clip(0))
+            moves[: len(knots), 2:], moves[-count:, 2:] = -terms, np.eye(count)
+        return moves
+
     def observed(self, information: np.ndarray) -> Tridiagonal:
         """Each chain's precision, from the information in each appearance."""
         found = Tridiagonal.of_observations(self.places, information * self.scales**2, self.size)

@@ -21,6 +21,7 @@ from pref_widgets.random_utility.likelihoods import Curvature, Gram, PairLikelih
 _NEWCOMER_VARIANCE = 0.25
 _USUAL_INFORMATION = 0.17  # In one game.
 _NUDGE, _SHORT_STEP, _LONGEST_STEP, _MOST_STEPS = 0.02, 0.3, 2.0, 4
+_LONGEST_STRIDE = 1.7
 _MATTERS = 5  # A variance matters this much less to a fit than the solver's `learn` assumes.
 
 
@@ -92,9 +93,11 @@ class MotionFit:
             return surprise(self._motion(values)) + np.sum(((values - guesses) / doubts) ** 2) / 2
 
         move = _descended(loss, self.values, least, most) - self.values
-        # Rivals who meet only each other all answer the same news, and so overshoot together.
-        stride = self.stride / 2 if np.sum(move * self.last_move) < 0 else self.stride
-        values, gain = self.values + stride * move, np.inf
+        # A secant's step: rivals who meet only each other answer the same news and so overshoot
+        # together, while those with few games each fall short.
+        left = np.sum(move * self.last_move) / max(np.sum(np.square(self.last_move)), 1e-12)
+        stride = min(self.stride / max(1 - left, 0.5), _LONGEST_STRIDE)
+        values, gain = np.clip(self.values + stride * move, least, most), np.inf
         if self.start is None and self.drift is None:
             gain = surprise(self._motion(values)._replace(drift=0, reversion=0)) - surprise(
                 self._motion(values)
@@ -130,6 +133,13 @@ def _descended(
     return point
 
 
+class JointMoves(NamedTuple):
+    """What a solver that takes one chain at a time would be slow to find."""
+
+    columns: np.ndarray
+    information: np.ndarray  # In the games, roughly.
+
+
 @dataclass(frozen=True)
 class ChainBlock:
     """The precision of the steps, as an `EntityBlock`. `posterior` adds what the games tell."""
@@ -137,6 +147,7 @@ class ChainBlock:
     lasting: np.ndarray
     precisions: np.ndarray
     posterior: Tridiagonal
+    joint: JointMoves
     cheap_to_form = False  # With its preconditioner, a few products are cheaper at any size.
 
     @cached_property
@@ -164,11 +175,18 @@ class ChainBlock:
         return self._from_steps(pulls[:, None])[:, 0]
 
     def precondition(self, columns: np.ndarray) -> np.ndarray:
-        return lapack.dpttrs(*self._factors, columns)[0]
+        moves = self.joint.columns
+        together = moves @ (self._joint_covariance @ (moves.T @ columns))
+        return lapack.dpttrs(*self._factors, columns)[0] + together
 
     def _from_steps(self, pulls: np.ndarray) -> np.ndarray:
         pulls[:-1] -= self.lasting[1:, None] * pulls[1:]
         return pulls
+
+    @cached_property
+    def _joint_covariance(self) -> np.ndarray:
+        moves, information = self.joint
+        return np.linalg.pinv(information + moves.T @ self.dot(moves), hermitian=True)
 
     @cached_property
     def _factors(self) -> tuple[np.ndarray, np.ndarray]:
@@ -184,6 +202,7 @@ class DriftPrior:
     strengths: MotionFit
     home: MotionFit
     messages: Tridiagonal
+    joint: JointMoves
 
     @classmethod
     def at_first(
@@ -192,7 +211,11 @@ class DriftPrior:
         messages = design.observed(
             _USUAL_INFORMATION * design.segments.spread(likelihood.weights)[design.rows]
         )
-        return cls(design, likelihood, strengths, MotionFit.of_home_effect(), messages)
+        moves = design.joint_moves()
+        seen = likelihood.incidence @ moves
+        weights = _USUAL_INFORMATION * likelihood.weights[likelihood.decision]
+        joint = JointMoves(moves, seen.T * weights @ seen)
+        return cls(design, likelihood, strengths, MotionFit.of_home_effect(), messages, joint)
 
     @cached_property
     def block(self) -> ChainBlock:
@@ -203,7 +226,8 @@ class DriftPrior:
         count = design.n_newcomer_terms
         parts.append((np.zeros(count), np.full(count, 1 / _NEWCOMER_VARIANCE)))
         lasting, precisions = np.hstack(parts)
-        return ChainBlock(lasting, precisions, self.messages.with_steps(lasting, precisions))
+        posterior = self.messages.with_steps(lasting, precisions)
+        return ChainBlock(lasting, precisions, posterior, self.joint)
 
     @cached_property
     def covariance(self) -> Tridiagonal:

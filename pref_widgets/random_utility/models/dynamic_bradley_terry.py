@@ -51,7 +51,7 @@ class DynamicBradleyTerry(GamesModel):
         learnt, with how much of it they make up in their first games.
     max_iter : int, optional
         The most steps that the solver takes.
-    tol : float, default=1e-2
+    tol : float, default=0.03
         The solver stops after a step in which no scaled parameter moves by more than this.
 
     Attributes
@@ -69,7 +69,7 @@ class DynamicBradleyTerry(GamesModel):
     half_life: float | None = None
     newcomer_start: float | None = None
     max_iter: int | None = None
-    tol: float = 1e-2
+    tol: float = 0.03
 
     alpha, method, initial_params = None, "Newton-CG", None
 
@@ -204,7 +204,7 @@ class DynamicBradleyTerry(GamesModel):
         design = scaling.learn(task)
         family = self._family(scaling)
         assert isinstance(family, PairFamily)
-        steps = Steps(True, options.max_iter, options.tol, report, accuracy=0.03)
+        steps = Steps(True, options.max_iter, options.tol, report, accuracy=0.1)
         return dynamics.fit_dynamics(task, family, design, self._given(), steps)
 
     def _given(self) -> dynamics.Dynamics:
