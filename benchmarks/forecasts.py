@@ -6,7 +6,8 @@ are left out unless their files are in `../shared/data`, or in the folder that S
 - `international_results.csv.gz`, from martj42/international_results;
 - `atp_matches_2008.csv` to 2023, and likewise `wta_`, from JeffSackmann/tennis_atp and tennis_wta;
 - `nfl_games.csv`, from fivethirtyeight/nfl-elo-game;
-- `matches_1970.csv` to 2024, from akareen/AFL-Data-Analysis.
+- `matches_1970.csv` to 2024, from akareen/AFL-Data-Analysis;
+- `spain.csv` and `italy.csv`, from jalapic/engsoccerdata.
 
 PEERS lists the peers to run; by default both, which takes minutes. Neither learns how fast
 strengths move, so each is given what our model learnt before the first half-year.
@@ -79,6 +80,11 @@ def afl() -> pd.DataFrame:
     return as_games(rows.team_1_team_name, rows.team_2_team_name, first - second, dates, 1.0)
 
 
+def league(country: str) -> pd.DataFrame:
+    rows = read(f"{country}.csv")
+    return as_games(rows.home, rows.visitor, rows.hgoal - rows.vgoal, rows.Date, 1.0)
+
+
 SPORTS: dict[str, Callable[[], pd.DataFrame]] = {
     "bundesliga": bundesliga,
     "internationals": internationals,
@@ -86,6 +92,8 @@ SPORTS: dict[str, Callable[[], pd.DataFrame]] = {
     "nfl": nfl,
     "wta": partial(tennis, "wta"),
     "afl": afl,
+    "spain": partial(league, "spain"),
+    "italy": partial(league, "italy"),
 }
 
 

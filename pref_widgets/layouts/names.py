@@ -79,6 +79,7 @@ DECISIONS = IDS | BENCHMARKS | PEOPLE | CONTESTS | TASKS | PROMPTS
 DECISIONS |= _vocabulary("case chid obs trip gid str")
 FILLERS = IDS | _vocabulary("num number name sys uid uuid code hash idx index text of")
 DATES = _vocabulary("date datetime timestamp tstamp datum fecha data kickoff")
+SEASONS = _vocabulary("season year")
 OTHER_DATES = _vocabulary(
     "birth born dob birthdate birthday death release released founded updated"
 )

@@ -38,10 +38,10 @@ def date_column(sample: Sample, reading: Reading) -> Hashable:
         if (column.name not in reading.columns or column.name in reading.columns_of("decision"))
         and not column.says(names.OTHER_DATES)
         and len(column.labels) > 1
-        and _holds_dates(column)
+        and (_holds_dates(column) or _holds_seasons(sample, reading, column))
         and _is_the_same_throughout_decisions(sample, reading, column.name)
     ]
-    found.sort(key=lambda column: (not column.says(names.DATES), len(column.words)))
+    found.sort(key=lambda it: (not _holds_dates(it), not it.says(names.DATES), len(it.words)))
     return found[0].name if found else None
 
 
@@ -64,6 +64,15 @@ def _holds_dates(column: SampledColumn) -> bool:
     if column.is_number:  # As 20240131, or as seconds since 1970.
         return column.says(names.DATES) and np.nanmin(column.numbers) > 1700e4
     return column.says(names.DATES | {"day", "time", "when", "at"}) and column.spells_dates
+
+
+def _holds_seasons(sample: Sample, reading: Reading, column: SampledColumn) -> bool:
+    """As 2019 or "2019-20". In a survey a year or a season describes what is on offer."""
+    if reading.layout.is_survey or not set(column.words) - {"start", "end", "id"} <= names.SEASONS:
+        return False
+    if not column.says(names.SEASONS) or (column.is_number and not column.is_whole):
+        return False
+    return time_error(sample, column.name) is None
 
 
 def _counts(sample: Sample, reading: Reading) -> Hashable:

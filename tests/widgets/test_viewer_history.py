@@ -81,3 +81,13 @@ def test_the_builder_proposes_it_for_games_that_span_years():
     )
     brief = games.assign(date=games["date"].min() + (games["date"] - games["date"].min()) / 20)
     assert not TaskBuilder(brief).model.tags.over_time
+
+
+@pytest.mark.parametrize("times", ["years", "seasons"])
+def test_with_no_dates_the_builder_takes_seasons(times):
+    games = GAMES.rename(columns={"a0": "team1", "b0": "team2", "won": "team1_wins"})
+    games["season"] = TIMES[times]
+    assert TaskBuilder(games).time == "date"
+    assert TaskBuilder(games.drop(columns="date")).model.tags.over_time
+    weather = games.drop(columns="date").assign(season=games.index.map(lambda n: "ab"[n % 2]))
+    assert TaskBuilder(weather).time is None

@@ -58,6 +58,7 @@ def fit_dynamics(
         solution.converged,
         flat,
         np.zeros(n_rest, dtype=bool),
+        prior_variance=paths.motion.start,
         n_effective=paths.n_effective + n_rest - flat.shape[1],
     )
     return DynamicResults(task, family, estimate, check, paths)

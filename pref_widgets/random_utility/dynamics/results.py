@@ -32,6 +32,10 @@ class MomentEstimate(Estimate):
     n_effective: float = 0.0
 
     @property
+    def alpha(self) -> float:
+        return 0.5 / self.prior_variance
+
+    @property
     def n_identified(self) -> int:
         return round(self.n_effective)
 
