@@ -25,6 +25,7 @@ SCRIPTS = {
     "rankings": preferences.rankings,
     "readers": preferences.readers,
     "entities": preferences.entities,
+    "dynamics": preferences.dynamics,
     "evaluating": preferences.evaluating,
     "explorer": widgets.explorer,
     "explorer-shapes": widgets.explorer_shapes,

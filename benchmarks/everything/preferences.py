@@ -19,6 +19,7 @@ from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import (
     BradleyTerry,
     ConditionalLogit,
+    DynamicBradleyTerry,
     LatentClassLogit,
     MaxDiff,
     MixedLogit,
@@ -234,6 +235,22 @@ def evaluating(watch: Stopwatch) -> None:
     watch.call(evaluation.with_style, task, style)
     watch.call(evaluation.style_control, model, task, style)
     watch.call(evaluation.next_pairs, model, 100)
+
+
+def dynamics(watch: Stopwatch) -> None:
+    """Those seeded games, spread over ten years"""
+    table = inputs.ladder(watch.scale)
+    table = table.assign(date=pd.date_range("2010", "2020", periods=len(table)).normalize())
+    task = PairwiseComparisonTask(table, ["winner", "loser"], "winner", time="date")
+    watch.call(DynamicBradleyTerry.suits, task)
+    model = _fit(watch, DynamicBradleyTerry(), task)
+    with watch("`DynamicBradleyTerry.leaderboard`, at a date"):
+        leaders = model.leaderboard(at=2015)["entity"][:4].tolist()
+    watch.call(model.history)
+    watch.call(model.absent_entities)
+    watch.call(model.predict_proba_rows, task)
+    _draw(watch, charts.history, model.history(leaders, 200))
+    _draw(watch, charts.backtest, watch.call(evaluation.backtest, model, task, 2, progress=False))
 
 
 def _fit(watch: Stopwatch, model: Any, task: PrefTask, remark: str = "") -> Any:

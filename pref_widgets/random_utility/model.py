@@ -223,6 +223,7 @@ class UtilityModel(MarketModel):
         bootstrap: int = 0,
         *,
         at: Any = None,
+        absent: bool = True,
         slice: Hashable = None,
         random_state: int = 0,
         n_jobs: int | None = None,
@@ -245,6 +246,8 @@ class UtilityModel(MarketModel):
             With this many rounds, intervals come from refits on resampled decisions, or groups.
         at : date, number or season, optional
             For strengths that move, the time to show. By default the last.
+        absent : bool, default=True
+            For strengths that move, whether to list and rank those who are long absent by then.
         slice : label, optional
             One of the task's `slices`, whose strengths are shrunk towards the overall ones.
         random_state : int, default=0
@@ -262,7 +265,7 @@ class UtilityModel(MarketModel):
             Within a tier the data separate no two entities, allowing for the number of pairs.
             Strengths that move add `last_played`, and whether an entity is long `absent`.
         """
-        results = self._results_in(slice, errors, bootstrap).as_of(at)
+        results = self._results_in(slice, errors, bootstrap).as_of(at, absent)
         scale, samples = option(scale, "scale", SCALES), None
         critical_value(level)
         if bootstrap:

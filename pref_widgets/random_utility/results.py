@@ -63,8 +63,8 @@ class FitResults:
         """The strengths that a leaderboard shows."""
         return self.centred(self.total_strengths(self.estimate.params[:, None]))[:, 0]
 
-    def as_of(self, when: Any) -> "FitResults":
-        """The fit as it stood at a time, or with None at the last."""
+    def as_of(self, when: Any, absent: bool = True) -> "FitResults":
+        """The fit at a time, or with None at the last, with or without those long `absent`."""
         if when is not None:
             raise ValueError(
                 "These strengths are the same at all times. For at=, fit DynamicBradleyTerry."

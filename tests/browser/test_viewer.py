@@ -23,6 +23,17 @@ with warnings.catch_warnings(action="ignore"):
 viewer = RankingViewer(model)
 viewer
 """
+DATED = """
+import pandas as pd
+from pref_widgets import RankingViewer
+from pref_widgets.random_utility import DynamicBradleyTerry
+from pref_widgets.task import PairwiseComparisonTask
+games = pd.DataFrame([("early", "late")] * 60 + [("late", "early")] * 60, columns=["won", "lost"])
+games["date"] = pd.date_range("2001-01-01", periods=120, freq="W")
+task = PairwiseComparisonTask(games, ["won", "lost"], "won", time="date")
+viewer = RankingViewer(DynamicBradleyTerry().fit_task(task))
+viewer
+"""
 
 
 def test_every_view_of_ten_thousand_entities(lab):
@@ -101,4 +112,18 @@ def test_dots_follow_their_rows_and_flagged_judges_can_be_left_out(lab):
     viewer.get_by_role("tab", name="Compare").click()
     expect(viewer).to_contain_text("Fitted without the judge 0.")
     expect(viewer).to_contain_text("d is worse than c in odd.")
+
+
+def test_the_date_control_and_the_history(lab):
+    lab.run_notebook(DATED)
+    viewer = lab.widget("ranking-viewer")
+    rows = viewer.get_by_test_id("standings").get_by_role("button")
+    expect(rows.first).to_contain_text("late")
+    viewer.get_by_label("Date", exact=True).fill("2001-03-01")
+    expect(rows.first).to_contain_text("early")
+    assert lab.value("viewer.at") == "2001-03-01"
+    press(viewer, "Latest")
+    expect(rows.first).to_contain_text("late")
+    viewer.get_by_role("tab", name="History").click()
+    expect(viewer.locator(".mark-line path")).to_have_count(2)
     lab.assert_quiet()

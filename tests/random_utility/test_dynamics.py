@@ -127,6 +127,10 @@ def test_the_absent_are_marked_and_grow_uncertain_and_those_to_come_are_left_out
     assert (np.diff(bands["upper"] - bands["lower"]) > 0).all()
     assert model.absent_entities() == ["player 0"]
     assert model.leaderboard(at=2030).query("absent")["entity"].tolist() == ["player 0"]
+    present = model.leaderboard(absent=False)
+    assert present["entity"].tolist() == model.leaderboard().query("~absent")["entity"].tolist()
+    assert present["rank"].tolist() == list(range(1, 12))
+    assert present["rank_worst"].max() == 11
     early = model.leaderboard(at=2012)
     assert "player 1" not in early["entity"].tolist()
     assert not early["absent"].any()
@@ -173,7 +177,10 @@ def test_the_home_effect_is_that_of_today_and_features_have_theirs():
     games["won"] = rng.random(len(games)) < expit(lead)
     rest = {"rest": ["a_rest", "b_rest"]}
     task = task_of(games, features_to_use=["neutral"], paired_features=rest)
-    found = DynamicBradleyTerry().fit_task(task).coefficients()["estimate"]
+    model = DynamicBradleyTerry().fit_task(task)
+    misses = games["won"] - model.predict_proba_rows(task)[::2]
+    assert misses.groupby([games.index // 7000, games["neutral"]]).mean().abs().max() < 0.025
+    found = model.coefficients()["estimate"]
     assert_allclose(found[["position", "neutral", "rest"]], [0.25, -0.25, 0.5], atol=0.13)
 
 

@@ -30,7 +30,11 @@ def test_the_date_control_and_the_history_show_what_their_code_gives(times):
     model = moving(times)
     viewer = RankingViewer(model)
     marks = live_rows(viewer).set_index("name")["marks"]
-    assert marks["player 0"].startswith("absent since 2013")
+    assert marks[marks != ""].to_dict() == {"player 0": "absent"}
+    viewer.absent = False
+    assert_frame_equal(result_of(viewer.code, model=model), model.leaderboard(absent=False))
+    assert "player 0" not in live_rows(viewer)["name"].tolist()
+    viewer.absent = True
     viewer.at, label = live(viewer, "timeline")[0]["stops"][2]
     table = result_of(viewer.code, model=model)
     assert_frame_equal(table, model.leaderboard(at=viewer.at))

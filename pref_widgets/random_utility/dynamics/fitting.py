@@ -72,7 +72,9 @@ def _fit_trajectories(
     if task.twins is not None:
         weights = weights / np.bincount(task.twins)[task.twins]
     motion = _motion(given, clock)
-    edges = _first_side_edges(family, design)
+    edge_weights, edges = _edge_weights(family, design), None
+    if edge_weights.any():
+        edges = -np.diff((edge_weights @ design.features).reshape(-1, 2))[:, 0]
     timed = TimedDesign(
         task, clock.read(task.time), weights, edges, motion.drift != 0, given.newcomer_start
     )
@@ -104,7 +106,10 @@ def _fit_trajectories(
     as_counted = likelihood.reweighted(task.decision_weights)
     as_counted.derivatives = plain
     loss = as_counted.evaluate(solution.params).loss
-    return Trajectories(clock, penalty, solution.params, hidden_drift), solution._replace(loss=loss)
+    paths = Trajectories(
+        clock, penalty, solution.params, family.scaling.units @ edge_weights, hidden_drift
+    )
+    return paths, solution._replace(loss=loss)
 
 
 def _motion(given: Dynamics, clock: Clock) -> MotionFit:
@@ -116,18 +121,21 @@ def _motion(given: Dynamics, clock: Clock) -> MotionFit:
     return MotionFit.of_strengths(drift, np.log(2) * clock.length / given.half_life)
 
 
-def _first_side_edges(family: PairFamily, design: Design) -> np.ndarray | None:
-    """How much of the first side's advantage each game has: none, say, on neutral ground."""
+def _edge_weights(family: PairFamily, design: Design) -> np.ndarray:
+    """From a game's scaled terms to how much of the first side's advantage it has: none, say, on
+    neutral ground. They are all 0 if there is no such advantage.
+    """
     terms = [family.scaling.terms.terms[number] for number in family.scaling.kept]
-    if not any(term.kind == "position" for term in terms):
-        return None
-    sided = design.features[[term.first_side for term in terms]]
-    gaps, leads = sided[:, ::2] - sided[:, 1::2], design.truth.first_share - 0.5
-    if len(gaps) == 1:
-        return np.ones(len(leads))
-    weighted = gaps * design.weights
-    edges = np.linalg.lstsq(weighted @ gaps.T, weighted @ leads)[0] @ gaps
-    return edges / np.sqrt(np.mean(edges**2)) if edges.any() else None
+    found = np.zeros(len(terms))
+    if any(term.kind == "position" for term in terms):
+        sided = np.array([term.first_side for term in terms])
+        gaps = design.features[sided, ::2] - design.features[sided, 1::2]
+        weighted, leads = gaps * design.weights, design.truth.first_share - 0.5
+        fitted = np.ones(1)
+        if len(gaps) > 1:
+            fitted = np.linalg.lstsq(weighted @ gaps.T, weighted @ leads)[0]
+        found[sided] = fitted / (np.sqrt(np.mean((fitted @ gaps) ** 2)) or 1)
+    return found
 
 
 def _may_be_dispersed(task: PrefTask, likelihood: PairLikelihood) -> bool:

@@ -78,13 +78,15 @@ class DynamicResults(FitResults, ForgetsCaches):
         check: DataCheck,
         paths: Trajectories,
         moment: float = 1.0,
+        absent: bool = True,
     ) -> None:
         self.paths, self.moment, self._all = paths, moment, np.arange(len(paths.debuts))
         self.origin = paths.forecast(self._all, np.ones(len(self._all)))[0].mean()
         means, self.variances = paths.forecast(self._all, np.full(len(self._all), moment))
-        # Those still to come stand apart, where they take no rank from the others.
+        # Those who are not listed stand apart, where they take no rank from the others.
         components, self.has_played = estimate.components.copy(), paths.debuts <= moment
-        components[~self.has_played] = components.max() + 1
+        self.is_listed = self.has_played if absent else self.has_played & ~self.is_absent
+        components[~self.is_listed] = components.max() + 1
         params = np.append(means - self.origin, paths.rest)
         estimate = replace(
             estimate, params=params, components=np.unique(components, return_inverse=True)[1]
@@ -93,15 +95,17 @@ class DynamicResults(FitResults, ForgetsCaches):
         self.fitted_strengths = self.strengths  # `at` moves the others.
         self.inference = _MomentInference(estimate, task, family, self._root)
 
-    def as_of(self, when: Any) -> "DynamicResults":
-        if when is None:
+    def as_of(self, when: Any, absent: bool = True) -> "DynamicResults":
+        if when is None and absent:
             return self
-        moment = float(self.moments([when], end_of_day=True)[0])
+        moment = 1.0 if when is None else float(self.moments([when], end_of_day=True)[0])
         if moment < self.paths.debuts.min():
             raise ValueError(
                 f"at={when!r} is before the first decision, at {self.labels_of(self.times[:1])[0]}."
             )
-        return DynamicResults(self.task, self.family, self.estimate, self.check, self.paths, moment)
+        return DynamicResults(
+            self.task, self.family, self.estimate, self.check, self.paths, moment, absent
+        )
 
     def moments(self, times: Any, end_of_day: bool = False) -> np.ndarray:
         """Users' times on the clock. The `end_of_day` lets a date include its evening's games."""
@@ -142,7 +146,7 @@ class DynamicResults(FitResults, ForgetsCaches):
         self, root: np.ndarray, level: float, degrees: float
     ) -> tuple[np.ndarray, np.ndarray]:
         """From the ranks in draws of the posterior. Those who never met are in no sure order."""
-        components, n_present = self.estimate.components, np.count_nonzero(self.has_played)
+        components, n_present = self.estimate.components, np.count_nonzero(self.is_listed)
         count = int(np.clip(_RANKS_DRAWN // len(components), 200, 4000))
         normals = np.random.default_rng(0).standard_normal((count // 2, root.shape[1]))
         moves = normals @ root.T
@@ -164,7 +168,7 @@ class DynamicResults(FitResults, ForgetsCaches):
             last_played=self.labels_of(self.times_at(self._last_played[order].clip(0, 1))),
             absent=self.is_absent[order],
         )
-        return table[self.has_played[order]].reset_index(drop=True)
+        return table[self.is_listed[order]].reset_index(drop=True)
 
     @cached_property
     def _last_played(self) -> np.ndarray:
@@ -180,7 +184,7 @@ class DynamicResults(FitResults, ForgetsCaches):
         pauses[careers.starts[1:-1] - 1] = 0
         usual = np.quantile(pauses[pauses > 0], _USUAL_PAUSES) if pauses.any() else 0
         least = min(1 / clock.length, 1 / 3) if clock.has_dates else 0.1
-        away = min(self.moment, 1) - self._last_played
+        away = self._last_played[self.has_played].max() - self._last_played
         return self.has_played & (away > max(_PAUSES_UNTIL_ABSENT * usual, least))
 
     def notes(self) -> list[Note]:
@@ -236,5 +240,8 @@ def forecast_utilities(
     means, variances = paths.forecast(codes[entities], moments[segments.owner[rows]])
     means += np.append(results.strengths - results.fitted_strengths, 0)[codes[entities]]
     means, variances = (np.bincount(rows, it, segments.n_rows) for it in (means, variances))
+    if (changes := paths.home_changes(moments)).any():
+        terms = results.scaling.terms.matrix(task, np.full(segments.n_rows, -1))
+        means += paths.edge_weights @ terms * segments.spread(changes)
     doubt = segments.spread(2 * segments.sum(variances) / segments.sizes)
     return segments.centre(means + effects) * tempering(doubt)

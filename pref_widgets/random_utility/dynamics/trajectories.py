@@ -47,6 +47,7 @@ class Trajectories(ForgetsCaches):
     clock: Clock
     penalty: solver.Penalty
     params: np.ndarray
+    edge_weights: np.ndarray  # From a row's terms to its share of the home effect's path.
     # Where games show no drift the paths are flat, and their bands allow for what could hide.
     hidden_drift: float = 0.0
 
@@ -79,6 +80,15 @@ class Trajectories(ForgetsCaches):
         design = self.design
         terms = self.params[design.size - design.n_newcomer_terms : design.size]
         return float(design.newcomer_start or terms.sum())
+
+    def home_changes(self, times: np.ndarray) -> np.ndarray:
+        """How much greater the first side's advantage was at each time than at the last."""
+        knots = self.design.home_knots
+        if knots is None:
+            return np.zeros(len(times))
+        return np.interp(
+            1 - times, knots.times, self.params[len(self.design.knots) :][: len(knots)]
+        )
 
     def read(self, entities: np.ndarray, times: np.ndarray) -> Lookup:
         design, knots = self.design, self.design.knots

@@ -129,7 +129,7 @@ class EvaluationPage(Page):
         cells = {
             "Model": periods["model"].tolist()[::count],
             "Log loss": spelling.each(overall, ".4f"),
-            "Against Elo": [*(f"{gap:+z.4f}" for gap in overall[:-1] - overall[-1]), ""],
+            "Against Elo": [*spelling.each(overall[:-1] - overall[-1], "+.4f"), ""],
             "Periods ahead": [*wins[:-1], ""],
         }
         decisions = spelling.count(periods["decisions"].iloc[:count].sum(), "decision")

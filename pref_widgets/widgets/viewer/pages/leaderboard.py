@@ -58,6 +58,7 @@ class Leaderboard(Page):
     settings = {
         "scale": traitlets.Enum(list(SCALES), "strength"),
         **MOMENT,
+        "absent": traitlets.Bool(True),
         "search": traitlets.Unicode().tag(in_browser=True),
         "sort": traitlets.Enum(list(SORTS), "rank").tag(in_browser=True),
         "top": traitlets.Int(20, min=1).tag(in_browser=True, least_in_report=100),
@@ -77,6 +78,8 @@ class Leaderboard(Page):
         found = [controls.choice("top", "Show", tops)] if total > TOPS[0] else []
         if self.model.tags.uncertainty:
             found = [scale_buttons(), controls.choice("sort", "Sort", sorts), *found]
+        if self.model.tags.over_time:
+            found.append(controls.field("absent", "Absent too", "checkbox"))
         search = controls.field("search", "Search entities", "search")
         return [slice_menu(self), *found, moment_control(self), search]
 
@@ -84,7 +87,9 @@ class Leaderboard(Page):
     def _options(self) -> dict[str, Any]:
         """The arguments of `model.leaderboard` that are not at their defaults."""
         rescaled = self.at.scale != "strength" and self.model.tags.uncertainty
-        options = {"scale": self.at.scale} if rescaled else {}
+        options: dict[str, Any] = {"scale": self.at.scale} if rescaled else {}
+        if self.model.tags.over_time and not self.at.absent:
+            options["absent"] = False
         return options | moment_option(self) | slice_option(self)
 
     @property
@@ -114,11 +119,8 @@ class Leaderboard(Page):
             for entity in filter(marks.__contains__, marked):
                 marks[entity].append(" ".join(mark.split()))
         if "absent" in self.table:
-            absent = self.table[self.table["absent"]]
-            for entity, last in zip(
-                absent["entity"].tolist(), ranking.time_labels(absent["last_played"]), strict=True
-            ):
-                marks[entity].append(f"absent since {last}")
+            for entity in self.table["entity"][self.table["absent"]].tolist():
+                marks[entity].append("absent")
         place = self.table["strength"].rank(method="min", ascending=False).astype("Int64")
         for field in ("rank", "rank_best", "rank_worst"):
             rows[field] = self.table.get(field, place)
