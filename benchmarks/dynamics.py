@@ -92,11 +92,11 @@ def speed() -> None:
 
 def growth() -> None:
     rows = []
-    for sizes in [(45_000, 1800), (450_000, 1800)], [(45_000, 1800), (450_000, 18_000)]:
-        small, large = (simulated(*size) for size in sizes)
+    for players in sized([1800, 18_000], [1800]):
+        small, large = simulated(45_000, 1800), simulated(450_000, players)
         for drift in DRIFT, None:
             few, many = (best_seconds(lambda: ours(it, drift), 2) for it in (small, large))  # noqa: B023
-            rows.append([sizes[1][1], drift or "learnt", f"{many:.2f} s", f"{many / few:.1f}x"])
+            rows.append([players, drift or "learnt", f"{many:.2f} s", f"{many / few:.1f}x"])
     print_table(["Players in 450,000 games", "Drift", "Time", "Over 45,000 games"], rows)
 
 

@@ -15,6 +15,7 @@ _EQUAL = 1e-7
 def difference(
     results: FitResults, a: Hashable, b: Hashable, level: float, scale: str, errors: str | None
 ) -> pd.Series:
+    results.require_listed([a, b])
     codes = results.entity_numbers([a, b])
     if codes[0] == codes[1]:
         raise ValueError(f"A difference needs two entities, not {a!r} twice.")

@@ -23,6 +23,7 @@ def leaderboard(
     errors: str | None,
     resamples: inference.Resamples | None,
 ) -> pd.DataFrame:
+    results.require_listed([] if reference is None else [reference])
     origin = None if reference is None else int(results.entity_numbers([reference])[0])
     strengths, components = results.standings, results.estimate.components
     order, ranks = inference.best_first(strengths, components)

@@ -71,6 +71,9 @@ class FitResults:
             )
         return self
 
+    def require_listed(self, entities: Sequence[Any]) -> None:
+        """Refuse entities that the leaderboard of this moment leaves out."""
+
     def leads(self, codes: np.ndarray) -> np.ndarray:
         """The lead of each of these entities over each other, for `family.win_chances`."""
         return self.family.gaps(self.standings, codes, self.values)

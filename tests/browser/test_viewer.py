@@ -112,6 +112,7 @@ def test_dots_follow_their_rows_and_flagged_judges_can_be_left_out(lab):
     viewer.get_by_role("tab", name="Compare").click()
     expect(viewer).to_contain_text("Fitted without the judge 0.")
     expect(viewer).to_contain_text("d is worse than c in odd.")
+    lab.assert_quiet()
 
 
 def test_the_date_control_and_the_history(lab):

@@ -131,6 +131,8 @@ def test_the_absent_are_marked_and_grow_uncertain_and_those_to_come_are_left_out
     assert present["entity"].tolist() == model.leaderboard().query("~absent")["entity"].tolist()
     assert present["rank"].tolist() == list(range(1, 12))
     assert present["rank_worst"].max() == 11
+    with pytest.raises(ValueError, match="'player 1' has yet to play"):
+        model.leaderboard(at=2012, reference="player 1")
     early = model.leaderboard(at=2012)
     assert "player 1" not in early["entity"].tolist()
     assert not early["absent"].any()
@@ -205,6 +207,20 @@ def test_copies_within_a_group_add_no_certainty():
     copied = task_of(pd.concat([games] * 3), groups="match")
     thrice = DynamicBradleyTerry(drift=0.3).fit_task(copied)
     assert_allclose(strengths(thrice)["std_error"], strengths(once)["std_error"], rtol=0.15)
+
+
+def test_a_term_on_which_groups_disagree_has_the_static_models_clustered_error():
+    rng = np.random.default_rng(0)
+    games = GAMES.assign(judge=rng.integers(60, size=len(GAMES)))
+    games["a_length"], games["b_length"] = rng.normal(size=(2, len(games)))
+    leads = rng.normal(0.3, 0.8, 60)[games["judge"]] * (games["a_length"] - games["b_length"])
+    games["won"] = rng.random(len(games)) < expit(leads)
+    task = task_of(games, groups="judge", paired_features={"length": ["a_length", "b_length"]})
+    moving, fixed = (
+        it(position_effect=False).fit_task(task).coefficients()["std_error"]
+        for it in (DynamicBradleyTerry, BradleyTerry)
+    )
+    assert_allclose(moving, fixed, rtol=0.1)
 
 
 def test_races_by_season():

@@ -1,6 +1,6 @@
 """A dynamic fit at one moment, in the form that every report of a `UtilityModel` reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -107,6 +107,12 @@ class DynamicResults(FitResults, ForgetsCaches):
             self.task, self.family, self.estimate, self.check, self.paths, moment, absent
         )
 
+    def require_listed(self, entities: Sequence[Any]) -> None:
+        for name, code in zip(entities, self.entity_numbers(entities), strict=True):
+            if not self.is_listed[code]:
+                state = "is long absent" if self.has_played[code] else "has yet to play"
+                raise ValueError(f"At that time {name!r} {state}.")
+
     def moments(self, times: Any, end_of_day: bool = False) -> np.ndarray:
         """Users' times on the clock. The `end_of_day` lets a date include its evening's games."""
         values = np.array([self.task.time_of(one) for one in times])
@@ -205,10 +211,20 @@ class DynamicResults(FitResults, ForgetsCaches):
         for part in chunks(len(codes), 1 << 13):
             reading, carried = paths.read(codes[part], moments[part]), self._carried[codes[part]]
             own, shared = paths.uncertainty(reading, moments[part])
-            shared += carried @ paths.rest_root
+            shared += carried @ self._rest_root
             means = paths.means(codes[part], reading) - self.origin + carried @ paths.rest
             found[:, part] = means, np.sqrt(own + np.vecdot(shared, shared))
         return found
+
+    @cached_property
+    def _rest_root(self) -> np.ndarray:
+        """The terms', widened where the task's groups disagree on them."""
+        root = self.paths.rest_root
+        variances = wanted = np.vecdot(root, root)
+        for groups in self.task.clusters.values():
+            if groups is not self.task.twins:
+                wanted = np.maximum(wanted, self.paths.clustered_variances(groups))
+        return root * np.sqrt(wanted / variances)[:, None]
 
     def _root(self) -> np.ndarray:
         paths, n = self.paths, len(self._all)
@@ -223,7 +239,7 @@ class DynamicResults(FitResults, ForgetsCaches):
             apart = random_signs(np.random.default_rng(0), (n, _COLUMNS_BEYOND))
         apart *= np.sqrt(own / np.vecdot(apart, apart))[:, None]
         return np.block(
-            [[shared, apart], [paths.rest_root, np.zeros((len(paths.rest), apart.shape[1]))]]
+            [[shared, apart], [self._rest_root, np.zeros((len(paths.rest), apart.shape[1]))]]
         )
 
 

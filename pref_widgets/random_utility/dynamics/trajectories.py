@@ -81,6 +81,14 @@ class Trajectories(ForgetsCaches):
         terms = self.params[design.size - design.n_newcomer_terms : design.size]
         return float(design.newcomer_start or terms.sum())
 
+    def clustered_variances(self, groups: np.ndarray) -> np.ndarray:
+        """Of `rest`, from how far each group of decisions moves it."""
+        likelihood, n, count = self.prior.likelihood, self.design.size, groups.max() + 1
+        scores = likelihood.scores(self.params).summed(groups, count, likelihood.weights)
+        columns = self._posterior.root @ self.rest_root.T
+        moves = scores.entities @ columns[:n] + scores.rest @ columns[n:]
+        return np.sum(moves**2, axis=0) * count / max(count - 1, 1)
+
     def home_changes(self, times: np.ndarray) -> np.ndarray:
         """How much greater the first side's advantage was at each time than at the last."""
         knots = self.design.home_knots
