@@ -60,6 +60,7 @@ def _utility(
     class_name: str,
     *controls: ModelControl,
     only_if: Callable[[PrefTask], bool] = lambda _: True,
+    needs: str = "",
     **fixed: Any,
 ) -> None:
     def make(learn_prior: bool = False, **options: Any) -> Any:
@@ -71,7 +72,10 @@ def _utility(
         return getattr(random_utility, class_name).suits(task) and only_if(task)
 
     grid = {"alpha": [0.001, 0.01, 0.1, 1, 10]}
-    register_model(ModelEntry(_key(title), title, hint, make, suits, (*controls, PRIOR), grid.copy))
+    controls += (PRIOR,)
+    register_model(
+        ModelEntry(_key(title), title, hint, make, suits, controls, grid.copy, needs=needs)
+    )
 
 
 def _dynamic(title: str, hint: str, has_draws: bool) -> None:
@@ -161,7 +165,10 @@ _utility(
     "Mixed logit", _hint, "MixedLogit", RANDOM, RANDOM_INTERCEPTS, CORRELATED, only_if=_can_vary
 )
 _hint = "Finds segments of people with tastes of their own"
-_utility("Latent class logit", _hint, "LatentClassLogit", CLASSES, only_if=_few_entities)
+_needs = f"groups that each made several choices, among up to {MOST_NESTED_ENTITIES} entities"
+_utility(
+    "Latent class logit", _hint, "LatentClassLogit", CLASSES, only_if=_few_entities, needs=_needs
+)
 _hint = "The standard model of pairs. A draw is half a win"
 _utility("Bradley-Terry", _hint, "BradleyTerry", POSITION)
 _hint = "Bradley-Terry that also predicts draws"

@@ -31,6 +31,9 @@ class ModelEntry:
         Gives the parameter grid that the builder's `tune` searches. Without it, nothing is tuned.
     preferred : callable, optional
         From a task that it suits to whether the builder starts with it, before all other models.
+    needs : str, optional
+        What a task must have, in words. The builder says so where the model is asked for and is
+        not offered. Without it, the builder falls back on the usual model.
     """
 
     name: str
@@ -41,6 +44,7 @@ class ModelEntry:
     controls: Sequence[ModelControl] = ()
     grid: Callable[[], Mapping[str, list[Any]]] | None = None
     preferred: Callable[[PrefTask], bool] | None = None
+    needs: str = ""
 
     def offered_for(self, task: PrefTask) -> bool:
         return self.suits is None or self.suits(task)

@@ -96,7 +96,8 @@ class Plan:
         """A script that shows the result of `code`."""
         (title, model), *others = self.models.items()
         task = self.task
-        is_conjoint = task.features.alternative and (task.unlabelled or task.no_choice is not None)
+        has_numbered_none = isinstance(task.no_choice, int | float)
+        is_conjoint = task.features.alternative and (task.unlabelled or has_numbered_none)
         if not others and model.tags.uncertainty and is_conjoint:
             return "model.part_worths()"
         if not others and model.tags.leaderboard:

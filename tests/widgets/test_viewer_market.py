@@ -140,3 +140,12 @@ def test_a_none_that_is_coded_in_zeros_is_no_product():
     dummies = table.assign(one=table.alt == 1, two=table.alt == 2)
     labelled = ChoiceTask.from_long(dummies, "task", "alt", "choice", ["one", "two"])
     assert labelled.no_choice is None
+
+
+def test_the_builder_says_that_classes_need_groups():
+    builder = TaskBuilder(conjoint(40), groups=None, model_names=["latent_class_logit"])
+    assert "needs groups" in builder.problems["model_names"]
+    with pytest.raises(ValueError, match="needs groups"):
+        builder.fit()
+    builder.groups = "respondent"
+    assert not builder.problems

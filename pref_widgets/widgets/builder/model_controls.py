@@ -19,6 +19,7 @@ class ModelChoice:
     suitable: list[ModelEntry]
     chosen: list[ModelEntry]
     states: dict[str, Any]
+    refusal: str = ""  # Why the model that was asked for is not among the chosen.
 
     @property
     def form(self) -> dict[str, Any]:
@@ -32,7 +33,7 @@ class ModelChoice:
     @property
     def problems(self) -> dict[str, str]:
         if not self.chosen:
-            return {"model_names": "Choose at least one model."}
+            return {"model_names": self.refusal or "Choose at least one model."}
         return {name: state.problem for name, state in self.states.items() if state.problem}
 
     def models(self, tuned_on: PrefTask | None) -> dict[str, Any]:
@@ -61,6 +62,10 @@ class ModelInputs(traitlets.HasTraits):
         suitable = {key: one for key, one in self._known_models.items() if one.offered_for(task)}
         chosen = [suitable[key] for key in self.model_names or [] if key in suitable]
         if not chosen and self.model_names != []:
+            asked = (self._known_models.get(key) for key in self.model_names or [])
+            if needy := next((one for one in asked if one and one.needs), None):
+                refusal = f"{needy.title} needs {needy.needs}. Change the task, or the model."
+                return ModelChoice(list(suitable.values()), [], {}, refusal)
             chosen = [default_entry(suitable.values(), task)]
         controls = {control.name: control for entry in chosen for control in entry.controls}
         states = {
