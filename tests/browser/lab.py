@@ -75,7 +75,8 @@ class Lab:
     def run_notebook(self, *sources, **options):
         name = self.new_notebook(*sources, **options)
         self.command("notebook:run-all-cells")
-        assert self.page.locator("[data-mime-type*='jupyter.stderr']").all_inner_texts() == []
+        warnings = self.page.locator("[data-mime-type*='jupyter.stderr']").all_inner_texts()
+        assert warnings == [], warnings
         return name
 
     def run_cell(self, source, wait=True):
