@@ -16,7 +16,6 @@ from tests.browser.hosts import Complaints, wait_for
 from tests.browser.lab import NOTEBOOK, write_notebook
 from tests.browser.test_builder import pick, press
 from tests.browser.test_explorer import cell
-from tests.widgets import pages
 from tests.widgets.pages import Document
 
 SETUP = """
@@ -160,7 +159,9 @@ def copied_result(lab, viewer):
 
 
 def test_every_view_is_saved_downloaded_and_copied_until_the_kernel_is_shut_down(lab):
-    helper = f"import runpy\nresult_of = runpy.run_path({pages.__file__!r})['result_of']"
+    # First on the path, since an installed package may bring a `tests` of its own.
+    root = str(Path(__file__).parents[2])
+    helper = f"import sys\nsys.path.insert(0, {root!r})\nfrom tests.widgets.pages import result_of"
     lab.run_notebook(SETUP + helper, WIDGETS[1])
     builder = lab.widget("task-builder")
     press(builder, "Fit")
