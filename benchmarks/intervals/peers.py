@@ -23,7 +23,6 @@ COMPARED = (
     "groups-10",
     "seen-1",
     "crossed",
-    "league",
 )
 
 
