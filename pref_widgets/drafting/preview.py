@@ -84,7 +84,9 @@ def _name(task: PrefTask, entity: Any) -> str:
     if task.teams is not None:
         return " & ".join(map(str, entity))
     text = str(entity).removesuffix(".0") if isinstance(entity, float) else str(entity)
-    return f"option {text}" if task.unlabelled and len(text) == 1 else text
+    if task.unlabelled and len(text) == 1:
+        return "none" if entity == task.no_choice else f"option {text}"
+    return text
 
 
 def _best_worst(names: list[str]) -> Sentence:

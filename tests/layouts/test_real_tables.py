@@ -302,7 +302,8 @@ def test_places_on_a_screen_are_told_from_numbered_things():
     wide = table[table["alt"] != "none"].pivot(index="obsID", columns="alt", values="price")
     wide = wide.add_prefix("price_").assign(choice=table["alt"][table["choice"]].to_numpy())
     assert TaskBuilder(table).task.unlabelled and TaskBuilder(wide).task.unlabelled
-    assert TaskBuilder(table.assign(alt=np.tile([1, 2, 0], 2000))).task.unlabelled
+    numbered = TaskBuilder(table.assign(alt=np.tile([1, 2, 0], 2000)))
+    assert {"none", "option 1"} <= set(screen(numbered).preview["sentences"][0])
     dearer = table.assign(price=table["price"] + 3 * (table["alt"] == "1"))
     assert not TaskBuilder(dearer).task.unlabelled
     liked = wide.assign(choice=wide["choice"].mask(wide.index % 2 == 0, "1"))

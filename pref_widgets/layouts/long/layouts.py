@@ -155,12 +155,12 @@ class CodedBestWorst(LongLayout):
     def read(self, recipe: Recipe, steps: Preparation, options: dict[str, Any]) -> Call:
         reading = recipe.reading
         columns = list(reading["alternatives"])
-        codes = steps.frame[columns]
+        codes = steps.name("codes", steps.frame[columns])
         is_numeric = all(recipe.sample[name].is_number for name in columns)
         if not (is_numeric and codes.value.abs().sum(axis=1).eq(1).all()):
             raise TaskError("Each row needs one 1 or -1 among these columns.", "alternatives")
         item = steps.add("item", codes.abs().idxmax(axis=1))
-        worst = steps.add("worst", steps.frame[columns].min(axis=1).eq(-1))
+        worst = steps.add("worst", codes.eq(-1).any(axis=1))
         link = options.get("secondary_to_primary_link", {})
         link |= {key: item for key, primary in link.items() if primary == columns}
         return Call(

@@ -153,8 +153,14 @@ def _nameless_places(sample: Sample) -> Iterator[Guess]:
     if 2 * len(first.labels & second.labels) >= len(first.labels) and rarely_alike(filled, 0.1):
         lists = [list(row[row == row]) for row in np.column_stack([c.cells for c in filled])]
         if change_order(lists[:200]):
-            found = Guess("ranking_places", alternatives=_names(filled))
-            yield found.asking("The columns have no names. Is each row in order, best first?")
+            ballots, races = (
+                Guess("ranking_places", alternatives=_names(filled), unranked_last=last)
+                for last in (True, False)
+            )
+            question = (
+                "The columns have no names. If each row is in order, best first, who is last?"
+            )
+            yield ballots.asking(question, races)
 
 
 def _has_gaps_within(places: list[SampledColumn]) -> bool:
