@@ -66,6 +66,10 @@ def test_partners_win_and_lose_together(name):
         assert [*map(set, truth.labels[truth.levels == level])] == [*map(set, teams)]
 
 
+def test_a_line_up_that_never_won_is_no_warning():
+    assert screen(TaskBuilder(TABLES["doubles"][0])).preview["warnings"] == []
+
+
 def test_those_who_did_not_finish_keep_their_places():
     assert TaskBuilder(TABLES["non-finishers"][0]).outcome == "positionOrder"
 
