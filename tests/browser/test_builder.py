@@ -55,7 +55,7 @@ def test_from_a_raw_table_to_two_compared_models_by_clicks_alone(lab):
     expect(secondary).to_contain_text("All 600 rows matched.")
     builder.get_by_test_id("features").get_by_label("budget").check()
 
-    builder.get_by_label("Davidson").check()
+    builder.get_by_label("Davidson", exact=True).check()
     pick(builder, "Hold out", "At random")
     fit.dblclick()
     assert lab.page.evaluate("String(getSelection())") == ""
@@ -121,7 +121,7 @@ def test_no_change_is_lost_or_overtaken_while_a_cell_runs(lab):
     builder = lab.widget("task-builder")
     expect(builder.get_by_test_id("preview")).to_be_visible()
     with lab.busy_kernel():
-        builder.get_by_label("Davidson").check()
+        builder.get_by_label("Davidson", exact=True).check()
         builder.get_by_label("Thurstone").check()
         pick(builder, "Hold out", "At random")
         press(builder, "Fit")

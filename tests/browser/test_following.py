@@ -35,7 +35,7 @@ def test_all_three_widgets_follow_cells_callbacks_and_a_running_cell(lab):
     explorer, builder = lab.widget("pps-explorer"), lab.widget("task-builder")
     viewer = lab.page.get_by_test_id("ranking-viewer").first
     result = builder.get_by_test_id("ranking-viewer")
-    builder.get_by_label("Davidson").check()
+    builder.get_by_label("Davidson", exact=True).check()
     press(builder, "Fit")
     for shown in (viewer, result):
         press(shown, "Elo")
