@@ -129,10 +129,10 @@ def test_outcomes_are_read_for_the_right_side(columns, outcome):
 def test_a_rare_label_beyond_the_sample_is_named_and_can_be_left_out():
     table = pd.DataFrame({"home": A, "away": B, "winner": np.where(WON, A, B)})
     table = pd.concat([table] * 200, ignore_index=True)
-    table.loc[31_337, "winner"] = "abandoned"
+    table.loc[31_337, "winner"] = "disputed"
     builder = TaskBuilder(table)
-    assert screen(builder).form["meanings"]["labels"] == [["abandoned", None]]
-    builder.meanings = {"abandoned": "(leave out)"}
+    assert screen(builder).form["meanings"]["labels"] == [["disputed", None]]
+    builder.meanings = {"disputed": "(leave out)"}
     assert len(builder.task) == len(table) - 1
     rerun(builder, table=table)
 
