@@ -19,7 +19,6 @@ async function buildWidgets() {
   const entryPoints = {
     loader: "src/loader.ts",
     runtime: "src/runtime/index.tsx",
-    page: "src/snapshot/page.ts",
   };
   const outdir = "../pref_widgets/widgets/static";
   const bundles = await build({ ...common, entryPoints, outdir });

@@ -1,3 +1,4 @@
+import gc
 import os
 import warnings
 from pathlib import Path
@@ -16,11 +17,19 @@ def skip_outside_ci(reason):
     pytest.skip(reason)
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("reference") and not SHARED.is_dir():
+        pytest.skip("the reference data in ../shared is absent")
+
+
+def pytest_collection_finish():
+    """Or every full collection of garbage would walk all that the tests have imported."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference data. Tests that use it carry the marker `reference`."""
-    if not SHARED.is_dir():
-        pytest.skip("the reference data in ../shared is absent")
     return SHARED
 
 

@@ -56,7 +56,7 @@ class Model(BaseEstimator):
             title=type(self).__name__,
             leaderboard=hasattr(self, "leaderboard"),
             coefficients=hasattr(self, "coefficients"),
-            unlabelled=hasattr(self, "task_") and self.task_.unlabelled,
+            unlabelled=hasattr(self, "task_") and bool(self.task_.unlabelled),
             progress="progress" in signature(self.fit).parameters,
         )
 

@@ -55,7 +55,7 @@ def call(function: str, *args: Any, **kwargs: Any) -> Code:
     parts = [*map(literal, args), *(f"{key}={literal(value)}" for key, value in kwargs.items())]
     line = f"{function}({', '.join(parts)})"
     marks = line.count(f"{THEIRS}(") * len(theirs(""))
-    if len(line) - marks <= LINE_LENGTH and "\n" not in line:
+    if not parts or (len(line) - marks <= LINE_LENGTH and "\n" not in line):
         return Code(line)
     indented = (part.replace("\n", "\n    ") for part in parts)
     return Code(f"{function}(\n" + "".join(f"    {part},\n" for part in indented) + ")")

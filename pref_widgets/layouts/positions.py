@@ -33,6 +33,11 @@ def look_like_positions(labels: Collection[Any]) -> bool:
     return 2 <= len(marks) <= MOST_POSITIONS and marks in counted
 
 
+def stated(unlabelled: bool, labels: Collection[Any]) -> dict[str, bool]:
+    """The constructor's argument, wherever a fit might otherwise decide against the form."""
+    return {"unlabelled": unlabelled} if unlabelled or look_like_positions(labels) else {}
+
+
 def are_interchangeable(picks: np.ndarray, attributes: Iterable[pd.DataFrame]) -> bool:
     """Whether the positions are picked about as often, and show the same kinds of product.
 

@@ -17,6 +17,7 @@ from pref_widgets.layouts.positions import (
     are_interchangeable,
     is_none,
     look_like_positions,
+    stated,
 )
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import Guess, Role
@@ -147,9 +148,9 @@ class WideChoices(Layout):
         arguments: dict[str, Any] = {"features": features, "availability": availability}
         if set(alternatives) != set(availability).union(*features.values()):
             arguments["alternatives"] = alternatives
-        # A secondary table that is linked to the alternatives knows them by name.
-        arguments["unlabelled"] = recipe.reading["unlabelled"] and not recipe.link
         given = {name: value for name, value in arguments.items() if value}
+        if not recipe.link:  # A secondary table knows the alternatives by name.
+            given |= stated(recipe.reading["unlabelled"], alternatives)
         return Call(ChoiceTask.from_wide, chosen=chosen, **given, **options)
 
 

@@ -56,7 +56,8 @@ class FitResults:
         self.identified = np.isin(range(len(self.terms)), np.setdiff1d(self.solved, self.collinear))
         strengths = self.own_strengths if scaling.n_strengths else self.total_strengths
         self.strengths = centred(strengths(estimate.params[:, None]), estimate.components)[:, 0]
-        self.unlabelled = task.unlabelled or are_positions(task, self.strengths)
+        is_open = task.unlabelled is None
+        self.unlabelled = are_positions(task, self.strengths) if is_open else bool(task.unlabelled)
 
     @cached_property
     def standings(self) -> np.ndarray:

@@ -79,7 +79,7 @@ class ChoiceTask(PrefTask):
         chosen: Hashable = None,
         features_to_use: Any = "secondary",
         *,
-        unlabelled: bool = False,
+        unlabelled: bool | None = None,
         **shared: Any,
     ) -> Self:
         """One row per offered alternative, in any order.
@@ -98,9 +98,9 @@ class ChoiceTask(PrefTask):
             and only numbered.
         chosen : column name, optional
             1 and 0, booleans, yes and no, or the chosen alternative's name.
-        unlabelled : bool, default=False
+        unlabelled : bool, optional
             Whether the alternatives are only positions, as in a conjoint study. Results then show
-            the attributes, and no leaderboard.
+            the attributes, and no leaderboard. By default a fit decides, for numbered ones.
         {shared}
 
         Returns
@@ -114,7 +114,7 @@ class ChoiceTask(PrefTask):
         features = [it for it in source.frame if it != chosen] if features == ["all"] else features
         offers = offers_in_rows(source, keys, alternative, features)
         offers.skips_unanswered = True
-        offers.unlabelled |= unlabelled
+        offers.unlabelled = offers.unlabelled or unlabelled
         truth = _choices(offers, None if chosen is None else _flagged_levels(offers, chosen))
         return cls.__new__(cls)._read(offers, truth, chosen, features_to_use, shared)
 
@@ -129,7 +129,7 @@ class ChoiceTask(PrefTask):
         features_to_use: Any = "secondary",
         *,
         alternatives: Sequence[Any] | None = None,
-        unlabelled: bool = False,
+        unlabelled: bool | None = None,
         **shared: Any,
     ) -> Self:
         """One row per decision, with a column per feature and alternative.
@@ -148,9 +148,9 @@ class ChoiceTask(PrefTask):
             For an alternative, the column of 1 and 0 that says where it was offered.
         alternatives : list, optional
             The alternatives. By default, those that `features` and `availability` name.
-        unlabelled : bool, default=False
+        unlabelled : bool, optional
             Whether the alternatives are only positions, as in a conjoint study. Results then show
-            the attributes, and no leaderboard.
+            the attributes, and no leaderboard. By default a fit decides, for numbered ones.
         {shared}
 
         Returns
@@ -171,7 +171,7 @@ class ChoiceTask(PrefTask):
         for name, columns in features.items():
             offers.features[name] = {labels.get_loc(key): columns[key] for key in columns}
         offers.skips_unanswered = True
-        offers.unlabelled |= unlabelled
+        offers.unlabelled = unlabelled
         truth = _choices(offers, _named_levels(offers, chosen))
         return cls.__new__(cls)._read(offers, truth, chosen, features_to_use, shared)
 

@@ -76,7 +76,7 @@ class PrefTask(ForgetsCaches):
         Each decision's slice.
     teams : Teams or None
         The players of each entity, if the entities are line-ups.
-    unlabelled, no_choice : bool, and a label or None
+    unlabelled, no_choice : bool or None, and a label or None
         Whether the entities are only positions in a conjoint, and its option to choose nothing.
     notes : list of str
         How the table was read, where that is not plain.
@@ -91,7 +91,7 @@ class PrefTask(ForgetsCaches):
     slices: pd.Categorical | None = None
     portions: np.ndarray | None = None  # After `dealt`, the part that each decision went to.
     teams: Teams | None = None
-    unlabelled = False
+    unlabelled: bool | None = None
     no_choice: Any = None
     notes: Sequence[str] = ()
     column_names: Mapping[str, Any] = MappingProxyType({})  # The column behind each argument.

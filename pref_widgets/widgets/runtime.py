@@ -24,11 +24,11 @@ def digest() -> str:
 
 def page_script() -> str:
     """An element that draws the charts of all the snapshots on a page with no kernel."""
-    return f'<script type="module">{(STATIC / "page.js").read_text(encoding="utf-8")}</script>'
+    return f'<script type="module">const PREF_WIDGETS_PAGE = true;{source()}</script>'
 
 
 def notices() -> str:
-    """The licences of the libraries that these scripts bundle."""
+    """The licences of the libraries that the runtime bundles."""
     return (STATIC / "THIRD_PARTY_NOTICES.txt").read_text(encoding="utf-8")
 
 

@@ -125,7 +125,7 @@ CONJOINT = pd.DataFrame(
 @pytest.mark.parametrize(("alternative", "none"), [("alt", "None"), (None, "none")])
 def test_a_conjoint_with_a_none_option_and_an_unanswered_task(alternative, none):
     task = ChoiceTask.from_long(CONJOINT, "task", alternative, "choice", ["price", "brand"])
-    assert (task.no_choice, task.unlabelled) == (none, alternative is None)
+    assert (task.no_choice, task.unlabelled) == (none, alternative is None or None)
     assert (task.truth.labels == none).tolist() == CONJOINT.price.isna().tolist()
     assert task.features.alternative["price"].tolist() == CONJOINT.price.fillna(0).tolist()
     assert list(task.features.alternative["brand"]) == CONJOINT.brand.fillna("x").tolist()

@@ -144,7 +144,8 @@ def test_a_comparison_shows_drift_beside_the_change_in_score(as_values):
     assert "Only the first table has" in Document(call(explorer, "report_html")["result"]).text
 
 
-def test_the_chart_and_the_text_mark_what_could_be_chance():
+def test_the_chart_and_the_text_mark_what_could_be_chance(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")  # A narrower terminal gets a list in place of the grid.
     table = pd.DataFrame(np.random.default_rng(0).integers(0, 3, (40, 12))).astype(str)
     explorer = PPSExplorer(table, learner="tree")
     (chance,) = [one for one in explorer.findings if one.kind == "chance"]

@@ -26,7 +26,8 @@ PLANTED = "planted.ts"
 pytestmark = [
     pytest.mark.filterwarnings("ignore::pref_widgets.task.DataWarning"),
     pytest.mark.skipif(
-        not (JS / "node_modules").exists() and not os.environ.get("CI"), reason="needs npm install"
+        not (JS / "node_modules/.bin/tsc").exists() and not os.environ.get("CI"),
+        reason="needs `npm ci` in js/",
     ),
 ]
 

@@ -15,6 +15,7 @@ from pref_widgets.random_utility.solver.preconditioners import (
 )
 
 MOST_ENTITIES_FOR_CHOLESKY = 400
+_ENTITIES_A_COLUMN_REPAYS = 8
 _PATIENCE, _SLOW = 30, 1e-3
 
 
@@ -23,7 +24,15 @@ def solver_for(matrix: Curvature, tolerance: float) -> Solve:
     n = len(matrix.cross)
     if n == 0 or (n <= MOST_ENTITIES_FOR_CHOLESKY and matrix.entities.cheap_to_form):
         return partial(cholesky_solve, cholesky(matrix.dense()))
-    return partial(_conjugate_gradients, matrix, tolerance)
+    return partial(_by_width, matrix, tolerance)
+
+
+def _by_width(matrix: Curvature, tolerance: float, right: np.ndarray) -> np.ndarray:
+    """Many columns repay forming a small matrix, even that of long rankings."""
+    n, width = len(matrix.cross), right.size // len(right)
+    if n <= min(MOST_ENTITIES_FOR_CHOLESKY, _ENTITIES_A_COLUMN_REPAYS * (width - 1)):
+        return cholesky_solve(cholesky(matrix.dense()), right)
+    return _conjugate_gradients(matrix, tolerance, right)
 
 
 def cholesky(matrix: np.ndarray, most_damping: float = 1e3) -> np.ndarray:

@@ -42,7 +42,7 @@ class Offers:
     features: dict[Hashable, dict[int, Hashable]] = field(default_factory=dict)  # Slot: column.
     notes: list[str] = field(default_factory=list)  # How the table was read, where it is not plain.
     skips_unanswered: bool = False  # Whether no outcome means "not played", and not a fault.
-    unlabelled: bool = False  # Whether the entities are only positions.
+    unlabelled: bool | None = None  # Whether the entities are only positions, if that is known.
     no_choice: Any = None  # The entity that stands for choosing nothing.
     teams: Teams | None = None
     has_added: bool = False  # Whether some alternatives have no row, and borrow their decision's.
