@@ -16,7 +16,9 @@ FEWEST_DECISIONS = 30
 MOST_BIAS = 0.25
 
 UNLABELLED = Option(
-    "unlabelled", "The alternatives are", {False: "Named things", True: "Only places on a screen"}
+    "unlabelled",
+    "The alternatives are",
+    {None: "As the fit suggests", False: "Named things", True: "Only places on a screen"},
 )
 
 
@@ -31,11 +33,6 @@ def look_like_positions(labels: Collection[Any]) -> bool:
     marks = sorted("".join(w for w in words(label) if w not in fillers) for label in spelt)
     counted = (list(start[: len(marks)]) for start in ("123456", "012345", "abcdef"))
     return 2 <= len(marks) <= MOST_POSITIONS and marks in counted
-
-
-def stated(unlabelled: bool, labels: Collection[Any]) -> dict[str, bool]:
-    """The constructor's argument, wherever a fit might otherwise decide against the form."""
-    return {"unlabelled": unlabelled} if unlabelled or look_like_positions(labels) else {}
 
 
 def are_interchangeable(picks: np.ndarray, attributes: Iterable[pd.DataFrame]) -> bool:

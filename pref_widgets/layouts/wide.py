@@ -17,7 +17,6 @@ from pref_widgets.layouts.positions import (
     are_interchangeable,
     is_none,
     look_like_positions,
-    stated,
 )
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import Guess, Role
@@ -62,7 +61,7 @@ def _guess_wide(sample: Sample) -> Iterator[Guess]:
                 found = Guess(
                     "wide",
                     outcome=column.name,
-                    unlabelled=_holds_positions(sample, column, features),
+                    unlabelled=_holds_positions(sample, column, features) or None,
                 )
                 if others := [c.name for c in sample.columns if _is_another_pick(c, column)]:
                     found.asking(f"This reading has no use for the picks in “{others[0]}”.")
@@ -149,8 +148,9 @@ class WideChoices(Layout):
         if set(alternatives) != set(availability).union(*features.values()):
             arguments["alternatives"] = alternatives
         given = {name: value for name, value in arguments.items() if value}
-        if not recipe.link:  # A secondary table knows the alternatives by name.
-            given |= stated(recipe.reading["unlabelled"], alternatives)
+        # A secondary table that is linked to the alternatives knows them by name.
+        if recipe.reading["unlabelled"] is not None and not recipe.link:
+            given["unlabelled"] = recipe.reading["unlabelled"]
         return Call(ChoiceTask.from_wide, chosen=chosen, **given, **options)
 
 

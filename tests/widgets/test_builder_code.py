@@ -142,7 +142,7 @@ def test_the_code_gives_the_screen(layout, settings):
     table = example(layout)
     before = table.copy()
     facts = facts_about(layout if layout in EXAMPLES else "pairs")
-    defaults = {"link": {}, "unlabelled": False}
+    defaults = {"link": {}, "unlabelled": None}
     builder = TaskBuilder(table, facts, table_layout=layout, **defaults | settings)
     assert builder.problems == {}
     viewer = builder.fit()

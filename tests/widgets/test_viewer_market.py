@@ -137,6 +137,7 @@ def test_a_none_that_is_coded_in_zeros_is_no_product():
     assert "None (3)" in saved(RankingViewer(builder.model, view="what_if")).text
     worths = result_of(builder.code, table=table)
     assert worths.level.tolist() == [2, 3, 4, 1, 2, 4]
+    assert TaskBuilder(table, unlabelled=False).fit().view == "leaderboard"
     dummies = table.assign(one=table.alt == 1, two=table.alt == 2)
     labelled = ChoiceTask.from_long(dummies, "task", "alt", "choice", ["one", "two"])
     assert labelled.no_choice is None

@@ -111,9 +111,8 @@ def _with_rivals(
     """A second column of picks may be another question, or the least liked."""
     offered = (c for c in decisions.others if _marks_the_offer(c, outcome))
     roles: dict[str, Any] = {"alternative": alternative, "available": next(offered, None)}
-    roles["unlabelled"] = alternative is not None and _holds_positions(
-        alternative, outcome, decisions
-    )
+    if alternative is not None and _holds_positions(alternative, outcome, decisions):
+        roles["unlabelled"] = True
     found = decisions.guess("long", **roles, outcome=outcome)
     for other in _picks(decisions) if outcome.is_flag else ():
         if other is outcome or not (other.is_flag and other.says(names.CHOICES)):

@@ -11,7 +11,7 @@ from pref_widgets.codegen import Traced
 from pref_widgets.layouts import names
 from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.long.guess import guess_long
-from pref_widgets.layouts.positions import UNLABELLED, stated
+from pref_widgets.layouts.positions import UNLABELLED
 from pref_widgets.layouts.preparation import Preparation
 from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Option, Role
 from pref_widgets.layouts.sample import Sample
@@ -70,9 +70,8 @@ class LongChoices(LongLayout):
             labels = np.array(recipe.sample.all_labels(name), dtype=object)
             steps.drop_labels(name, labels[as_numbers(labels) == 0].tolist())
         _settle_no_picks(recipe, steps)
-        named = reading["alternative"]
-        offered = [] if named is None else recipe.sample.all_labels(named)
-        options = stated(reading["unlabelled"], offered) | options
+        if reading["unlabelled"] is not None:
+            options = {"unlabelled": reading["unlabelled"], **options}
         return Call(ChoiceTask.from_long, **_keys(reading), chosen=reading["outcome"], **options)
 
 

@@ -93,7 +93,9 @@ class Column:
         rows = rows[present]
         if 10 * len(rows) < len(present):
             rows = self.source.present(slice(None)).nonzero()[0]
-        return np.asarray(self.source.take(rows[:: max(1, len(rows) // _EXAMPLES)]), object)
+        values = self.source.take(rows[:: max(1, len(rows) // _EXAMPLES)])
+        # NumPy alone would turn times in nanoseconds into integers.
+        return np.asarray(pd.Index(values) if values.dtype.kind in "mM" else values, object)
 
     @cached_property
     def notation(self) -> Notation:
