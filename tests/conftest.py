@@ -1,6 +1,8 @@
 import gc
 import os
 import warnings
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,16 @@ def skip_outside_ci(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--one-case-in", type=int, default=1, help="thin out parametrised tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    step = config.getoption("--one-case-in")
+    cases = defaultdict(count)
+    items[:] = [it for it in items if next(cases[it.nodeid.partition("[")[0]]) % step == 0]
 
 
 def pytest_runtest_setup(item):

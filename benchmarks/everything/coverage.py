@@ -17,9 +17,10 @@ NOT_CALLED = {
     *("ColumnInfo", "Explanation", "Finding", "Fit", "TwoWay", "Record", "Pairs", "Alternatives"),
     *("DataCheck", "TaskError", "DataWarning", "PrefTask", "PosetVector", "Model", "UtilityModel"),
 }
-# What a subclass of Model overrides. They run inside fit_task and the predictions.
+# What a subclass of Model, Layout or Page overrides. They run inside timed calls.
 HOOKS = {"fit", "predict", "suits", "task_packer", "task_unpacker", "get_params", "set_params"}
 HOOKS |= {"guess", "read", "tidy", "unexplained", "asking", "meanings", "describe", "entities"}
+HOOKS |= {"change", "controls"}
 
 
 def public_names() -> dict[str, list[str]]:

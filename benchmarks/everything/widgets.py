@@ -18,8 +18,9 @@ from benchmarks.everything.stopwatch import Stopwatch
 from pref_widgets import PPSExplorer, RankingViewer, TaskBuilder, layouts
 from pref_widgets.model_selection import GridSearchCV
 from pref_widgets.random_utility import BradleyTerry, Thurstone
+from pref_widgets.task import read_table
 from pref_widgets.widgets import workspace
-from pref_widgets.widgets.viewer import PAGES
+from pref_widgets.widgets.viewer import PAGES, register_page
 from tests.widgets.support import call, state_json
 
 
@@ -126,6 +127,9 @@ def builder(watch: Stopwatch) -> None:
         driver.widget.close()
     orders = np.random.default_rng(0).random((1000 * watch.scale, 5)).argsort(axis=1) + 1
     Driver(watch, "ranks or places", TaskBuilder, pd.DataFrame(orders)).act("answer", number=0)
+    with TemporaryDirectory() as folder:
+        games.to_csv(path := Path(folder) / "games.csv", index=False)
+        watch.call(read_table, path)
     layout = layouts.LAYOUTS["best_worst_marks"]
     watch.call(layouts.unregister_layout, layout.name)
     watch.call(layouts.register_layout, layout)
@@ -151,7 +155,9 @@ def viewer(watch: Stopwatch) -> None:
     driver.set(offer=task.entities[2:4].tolist())
     driver.set(model_name="probit", view="leaderboard")
     watch.call(driver.widget.close)
-    following = Driver(watch, "a task", RankingViewer, task)
+    with watch("`viewer.register_page`"):
+        register_page(PAGES.pop(list(PAGES)[-1]))
+    following = Driver(watch, "refreshed", RankingViewer, models["probit"], task)
     following.act("renew")
     watch.call(following.widget.refresh)
     following.widget.close()
