@@ -52,7 +52,7 @@ def keep_bytecode() -> None:
 
 def imports() -> None:
     statements = ["import pandas", *(f"import {module}" for module in coverage.public_names())]
-    widget_names = [name for name in coverage.public_names()["pref_widgets"] if name[0] != "%"]
+    widget_names = [name for name in coverage.public_names()["pref_widgets"] if name[0].isupper()]
     statements += [f"from pref_widgets import {name}" for name in widget_names]
     peak_megabytes("; ".join(statements))  # Writes the bytecode.
     print("\n**imports**: Once each in a new process, with Python's own start\n")
