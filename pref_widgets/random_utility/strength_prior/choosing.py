@@ -21,6 +21,7 @@ from pref_widgets.random_utility.strength_prior.schedule import (
 
 # In games for the median entity. Below the first, an estimate that exists is still mostly noise.
 _THIN_DESPITE_AN_ESTIMATE, _THIN, _PLENTY = 11, 15, 50
+_FEW = 20  # Below this, estimates are mostly noise if the entities are nearly equal.
 _FEWEST_ENTITIES_TO_OVERRULE = 10
 _USUAL, _WIDEST_ON_A_LADDER = 0.5, 4.0  # Variances of strengths.
 _LEAST_DISPERSION = 0.1
@@ -67,6 +68,7 @@ def strength_prior(
         return None
     games = games_played(design.truth, design.weights, design.loadings)
     for_all |= np.median(games) < (_THIN_DESPITE_AN_ESTIMATE if all_exist else _THIN)
+    for_all = for_all or (np.median(games) < _FEW and _is_mostly_noise(likelihood, start))
     plain = solver.default_penalty(likelihood)
     cautious = replace(plain, term_alpha=solver.WEAK_ALPHA)
     if follows_results(design, games, partial(_closeness, likelihood, start, steps)):
@@ -100,6 +102,19 @@ def strength_prior(
     prior = replace(prior, variance=min(spread, widest)).updated(first.params)
     learnt, start = solver.learn(likelihood, cautious.with_prior(prior), first.params, steps)
     return StrengthPrior(plain.with_prior(learnt.prior), start, entities, prior.variance)
+
+
+def _is_mostly_noise(likelihood: Likelihood, start: np.ndarray) -> bool:
+    """Whether records vary under twice as much as luck alone would make them.
+
+    Maximum likelihood then forecasts worse than equal strengths would.
+    """
+    n = likelihood.n_strengths
+    if n < _FEWEST_ENTITIES_TO_OVERRULE:
+        return False
+    level = likelihood.evaluate(np.append(np.zeros(n), start[n:]))
+    luck = level.curvature().entities.diagonal()
+    return bool(np.sum(level.gradient[:n] ** 2) < 2 * luck.sum())
 
 
 def _closeness(likelihood: Likelihood, start: np.ndarray, steps: solver.Steps) -> np.ndarray:
