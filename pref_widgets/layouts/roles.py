@@ -101,15 +101,15 @@ SHARED_ROLES = (
     Role("slices", "Slices", required=False),
     Role("groups", "Groups", required=False, many=True),
 )
-_UNSAID = "As the table shows"
+UNSAID = "As the table shows"
 BEST_VALUE = Option(
-    "ascending", "Best value", {None: _UNSAID, True: "Lowest is best", False: "Highest is best"}
+    "ascending", "Best value", {None: UNSAID, True: "Lowest is best", False: "Highest is best"}
 )
 UNRANKED = Option(
     "unranked_last",
     "The unlisted",
-    {None: _UNSAID, True: "Unlisted come last", False: "Unlisted did not take part"},
+    {None: UNSAID, True: "Unlisted come last", False: "Unlisted did not take part"},
 )
 ZERO = Option(
-    "zero_is_unranked", "A rank of 0", {None: _UNSAID, True: "0 is no rank", False: "0 is a rank"}
+    "zero_is_unranked", "A rank of 0", {None: UNSAID, True: "0 is no rank", False: "0 is a rank"}
 )

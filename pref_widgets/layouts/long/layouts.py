@@ -13,7 +13,7 @@ from pref_widgets.layouts.layout import Call, Layout, Reading, Recipe
 from pref_widgets.layouts.long.guess import guess_long
 from pref_widgets.layouts.positions import UNLABELLED
 from pref_widgets.layouts.preparation import Preparation
-from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, ZERO, Option, Role
+from pref_widgets.layouts.roles import BEST_VALUE, UNRANKED, UNSAID, ZERO, Option, Role
 from pref_widgets.layouts.sample import Sample
 from pref_widgets.task import ChoiceTask, RankingTask, TaskError
 
@@ -23,7 +23,7 @@ NO_PICK = Option(
     "no_pick_is_none",
     "With no pick",
     {
-        None: "As the table shows",
+        None: UNSAID,
         True: "No pick is a choice of none",
         False: "No pick is no answer",
     },

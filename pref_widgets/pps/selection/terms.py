@@ -47,8 +47,6 @@ class FeatureTerms:
         self.counts = is_term.sum(axis=1)
         self.bounds = bounds_of(self.counts)
         self.owner = np.arange(self.n_features).repeat(self.counts)
-        # Whether the terms can give each of the feature's values an effect of its own.
-        self.is_complete = self.counts == np.count_nonzero(sizes, axis=1) - 1
         self.values = np.empty((len(self.owner), target.n_rows), np.float32)
         for at, leaf in enumerate(self._leaves):
             shapes[at, is_term[at]].take(leaf, axis=1, out=self.of(at), mode="clip")
